@@ -1,0 +1,20 @@
+export type FieldType = "string" | "number" | "bool" | "any" | "list" | "set" | "map" | "object";
+
+/** An argument, attribute or nested block of a provider's schema. A whole resource is a field of type "object". */
+export interface Field {
+  readonly type: FieldType;
+  /** For a list, set or map. */
+  readonly element?: Field;
+  /** For an object. */
+  readonly fields?: ReadonlyMap<string, Field>;
+  /** A nested block: a list or set of objects, or one object, that must be written without `=`. */
+  readonly isBlock?: boolean;
+  /** A list or set of at most one block. */
+  readonly isSingle?: boolean;
+  readonly isRequired?: boolean;
+  /** Set by the provider alone. */
+  readonly isReadOnly?: boolean;
+  readonly isSensitive?: boolean;
+}
+
+export type SchemaKind = "provider" | "resource" | "data";
