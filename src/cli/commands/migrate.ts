@@ -1,0 +1,81 @@
+/** The main command: preview, check or write. */
+
+import { type Command, Option } from "commander";
+import { transforms } from "../../../transforms/index.ts";
+import { type MigrateOptions, UsageError } from "../../migration.ts";
+import { type FormatName, formats } from "../../output/formats/index.ts";
+import { describeFindings, describeSummary, describeWithheld } from "../../output/summary.ts";
+import { writeFiles } from "../../output/write/write.ts";
+import { runFilter } from "../filter.ts";
+import { EXIT, exitStatus, interruptibly, print } from "../io.ts";
+import { addMigrationOptions, resolveOptions } from "../options.ts";
+import { recoverAndRunMigration, runMigration } from "../run.ts";
+
+interface Flags extends Pick<MigrateOptions, "only" | "skip"> {
+  readonly write?: boolean;
+  readonly check?: boolean;
+  readonly format?: FormatName;
+  readonly stdinFilename?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  tflift                              preview the working folder
+  tflift --write modules/vpc          migrate one module
+  tflift --write --to opentofu        migrate everything for OpenTofu
+  tflift > migration.patch            save a patch for "git apply"
+  tflift --check --format github      annotate a pull request
+  tflift --stdin-filename main.tf < main.tf
+  tflift explain                      list the transforms
+
+Options can be kept in .tflift.json at the repository's root.
+Exit status: 0 done; 1 a review is needed, or --check found a change; 2 an error.`;
+
+export function addMigrate(program: Command): void {
+  program
+    .argument("[paths...]", "folders, files or globs to migrate (default: the working folder)")
+    .optionsGroup("What to do (default: print a diff and change nothing):")
+    .addOption(new Option("--write", "change the files, all or none").conflicts("check"))
+    .option("--check", "change nothing; exit 1 if anything would change")
+    .addOption(
+      new Option("--stdin-filename <path>", "read that file's text on stdin, and print it migrated").conflicts([
+        "write",
+        "check",
+        "format",
+      ]),
+    )
+    .addOption(new Option("--format <format>", "what to print on stdout").choices(Object.keys(formats)));
+  addMigrationOptions(program).addHelpText("after", EXAMPLES).action(run);
+}
+
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
+  if (flags.stdinFilename !== undefined) {
+    // Some editors add "-" for stdin.
+    if (paths.some((path) => path !== "-")) throw new UsageError("--stdin-filename takes no other paths.");
+    return runFilter(flags.stdinFilename, await resolveOptions(command, [flags.stdinFilename]));
+  }
+
+  const written = flags.write === true;
+  // SARIF carries fixes, which tools apply, so it is never narrowed.
+  const narrow = !written && flags.format !== "sarif" && leavesOutRequired(flags);
+  const options = { ...(await resolveOptions(command, paths)), narrow };
+  const migration = await (written ? recoverAndRunMigration(options) : runMigration(options));
+  if (written) await interruptibly((signal) => writeFiles(migration.files, signal));
+
+  const report = { migration, cwd: process.cwd(), written, stream: process.stdout };
+  const format = flags.format ?? (written ? undefined : "diff");
+  if (format !== undefined) await print((await formats[format]()).render(report));
+
+  const forPerson = { ...report, stream: process.stderr };
+  if (format !== "json") process.stderr.write(describeFindings(forPerson) + describeWithheld(forPerson));
+  process.stderr.write(describeSummary(forPerson));
+  if (narrow && migration.files.length > 0) {
+    process.stderr.write("This preview leaves out required transforms, so do not apply it. --write includes them.\n");
+  }
+  const hasWork = flags.check === true && migration.files.length + migration.withheld.length > 0;
+  process.exitCode = Math.max(exitStatus(migration), hasWork ? EXIT.attention : EXIT.done);
+}
+
+function leavesOutRequired({ only, skip }: Flags): boolean {
+  return transforms.some(({ id, kind }) => kind === "required" && (only?.includes(id) === false || skip?.includes(id)));
+}

@@ -1,0 +1,31 @@
+import type { Migration, Severity } from "../migration.ts";
+
+/** What every output format is given. */
+export interface Report {
+  readonly migration: Migration;
+  readonly cwd: string;
+  /** Whether the files have been changed. */
+  readonly written: boolean;
+  /** Where the text goes. */
+  readonly stream: { readonly isTTY?: boolean };
+}
+
+export interface Totals {
+  readonly modules: number;
+  readonly files: number;
+  readonly changes: number;
+  readonly withheld: number;
+  readonly findings: Readonly<Record<Severity, number>>;
+}
+
+export function totalsOf(migration: Migration): Totals {
+  const findings = { note: 0, review: 0, error: 0 };
+  for (const { severity } of migration.findings) findings[severity]++;
+  return {
+    modules: migration.modules.length,
+    files: migration.files.length,
+    changes: migration.changes.length,
+    withheld: migration.withheld.length,
+    findings,
+  };
+}

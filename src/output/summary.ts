@@ -1,0 +1,84 @@
+/** What a person reads on stderr: findings, withheld changes and the summary. */
+
+import type { Change, Finding, Location, Severity } from "../migration.ts";
+import { withoutBom } from "./lines.ts";
+import { relativePath } from "./paths.ts";
+import { type Report, totalsOf } from "./report.ts";
+import { type Colors, colorsFor, plural, printable, printableLines } from "./text.ts";
+
+/** The gravest come last, next to the prompt. */
+const SEVERITIES: readonly Severity[] = ["note", "review", "error"];
+const EXCERPT_WIDTH = 120;
+
+export function describeFindings({ migration, cwd, stream }: Report): string {
+  const colors = colorsFor(stream);
+  return SEVERITIES.flatMap((severity) => migration.findings.filter((finding) => finding.severity === severity))
+    .map((finding) => describeFinding(finding, cwd, colors))
+    .join("");
+}
+
+function describeFinding(finding: Finding, cwd: string, colors: Colors): string {
+  const paint = { note: colors.cyan, review: colors.yellow, error: colors.red }[finding.severity];
+  const title = `${colors.bold(place(finding, cwd))}: ${paint(finding.severity)}:`;
+  const lines = [`${title} ${printableLines(finding.message, "  ")} ${colors.dim(`[${finding.transform}]`)}`];
+  if (finding.excerpt.trim() !== "") {
+    const [source, marker] = underline(finding);
+    const number = String(finding.line);
+    lines.push(`  ${colors.dim(`${number} |`)} ${source}`);
+    lines.push(`  ${colors.dim(`${" ".repeat(number.length)} |`)} ${paint(marker)}`);
+  }
+  if (finding.remedy !== "") lines.push(`  ${printableLines(finding.remedy, "  ")}`);
+  return `${lines.join("\n")}\n\n`;
+}
+
+/** The source line, cut to fit around the finding, and the carets that go beneath it. */
+function underline({ excerpt, line, column, endLine, endColumn }: Finding): [string, string] {
+  const text = withoutBom(excerpt).trimEnd();
+  const from = column > EXCERPT_WIDTH - 20 && text.length > EXCERPT_WIDTH ? Math.max(0, column - 40) : 0;
+  const to = Math.min(text.length, from + EXCERPT_WIDTH);
+  const lead = (from > 0 ? "..." : "") + printable(text.slice(from, column - 1));
+  const marked = printable(text.slice(column - 1, endLine === line ? Math.min(endColumn - 1, to) : to));
+  return [
+    lead + printable(text.slice(column - 1, to)) + (to < text.length ? "..." : ""),
+    lead.replace(/[^\t]/gu, " ") + "^".repeat(Math.max(1, [...marked].length)),
+  ];
+}
+
+export function describeWithheld({ migration, cwd, stream }: Report): string {
+  const colors = colorsFor(stream);
+  const describe = (change: Change): string => {
+    const files = change.paths.map((path) => printable(relativePath(cwd, path))).join(", ");
+    const message = `This change reaches outside the given paths. It edits ${files}.`;
+    return `${colors.bold(place(change, cwd))}: withheld: ${message} ${colors.dim(`[${change.transform}]`)}\n`;
+  };
+  return migration.withheld.map(describe).join("");
+}
+
+function place({ path, line, column }: Location, cwd: string): string {
+  return `${printable(relativePath(cwd, path))}:${line}:${column}`;
+}
+
+/** The counts, then what to do next. */
+export function describeSummary({ migration, written, stream }: Report): string {
+  const { modules, files, changes, withheld, findings } = totalsOf(migration);
+  const edits = `${plural(changes, "change")} ${written ? "written" : "to make"} in ${plural(files, "file")}`;
+  const counts = SEVERITIES.toReversed()
+    .filter((severity) => findings[severity] > 0)
+    .map((severity) => plural(findings[severity], severity));
+  const totals = `${plural(modules, "module")}: ${files > 0 ? edits : "nothing to change"}; ${counts.join(", ") || "no findings"}.`;
+
+  const steps = migration.stateSteps.length;
+  const early = migration.stateSteps.some((step) => step.when === "before");
+  const advice = [
+    modules === 0 && findings.error === 0 && "No Terraform files were found. Check the path, .gitignore and --exclude.",
+    findings.error > 0 && "Fix each error and run again: a module with an error stays as it is.",
+    findings.review > 0 && 'Decide each review, or accept it with a comment above it: "# tflift-ignore ID: reason".',
+    withheld > 0 && `Run on a folder that holds all their files to get the ${plural(withheld, "withheld change")}.`,
+    steps > 0 &&
+      `The state needs ${plural(steps, "command")}${early ? ", some with 0.11 on the old code" : ""}: ` +
+        `run "tflift steps" on the code as it ${written ? "was before this write" : "is now"}.`,
+    files > 0 && !written && "Nothing was written. Run again with --write to change the files.",
+    files > 0 && written && "Read the diff, then run a plan: it should show no changes.",
+  ].filter((line) => line !== false);
+  return `${[colorsFor(stream).bold(totals), ...advice].join("\n")}\n`;
+}

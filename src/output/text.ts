@@ -1,0 +1,31 @@
+/** Small helpers for text that people read. */
+
+import picocolors from "picocolors";
+
+export type Colors = ReturnType<typeof picocolors.createColors>;
+
+/** picocolors' own test colours pipes too when `CI` is set, which would corrupt a patch. */
+export function colorsFor(stream: { readonly isTTY?: boolean }): Colors {
+  return picocolors.createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb");
+}
+
+/** Spells out what a terminal would obey: control characters other than tab, and changes of writing direction. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\t]|[\u202A-\u202E\u2066-\u2069]/gu, (character) => {
+    const code = character.charCodeAt(0);
+    return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, "0")}`;
+  });
+}
+
+/** Like `printable`, for a message that may span lines. */
+export function printableLines(text: string, indent = ""): string {
+  return text.split(/\r?\n/).map(printable).join(`\n${indent}`);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

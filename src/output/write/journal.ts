@@ -1,0 +1,117 @@
+/**
+ * The record of a write in progress. It lies in the deepest folder that holds every file of the write, and beside
+ * each file lie its new text and, once it is replaced, its old one. Terraform ignores all three: their names start
+ * with a dot.
+ */
+
+import { createHash } from "node:crypto";
+import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isWithin, realPath, relativePath } from "../paths.ts";
+
+export const JOURNAL_NAME = ".tflift-journal";
+
+/** The files could not be written. The message is for the user, and says what state they are in. */
+export class WriteError extends Error {}
+
+export interface Entry {
+  readonly path: string;
+  /** The digest of each text, or null where there is no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+  readonly staged: string;
+  readonly backup: string;
+}
+
+export interface Journal {
+  readonly path: string;
+  /** The process that writes. */
+  readonly pid: number;
+  /** In the order of writing. */
+  readonly entries: readonly Entry[];
+}
+
+type Digests = Pick<Entry, "path" | "before" | "after">;
+
+export function createJournal(path: string, pid: number, files: readonly Digests[]): Journal {
+  const entries = files.map(({ path: file, before, after }, index) => {
+    const stem = join(dirname(file), `.tflift-${pid}-${index}`);
+    return { path: file, before, after, staged: `${stem}.new`, backup: `${stem}.old` };
+  });
+  return { path, pid, entries };
+}
+
+export function printJournal({ path, pid, entries }: Journal): string {
+  const files = entries.map(({ path: file, before, after }) => ({
+    path: relativePath(dirname(path), file),
+    before,
+    after,
+  }));
+  return JSON.stringify({ pid, files });
+}
+
+/** Gives nothing for a journal that was cut short: its writer had not begun. */
+export function readJournal(path: string): Journal | undefined {
+  const { uid } = lstatSync(path);
+  if (uid !== 0 && uid !== (process.getuid?.() ?? uid)) {
+    throw new WriteError(`${path} belongs to another user, who must finish that write.`);
+  }
+  let record: { pid?: unknown; files?: unknown } | null;
+  try {
+    record = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+  const { pid, files } = record ?? {};
+  if (
+    typeof pid !== "number" ||
+    !Number.isInteger(pid) ||
+    pid < 1 ||
+    !Array.isArray(files) ||
+    !files.every(isDigests)
+  ) {
+    throw new WriteError(`${path} is not a journal that tflift wrote. Delete it and run again.`);
+  }
+  const folder = dirname(path);
+  const entries = files.map((file) => ({ ...file, path: resolve(folder, file.path) }));
+  // A journal may have come with a clone, so it gets no say over anything but plain files beneath it.
+  for (const { path: file } of entries) {
+    const inGit = /(^|\/)\.git(\/|$)/i.test(relativePath(folder, file));
+    if (inGit || file === folder || !isWithin(folder, file) || realPath(file) !== file) {
+      throw new WriteError(`${path} names ${file}, which tflift would not have written. Delete it and run again.`);
+    }
+  }
+  return createJournal(path, pid, entries);
+}
+
+function isDigests(value: Partial<Digests> | null): value is Digests {
+  const isDigest = (text: unknown): boolean => text === null || typeof text === "string";
+  return typeof value?.path === "string" && isDigest(value.before) && isDigest(value.after);
+}
+
+export function digest(content: string | Buffer): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** Null where there is nothing. A link or a folder matches no text. */
+export function digestOnDisk(path: string): string | null {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats === undefined) return null;
+  return stats.isFile() ? digest(readFileSync(path)) : "not a file";
+}
+
+/** Puts the old file back. A rename needs no room, so this works on a full disk. */
+export function restore(entry: Entry): void {
+  if (entry.before === null) rmSync(entry.path);
+  else renameSync(entry.backup, entry.path);
+}
+
+/** The journal goes last, so that a kill in between leaves nothing that the next run would not find. */
+export function closeJournal(journal: Journal): void {
+  for (const { staged, backup } of journal.entries) {
+    rmSync(backup, { force: true });
+    rmSync(staged, { force: true });
+  }
+  rmSync(journal.path, { force: true });
+}
