@@ -1,0 +1,7 @@
+export { offline } from "../../../scripts/toolchain/offline.ts";
+export { MIRROR, PLUGINS, PROVIDERS, programPath } from "../../../scripts/toolchain/toolchain.ts";
+export * from "./engine.ts";
+export * from "./folders.ts";
+export * from "./jobs.ts";
+export * from "./migration.ts";
+export * from "./values.ts";
