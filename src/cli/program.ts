@@ -2,12 +2,14 @@ import { Command } from "commander";
 import { printableLines } from "../output/text.ts";
 import { packageVersion } from "../package.ts";
 import { addExplain } from "./commands/explain.ts";
+import { addLsp } from "./commands/lsp.ts";
 import { addMigrate } from "./commands/migrate.ts";
 
 /** Each adds one command. Keep what a command needs behind `await import`: all of these load on every start. */
 const commands: readonly ((program: Command) => void)[] = [
   addMigrate, // the main command
   addExplain,
+  addLsp,
 ];
 
 export function createProgram(): Command {

@@ -94,13 +94,11 @@ export interface TextEdit {
   readonly newText: string;
 }
 
-/** Disjoint edits that turn the old text into the new. Editors keep a BOM out of the text, and so do these. */
-export function textEdits(file: Pick<FileChange, "before" | "after" | "windows">): TextEdit[] {
-  const { before, after, blocks } = diffLines({
-    before: withoutBom(file.before),
-    after: withoutBom(file.after),
-    windows: file.windows,
-  });
+/** Disjoint edits that turn the old text into the new. Most readers of a file drop its BOM, and so count without it. */
+export function textEdits(file: Pick<FileChange, "before" | "after" | "windows">, countsBom = false): TextEdit[] {
+  const { before, after, blocks } = diffLines(
+    countsBom ? file : { ...file, before: withoutBom(file.before), after: withoutBom(file.after) },
+  );
   const last = before.at(-1) ?? "\n";
   const startOf = (line: number): Position =>
     line === before.length && !last.endsWith("\n")
