@@ -1,0 +1,107 @@
+/** `npm run bench -- [FOLDER] [--runs N]`: every ratio comes from times taken side by side in this run. */
+
+import { readFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import glob from "fast-glob";
+import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.ts";
+import { installProgram } from "../toolchain/toolchain.ts";
+import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
+import { timeFormatter, timeUpgrades } from "./peers.ts";
+import { type Files, ordinaryRepository, SHAPES } from "./shapes.ts";
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: "string", default: "5" } },
+  allowPositionals: true,
+});
+if (!/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a whole number above 0.");
+const runs = Number(values.runs);
+
+async function compareTools(repository: string): Promise<void> {
+  const files = glob
+    .sync("**/*.tf", { cwd: repository, stats: true, followSymbolicLinks: false })
+    .sort((a, b) => (a.stats?.size ?? 0) - (b.stats?.size ?? 0) || a.path.localeCompare(b.path));
+  const file = files[files.length >> 1]?.path;
+  if (!file) throw new Error(`${repository} holds no .tf file.`);
+  const modules = [...new Set(files.map(({ path }) => dirname(path)))].sort().reverse();
+
+  const upgrades = await timeUpgrades(repository, modules);
+  const finished = [...upgrades].filter(([, { succeeded }]) => succeeded);
+  const module = finished[finished.length >> 1]?.[0] ?? dirname(file);
+  console.log(`${files.length} files in ${modules.length} modules; 0.12upgrade finished ${finished.length} of them.`);
+  console.log(`The module is ${module}, and the file is ${file}.`);
+
+  const cwd = repository;
+  const input = readFileSync(join(repository, file));
+  const time = medians(runs, {
+    batch: () => timeTflift(["."], { cwd }),
+    batchFormat: () => timeFormatter(repository),
+    module: () => timeTflift([module], { cwd }),
+    moduleFormat: () => timeFormatter(join(repository, module)),
+    file: () => timeTflift(["--stdin-filename", file], { cwd, input }),
+    node: () => timeCommand(process.execPath, ["-e", "0"]),
+  });
+  const batchUpgrade = [...upgrades.values()].reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+  console.table({
+    "batch, beside init + 0.12upgrade": beside(time.batch, batchUpgrade),
+    "batch, beside tofu fmt": beside(time.batch, time.batchFormat),
+    "one module, beside init + 0.12upgrade": beside(time.module, upgrades.get(module)?.milliseconds ?? Number.NaN),
+    "one module, beside tofu fmt": beside(time.module, time.moduleFormat),
+    "one file, beside node -e 0": beside(time.file, time.node),
+  });
+  console.log(`Peak memory of the batch: ${Math.round(peakMegabytes(["."], cwd))} MB`);
+}
+
+async function compareSizes(): Promise<void> {
+  const rows: Record<string, Record<string, number>> = {};
+  for (const [name, generate] of Object.entries(SHAPES)) {
+    rows[name] = await inRepository(generate(1), (small) =>
+      inRepository(generate(10), (large) => growth(small, large)),
+    );
+  }
+  console.table(rows);
+}
+
+function growth(small: string, large: string): Record<string, number> {
+  const time = medians(runs, {
+    small: () => timeTflift(["."], { cwd: small }),
+    large: () => timeTflift(["."], { cwd: large }),
+  });
+  const memory = { small: peakMegabytes(["."], small), large: peakMegabytes(["."], large) };
+  return {
+    "1x ms": Math.round(time.small),
+    "10x ms": Math.round(time.large),
+    "time ratio": ratio(time.large, time.small),
+    "1x MB": Math.round(memory.small),
+    "10x MB": Math.round(memory.large),
+    "memory ratio": ratio(memory.large, memory.small),
+  };
+}
+
+function inRepository<Result>(files: Files, work: (folder: string) => Result | Promise<Result>): Promise<Result> {
+  return inScratchFolder((folder) => {
+    writeFiles(folder, files);
+    return work(folder);
+  });
+}
+
+function beside(ours: number, other: number): Record<string, number> {
+  return { "tflift ms": Math.round(ours), "other ms": Math.round(other), "other / tflift": ratio(other, ours) };
+}
+
+function ratio(a: number, b: number): number {
+  return Number((a / b).toFixed(2));
+}
+
+installProgram("terraform-0.12");
+installProgram("tofu");
+console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`);
+console.log(`Medians of ${runs} runs; init + 0.12upgrade runs once, with its providers already on disk.`);
+const [folder] = positionals;
+if (folder) {
+  await compareTools(resolve(process.env.INIT_CWD ?? "", folder));
+} else {
+  await inRepository(ordinaryRepository(40), compareTools);
+  await compareSizes();
+}

@@ -1,0 +1,43 @@
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { packageRoot } from "../../src/package-root.ts";
+
+const TFLIFT = join(packageRoot, "bin", "tflift.js");
+
+export interface Timed {
+  readonly milliseconds: number;
+  readonly status: number | null;
+  readonly output: readonly (string | null)[];
+}
+
+export function timeCommand(file: string, args: readonly string[], options: SpawnSyncOptions = {}): Timed {
+  const start = performance.now();
+  const { error, status, output } = spawnSync(file, args, { maxBuffer: Infinity, ...options, encoding: "utf8" });
+  const milliseconds = performance.now() - start;
+  if (error) throw error;
+  return { milliseconds, status, output };
+}
+
+/** A run that fails or prints no result would look fast, so it ends the benchmark. */
+export function timeTflift(args: readonly string[], options: SpawnSyncOptions, nodeArgs: string[] = []): Timed {
+  const timed = timeCommand(process.execPath, [...nodeArgs, TFLIFT, ...args], options);
+  const [, stdout, stderr] = timed.output;
+  if (timed.status === null || !stdout) throw new Error(`tflift ${args.join(" ")} gave no result:\n${stderr}`);
+  if (timed.status > 1) console.error(`tflift ${args.join(" ")} exited with ${timed.status}: some code was not read.`);
+  return timed;
+}
+
+export function peakMegabytes(args: readonly string[], cwd: string): number {
+  const preload = ["--require", join(import.meta.dirname, "peak-memory.cjs")];
+  return Number(timeTflift(args, { cwd, stdio: ["ignore", "pipe", "pipe", "pipe"] }, preload).output[3]) / 1024;
+}
+
+/** The median time of each command. They take turns, so that a busy moment costs them all alike. */
+export function medians<Name extends string>(runs: number, commands: Record<Name, () => Timed>): Record<Name, number> {
+  const series = Object.entries<() => Timed>(commands).map(([name, run]) => ({ name, run, times: [] as number[] }));
+  for (let round = 0; round < runs; round++) {
+    for (const { run, times } of series) times.push(run().milliseconds);
+  }
+  const entries = series.map(({ name, times }) => [name, times.sort((a, b) => a - b)[runs >> 1]]);
+  return Object.fromEntries(entries);
+}

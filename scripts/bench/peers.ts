@@ -1,0 +1,48 @@
+/** The tools that tflift is timed beside. */
+
+import { cpSync } from "node:fs";
+import { basename, join } from "node:path";
+import { configurationText, inScratchFolder } from "../../test/engines/support/folders.ts";
+import { RELEASES } from "../schemas/releases.ts";
+import { installProvider, link } from "../toolchain/conda.ts";
+import { ENGINE_ENVIRONMENT, engineCommand } from "../toolchain/offline.ts";
+import type { Program } from "../toolchain/toolchain.ts";
+import { type Timed, timeCommand } from "./measure.ts";
+
+export interface Upgrade {
+  readonly milliseconds: number;
+  readonly succeeded: boolean;
+}
+
+export function timeFormatter(folder: string): Timed {
+  return timeEngine("tofu", ["fmt", "-recursive", "-check"], folder);
+}
+
+/** Runs `init` and `0.12upgrade` once in each module of a copy. The providers are already on disk. */
+export function timeUpgrades(repository: string, modules: readonly string[]): Promise<Map<string, Upgrade>> {
+  return inScratchFolder((scratch) => {
+    const [copy, plugins] = [join(scratch, "code"), join(scratch, "plugins")];
+    // With links followed, no write to the copy can reach the original.
+    cpSync(repository, copy, { recursive: true, dereference: true, filter: (path) => !isToolFolder(path) });
+    const code = configurationText(copy, { recursive: true });
+    for (const [name, [version]] of Object.entries(RELEASES)) {
+      if (!version || !new RegExp(`(?:resource|data|provider)\\s+"?${name}[_"\\s]`).test(code)) continue;
+      link(installProvider(name, version), join(plugins, `terraform-provider-${name}_v${version}_x4`));
+    }
+    return new Map(modules.map((module) => [module, upgrade(join(copy, module), plugins)]));
+  });
+}
+
+function upgrade(module: string, plugins: string): Upgrade {
+  const init = timeEngine("terraform-0.12", ["init", "-backend=false", `-plugin-dir=${plugins}`], module);
+  const { milliseconds, status } = timeEngine("terraform-0.12", ["0.12upgrade", "-yes", "-force"], module);
+  return { milliseconds: init.milliseconds + milliseconds, succeeded: status === 0 };
+}
+
+function timeEngine(program: Program, args: readonly string[], cwd: string): Timed {
+  return timeCommand(...engineCommand(program, args), { cwd, env: ENGINE_ENVIRONMENT });
+}
+
+function isToolFolder(path: string): boolean {
+  return [".git", ".terraform"].includes(basename(path));
+}

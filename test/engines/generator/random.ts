@@ -1,0 +1,26 @@
+import { createHash } from "node:crypto";
+
+/** The same seed gives the same choices on every machine. */
+export class Random {
+  #draws = 0;
+
+  constructor(readonly seed: string) {}
+
+  chance(probability: number): boolean {
+    return this.#next() < probability;
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[Math.floor(this.#next() * items.length)] as Item;
+  }
+
+  #next(): number {
+    return (
+      createHash("sha256")
+        .update(`${this.seed}:${this.#draws++}`)
+        .digest()
+        .readUInt32BE() /
+      2 ** 32
+    );
+  }
+}
