@@ -11,7 +11,6 @@ const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string", "pi
 process.chdir(dirname(import.meta.dirname));
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
-rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
   outdir: "dist",
@@ -32,6 +31,10 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
+// Old files go last, so that the command keeps working during a build.
+for (const entry of readdirSync("dist")) {
+  if (!metafile.outputs[`dist/${entry}`]) rmSync(join("dist", entry), { recursive: true });
+}
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses(Object.keys(metafile.inputs)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
