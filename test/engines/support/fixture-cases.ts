@@ -45,7 +45,7 @@ function needsOutsideWorld(code: string): boolean {
   return (
     providers.some((name) => name !== "terraform" && !(name in PROVIDERS)) ||
     captures(/\bbackend"?[\s=:{]+"([^"]+)"/g).some((backend) => backend !== "local") ||
-    captures(/\bprovisioner"?[\s:[{]+"?([\w-]+)/g).some((provisioner) => provisioner !== "local-exec") ||
+    captures(/^\s*"?provisioner"?[\s:[{]+"?([\w-]+)/gm).some((provisioner) => provisioner !== "local-exec") ||
     captures(/\bsource"?\s*[=:]\s*"([^".$][^"]*)"/g).some((source) =>
       /[:@]|\.\w+\/|^[\w-]+(?:\/[\w-]+){2}/.test(source),
     )
