@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { build } from "esbuild";
 
 /** Most runs load these, and one file loads faster than a tree of them. Other dependencies stay external. */
-const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string", "picocolors", "write-file-atomic"];
+const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string", "picocolors"];
 
 process.chdir(dirname(import.meta.dirname));
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -20,9 +20,8 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
-  // Bundled CommonJS expects these two.
+  // Bundled CommonJS expects `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
-  define: { __filename: "import.meta.filename" },
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
