@@ -6,8 +6,9 @@ import { type Node, type ParseError, parseTree, printParseErrorCode } from "json
 import { transforms } from "../../transforms/index.ts";
 import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../migration.ts";
 import { withoutBom } from "../output/lines.ts";
-import { isGitRoot, relativePath, upwardsFrom } from "../output/paths.ts";
+import { isGitRoot, relativePath } from "../output/paths.ts";
 import { messageOf } from "../output/text.ts";
+import { ancestorsOf } from "../workspace/repository.ts";
 
 const KEYS = ["to", "from", "only", "skip", "with", "schemas", "exclude"] as const;
 
@@ -23,7 +24,7 @@ export function readConfig(path: string): Config {
   }
   const config = parseConfig(withoutBom(text), path);
   const folder = dirname(path);
-  const root = [...upwardsFrom(folder)].find(isGitRoot) ?? folder;
+  const root = ancestorsOf(folder).find(isGitRoot) ?? folder;
   return {
     ...config,
     root,

@@ -1,5 +1,6 @@
 /** Code actions. Listing them is cheap; the engine runs again only for the edit of the one that is chosen. */
 
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import {
   type ClientCapabilities,
@@ -110,11 +111,15 @@ function migrateModule(project: Project, path: string): Migration {
   return project.run(path, { paths: [folder], select: (change) => !nested.has(dirname(change.path)) });
 }
 
-/** The engine adds what must go with the change. That may reach further files, and so the scope grows until it fits. */
+/** The engine adds whatever else keeps the meaning of the files that the change edits. */
 function applyChange(project: Project, wanted: Change): Migration {
   const select = (change: Change): boolean =>
     change.transform === wanted.transform &&
     change.path === wanted.path &&
     JSON.stringify(rangeOf(change)) === JSON.stringify(rangeOf(wanted));
-  return project.run(wanted.path, { paths: [...new Set([wanted.path, ...wanted.paths])], select });
+  // A file that the change creates can only be named by its folder.
+  const paths = wanted.paths.map((path) => (existsSync(path) || path === wanted.path ? path : dirname(path)));
+  const migration = project.run(wanted.path, { paths: [wanted.path, ...paths], select });
+  if (migration.changes.some(select)) return migration;
+  throw new UsageError("This change cannot be made by itself. Migrate the whole module instead.");
 }

@@ -4,6 +4,7 @@ import { DIALECTS } from "../migration.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { isInsideInterpolation } from "../syntax/tree.ts";
+import { roleOf } from "../workspace/file-names.ts";
 
 /**
  * A suppression comment, above the innermost argument or block around the position that starts a line. Right above
@@ -25,7 +26,7 @@ export function ignoreEdit(document: TextDocument, position: Position, transform
 }
 
 function read(document: TextDocument): SourceFile | undefined {
-  const role = document.uri.endsWith(".tfvars") ? "variables" : "configuration";
+  const role = roleOf(document.uri) ?? "configuration";
   for (const dialect of DIALECTS) {
     try {
       return parse(document.uri, role, dialect, document.getText());

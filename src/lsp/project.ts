@@ -6,16 +6,13 @@ import { findConfig } from "../config/find.ts";
 import { readConfig } from "../config/read.ts";
 import { migrate } from "../index.ts";
 import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
-import { isWithin, realPath } from "../output/paths.ts";
+import { realPath } from "../output/paths.ts";
 import { describePending, pendingWrites } from "../output/write/recover.ts";
+import { isInside } from "../workspace/ignore-rules.ts";
 
 /** As the engine names it, with links resolved. A buffer that is not a file has none. */
 export function pathOf(uri: string): string | undefined {
   return uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : undefined;
-}
-
-export function isTerraformFile(path: string): boolean {
-  return /\.(tf|tofu|tfvars)(\.json)?$/.test(path);
 }
 
 export class Project {
@@ -54,7 +51,7 @@ export class Project {
   run(path: string, scope: Pick<MigrateOptions, "paths" | "select">): Migration {
     const config = findConfig(path);
     const migration = migrate({
-      ...(config === undefined ? { root: this.folders.find((folder) => isWithin(folder, path)) } : readConfig(config)),
+      ...(config === undefined ? { root: this.folders.find((folder) => isInside(path, folder)) } : readConfig(config)),
       ...scope,
       buffers: new Map([...this.documents()].map(([name, document]) => [name, document.getText()])),
     });

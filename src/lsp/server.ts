@@ -1,6 +1,6 @@
 /** The language server: the protocol's messages, wired to the engine. */
 
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import {
   type ClientCapabilities,
   type CodeAction,
@@ -17,9 +17,10 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { CONFIG_NAME, findConfig } from "../config/find.ts";
 import { messageOf } from "../output/text.ts";
 import { packageVersion } from "../package.ts";
+import { roleOf } from "../workspace/file-names.ts";
 import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
 import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";
-import { isTerraformFile, Project, pathOf } from "./project.ts";
+import { Project, pathOf } from "./project.ts";
 import { FolderWatcher } from "./watch.ts";
 
 /** The file being typed in is checked at once. The other open files wait for a pause of this length. */
@@ -33,11 +34,11 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   const timers = new Map<string, NodeJS.Timeout>();
   let client: ClientCapabilities = {};
 
-  /** Gives nothing for a document that is not ours, or that cannot be analysed: its diagnostics say why. */
+  /** Gives nothing for a document that is not ours. */
   function withFile<Result>(uri: string, work: (document: TextDocument, path: string) => Result): Result | undefined {
     const document = documents.get(uri);
     const path = pathOf(uri);
-    return document !== undefined && path !== undefined && isTerraformFile(path) ? work(document, path) : undefined;
+    return document !== undefined && path !== undefined && roleOf(basename(path)) ? work(document, path) : undefined;
   }
 
   function orElse<Result>(work: () => Result, fallback: (error: unknown) => Result): Result {
@@ -69,7 +70,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
 
   function watchOpenFolders(): void {
     const paths = [...project.documents().keys()].flatMap((path) => [path, findConfig(path) ?? path]);
-    watcher.watchOnly(new Set([...paths.map(dirname), ...project.folders]));
+    watcher.watchOnly(new Set([...paths.map((path) => dirname(path)), ...project.folders]));
   }
 
   connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import Ajv from "ajv";
@@ -52,8 +51,10 @@ test("json has paths from the working folder, and patches from the root", async 
 });
 
 test("sarif is valid against the 2.1.0 schema, and has one fix for each module", async () => {
-  const schemaPath = createRequire(import.meta.url).resolve("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-  const validate = new Ajv({ schemaId: "auto", format: "full" }).compile(JSON.parse(readFileSync(schemaPath, "utf8")));
+  const require = createRequire(import.meta.url);
+  const validate = new Ajv({ schemaId: "auto", format: "full" })
+    .addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"))
+    .compile(require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"));
   const log = JSON.parse(await output("sarif", sample({ message: "See [this](x) and {0}." })));
   assert.ok(validate(log), JSON.stringify(validate.errors));
   assert.not.ok(validate({ ...log, runs: [{ ...log.runs[0], results: [{}] }] }));

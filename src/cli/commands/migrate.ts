@@ -72,7 +72,7 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   if (narrow && migration.files.length > 0) {
     process.stderr.write("This preview leaves out required transforms, so do not apply it. --write includes them.\n");
   }
-  const hasWork = flags.check === true && migration.files.length + migration.withheld.length > 0;
+  const hasWork = flags.check === true && migration.files.length > 0;
   process.exitCode = Math.max(exitStatus(migration), hasWork ? EXIT.attention : EXIT.done);
 }
 

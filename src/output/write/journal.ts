@@ -7,7 +7,8 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isWithin, realPath, relativePath } from "../paths.ts";
+import { isInside } from "../../workspace/ignore-rules.ts";
+import { realPath, relativePath } from "../paths.ts";
 
 export const JOURNAL_NAME = ".tflift-journal";
 
@@ -78,7 +79,7 @@ export function readJournal(path: string): Journal | undefined {
   // A journal may have come with a clone, so it gets no say over anything but plain files beneath it.
   for (const { path: file } of entries) {
     const inGit = /(^|\/)\.git(\/|$)/i.test(relativePath(folder, file));
-    if (inGit || file === folder || !isWithin(folder, file) || realPath(file) !== file) {
+    if (inGit || file === folder || !isInside(file, folder) || realPath(file) !== file) {
       throw new WriteError(`${path} names ${file}, which tflift would not have written. Delete it and run again.`);
     }
   }

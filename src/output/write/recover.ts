@@ -4,7 +4,8 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Migration } from "../../migration.ts";
-import { isGitRoot, upwardsFrom } from "../paths.ts";
+import { ancestorsOf } from "../../workspace/repository.ts";
+import { isGitRoot } from "../paths.ts";
 import { closeJournal, digestOnDisk, type Entry, JOURNAL_NAME, readJournal, restore, WriteError } from "./journal.ts";
 import { swap } from "./write.ts";
 
@@ -15,7 +16,7 @@ const SILENCE_MS = 5000;
 export function pendingWrites({ modules }: Pick<Migration, "modules">): string[] {
   const folders = new Set<string>();
   for (const module of modules) {
-    for (const folder of upwardsFrom(module)) {
+    for (const folder of ancestorsOf(module)) {
       if (folders.has(folder)) break;
       folders.add(folder);
       if (isGitRoot(folder)) break;

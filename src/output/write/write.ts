@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { FileChange } from "../../migration.ts";
-import { isWithin } from "../paths.ts";
+import { isInside } from "../../workspace/ignore-rules.ts";
 import { messageOf } from "../text.ts";
 import {
   closeJournal,
@@ -82,7 +82,7 @@ function commonFolder(operations: readonly Operation[]): string {
   return operations
     .map(({ path }) => dirname(path))
     .reduce((common, folder) => {
-      while (!isWithin(common, folder) && dirname(common) !== common) common = dirname(common);
+      while (!isInside(folder, common) && dirname(common) !== common) common = dirname(common);
       return common;
     });
 }
