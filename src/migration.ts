@@ -11,6 +11,8 @@ export interface MigrateOptions {
   /** Folders, files or globs that may change. The rest of the repository is only read. Default: `cwd`. */
   readonly paths?: readonly string[];
   readonly cwd?: string;
+  /** The repository's root where there is no git. Default: the given folder. */
+  readonly root?: string;
   readonly to?: Target;
   /** How to read files that both dialects accept. */
   readonly from?: Dialect;
@@ -25,6 +27,8 @@ export interface MigrateOptions {
   readonly exclude?: readonly string[];
   /** Unsaved text by absolute path. It overlays the disk, and the file need not exist. */
   readonly buffers?: ReadonlyMap<string, string>;
+  /** Makes only these changes, and those that keep the meaning of the files that they edit. */
+  readonly select?: (change: Change) => boolean;
   readonly onProgress?: (modulesDone: number, modules: number) => void;
 }
 
@@ -54,6 +58,8 @@ export interface Change extends Location {
   readonly transform: string;
   /** Every file that it edits. */
   readonly paths: readonly string[];
+  /** What the code gave on 0.11, where a later engine would give something else. */
+  readonly meaning?: string;
 }
 
 /** Lines that were replaced, counted from 0. */

@@ -1,0 +1,58 @@
+import type { Dialect } from "../migration.ts";
+import type { Node } from "../syntax/nodes.ts";
+import type { Repository } from "../workspace/repository.ts";
+import { Workspace } from "../workspace/workspace.ts";
+import { Evaluator } from "./evaluator.ts";
+import { Flow } from "./flow.ts";
+import { References } from "./references.ts";
+import { RemoteStates } from "./remote-states.ts";
+import type { SchemaCatalog } from "./schema/catalog.ts";
+import { Shapes } from "./shapes.ts";
+import { Slots } from "./slots.ts";
+import { Spelling } from "./spelling.ts";
+import { Uses } from "./uses.ts";
+import { Variables } from "./variables.ts";
+
+/** What the user has asked of this run. A decision must not count on a change that will not be made. */
+export interface Scope {
+  isEnabled(transform: string): boolean;
+  /** A comment in the code turns the transform off here. */
+  isSuppressed(transform: string, node: Node): boolean;
+  /** The transform is on, not suppressed, and free to edit the node's file. */
+  mayChange(transform: string, node: Node): boolean;
+}
+
+/** Facts about the original code, each computed when it is first asked for. */
+export class Analysis {
+  readonly workspace: Workspace;
+  readonly schemas: SchemaCatalog;
+  readonly scope: Scope;
+  readonly slots: Slots;
+  readonly references: References;
+  readonly flow: Flow = new Flow(this);
+  readonly remoteStates: RemoteStates = new RemoteStates(this);
+  readonly shapes: Shapes = new Shapes(this);
+  readonly uses: Uses = new Uses(this);
+  readonly variables: Variables = new Variables(this);
+  readonly spelling: Spelling = new Spelling(this);
+
+  /** Possible values in the code as it is. It depends on no decision, so decisions can depend on it. */
+  readonly before: Evaluator = new Evaluator(this, {
+    typeOf: (variable) => this.variables.statedTypeOf(variable),
+    respell: (_, value) => value,
+  });
+
+  /** Possible values once variables have their types and literals their spellings. The texts stay those of 0.11. */
+  readonly after: Evaluator = new Evaluator(this, {
+    typeOf: (variable) => this.variables.typeOf(variable),
+    respell: (node, value) => this.spelling.respell(node, value),
+  });
+
+  constructor(repository: Repository, schemas: SchemaCatalog, from: Dialect | undefined, scope: Scope) {
+    this.schemas = schemas;
+    this.scope = scope;
+    this.slots = new Slots(schemas);
+    this.workspace = new Workspace(repository, from, (file) => this.slots.hasLegacyUsage(file));
+    this.references = new References(this.workspace);
+  }
+}

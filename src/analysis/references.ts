@@ -1,0 +1,100 @@
+/** What each name refers to, and where each declaration is referred to. */
+import { memoize } from "../memoize.ts";
+import type { EntryNode, Name, Node, ReferenceNode } from "../syntax/nodes.ts";
+import { type Declaration, declarationAround } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** A declaration in one module. A file that modules share declares the same thing in each of them. */
+export interface Binding {
+  readonly module: Module;
+  readonly declaration: Declaration;
+}
+
+export interface Resolution extends Binding {
+  /** The steps after the declaration's address. */
+  readonly rest: readonly Name[];
+}
+
+const NONE: readonly ReferenceNode[] = [];
+
+export class References {
+  readonly #workspace: Workspace;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+  }
+
+  /** One for each module that the file is part of. */
+  resolveAll(reference: ReferenceNode): Resolution[] {
+    const isSelf = reference.steps[0]?.text === "self";
+    const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
+    if (address === undefined) return [];
+    const rest = reference.steps.slice(isSelf ? 1 : addressLength(reference));
+    const resolutions: Resolution[] = [];
+    for (const module of this.#workspace.modulesOf(reference.file)) {
+      const declaration = module.find(address);
+      if (declaration) resolutions.push({ module, declaration, rest });
+    }
+    return resolutions;
+  }
+
+  resolve(node: Node): Resolution | undefined {
+    return node.kind === "reference" ? this.resolveAll(node)[0] : undefined;
+  }
+
+  /** In every module that has the declaration. `self` is not included. */
+  to(declaration: Declaration): readonly ReferenceNode[] {
+    const modules = this.#workspace.modulesOf(declaration.file);
+    if (modules.length === 1) return this.inModule(modules[0] as Module, declaration.address);
+    return [...new Set(modules.flatMap((module) => this.inModule(module, declaration.address)))];
+  }
+
+  /** The address may also name one output of a module call: `module.vpc.id`. */
+  inModule(module: Module, address: string): readonly ReferenceNode[] {
+    return this.#index(module).get(address) ?? NONE;
+  }
+
+  /** The `count` of a resource, data source or module call. */
+  countOf({ module, declaration }: Binding): EntryNode | undefined {
+    const count = module.argument(declaration, "count");
+    if (declaration.kind !== "module" || !count) return count;
+    // Under 0.11 this was an ordinary argument, for a variable named `count`.
+    return count.isLegacy || this.#workspace.childOf({ caller: module, declaration })?.find("var.count")
+      ? undefined
+      : count;
+  }
+
+  readonly #index: (module: Module) => ReadonlyMap<string, ReferenceNode[]> = memoize((module) => {
+    const index = new Map<string, ReferenceNode[]>();
+    const add = (address: string, node: ReferenceNode): unknown =>
+      index.get(address)?.push(node) ?? index.set(address, [node]);
+    for (const file of module.files) {
+      for (const node of file.nodes) {
+        const address = node.kind === "reference" ? addressOf(node) : undefined;
+        if (node.kind !== "reference" || address === undefined) continue;
+        add(address, node);
+        if (node.steps[0]?.text === "module") add(`${address}.${node.steps[2]?.text ?? "*"}`, node);
+      }
+    }
+    return index;
+  });
+}
+
+function addressLength({ steps }: ReferenceNode): number {
+  return steps[0]?.text === "data" ? 3 : 2;
+}
+
+function addressOf(reference: ReferenceNode): string | undefined {
+  const last = reference.steps[addressLength(reference) - 1];
+  return last && reference.file.text.slice(reference.start, last.end);
+}
+
+/** `*` or digits, which pick among a resource's instances or a list's elements. */
+export function isInstanceStep(step: Name | undefined): step is Name & { readonly isInstance?: true } {
+  return step !== undefined && /^(?:\*|\d+)$/.test(step.text);
+}
+
+export function isReferenceTo(node: Node | undefined, ...names: string[]): boolean {
+  return node?.kind === "reference" && names.includes(node.file.slice(node));
+}

@@ -1,0 +1,49 @@
+/** Decides which numbers and booleans become the strings that 0.11 made of them. */
+import type { Expression } from "../syntax/nodes.ts";
+import { callAround, outermost, unwrap } from "../syntax/tree.ts";
+import type { Analysis } from "./analysis.ts";
+import { isFlag } from "./legacy-types.ts";
+import { Use } from "./uses.ts";
+import { isOnly, SCALAR, Trait, Type, type Value } from "./value.ts";
+import { SHOWS_FLAG_SPELLING } from "./variables.ts";
+
+export class Spelling {
+  readonly #analysis: Analysis;
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+  }
+
+  /** A boolean that must be written "1" or "0", because something can tell that from `true` or `false`. */
+  isRespelledFlag(node: Expression): boolean {
+    const { uses, scope } = this.#analysis;
+    return isFlag(node) && (uses.of(node) & SHOWS_FLAG_SPELLING) !== 0 && !scope.isSuppressed("boolean-spelling", node);
+  }
+
+  /** An element of a list or map that must be made a string, because something can see its type. */
+  isStringifiedElement(node: Expression, value?: Value): boolean {
+    if (!node.isLegacy || unwrap(node) !== node || !this.#isElement(node) || isFlag(node)) return false;
+    const { uses, scope, after } = this.#analysis;
+    const own = value ?? after.unspelled(node);
+    if (!isOnly(own, SCALAR) || own.types === Type.string) return false;
+    const telling = own.types & Type.number ? Use.typed | Use.nestedInState : Use.typed;
+    return (uses.of(node) & telling) !== 0 && !scope.isSuppressed("string-elements", node);
+  }
+
+  respell(node: Expression, value: Value): Value {
+    if (!(value.types & (Type.number | Type.bool))) return value;
+    const isString = this.isRespelledFlag(node) || this.isStringifiedElement(node, value);
+    return isString ? { ...value, types: Type.string, traits: value.traits & ~Trait.flag } : value;
+  }
+
+  #isElement(node: Expression): boolean {
+    const { call, position = 0 } = callAround(node) ?? {};
+    if (call) return call.name.text === "list" || (call.name.text === "map" && position % 2 === 1);
+    const written = outermost(node);
+    const { parent } = written;
+    return (
+      parent?.kind === "list" ||
+      (parent?.kind === "entry" && parent.value === written && this.#analysis.slots.of(parent).form === "map-entry")
+    );
+  }
+}

@@ -1,0 +1,39 @@
+/** Between a variable's `type` as it is written and as a field. */
+import type { Expression } from "../syntax/nodes.ts";
+import { literalText } from "../syntax/tree.ts";
+import { ANY, BOOL, NUMBER, STRING } from "./built-in-schemas.ts";
+import type { Field } from "./schema/field.ts";
+
+const KEYWORDS: Readonly<Record<string, Field>> = {
+  string: STRING,
+  number: NUMBER,
+  bool: BOOL,
+  list: { type: "list", element: ANY },
+  map: { type: "map", element: ANY },
+};
+
+export function readType(node: Expression | undefined): Field {
+  if (node?.kind === "reference") return KEYWORDS[node.file.slice(node)] ?? ANY;
+  if (node?.kind === "template") return readTypeText(literalText(node) ?? "", node.file.isJson);
+  if (node?.kind !== "call") return ANY;
+  const [argument] = node.args;
+  const name = node.name.text;
+  if (name === "list" || name === "set" || name === "map") return { type: name, element: readType(argument) };
+  if (name === "optional") return readType(argument);
+  if (name !== "object" || argument?.kind !== "object") return ANY;
+  return {
+    type: "object",
+    fields: new Map(argument.entries.map((entry) => [entry.name ?? "", readType(entry.value)])),
+  };
+}
+
+/** JSON writes a type as a string. In HCL, 0.12 took the quoted "list" and "map" to hold strings. */
+function readTypeText(text: string, isJson: boolean): Field {
+  const [, collection, inner] = /^(list|set|map)\((.*)\)$/.exec(text) ?? [];
+  if (collection) return { type: collection as "list", element: readTypeText(inner as string, true) };
+  return !isJson && (text === "list" || text === "map") ? { type: text, element: STRING } : (KEYWORDS[text] ?? ANY);
+}
+
+export function writeType(type: Field): string {
+  return type.element ? `${type.type}(${writeType(type.element)})` : type.type;
+}

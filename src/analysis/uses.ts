@@ -1,0 +1,326 @@
+/** Follows a value forwards, to everything that observes it. A conversion is needed only where a difference shows. */
+import { memoize, memoizeRecursion } from "../memoize.ts";
+import type { BinaryNode, CallNode, EntryNode, Expression } from "../syntax/nodes.ts";
+import { unwrap } from "../syntax/tree.ts";
+import { type Declaration, declarationAround } from "../workspace/declarations.ts";
+import type { Analysis } from "./analysis.ts";
+import { hasMapName } from "./conventions.ts";
+import type { Reader } from "./flow.ts";
+import { parameterOf } from "./functions.ts";
+import { constantText, isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "./legacy-types.ts";
+import type { Field } from "./schema/field.ts";
+import { splicingListAround } from "./splicing.ts";
+import { isOnly, SEQUENCE, Type } from "./value.ts";
+
+/** The ways in which a value is observed, as bits. */
+export const Use = {
+  /** Read as a boolean. */
+  condition: 1 << 0,
+  /** Read as a number. */
+  number: 1 << 1,
+  /** Its spelling shows. */
+  text: 1 << 2,
+  /** Compared with a number, with "true" or "false", or with anything else. */
+  numberTest: 1 << 3,
+  wordTest: 1 << 4,
+  otherTest: 1 << 5,
+  /** Read as a number at a place where a bool cannot be turned into one. */
+  digits: 1 << 6,
+  /** Its type shows, as in `jsonencode`. */
+  typed: 1 << 7,
+  output: 1 << 8,
+  /** Within a list or map in a state that 0.11 may still read. */
+  nestedInState: 1 << 9,
+  /** Given to something that is not known. */
+  unknown: 1 << 10,
+  /** Written out as nested blocks. */
+  block: 1 << 11,
+  asList: 1 << 12,
+  asMap: 1 << 13,
+  /** Given to something that rejects a set. */
+  needsList: 1 << 14,
+  /** The order of its elements shows. */
+  order: 1 << 15,
+} as const;
+
+export const SCALAR_USES: number =
+  Use.condition | Use.number | Use.text | Use.numberTest | Use.wordTest | Use.otherTest;
+
+/** From a collection down to the value that is followed: keys, and these two. */
+export type Path = readonly string[];
+export const ITEM = "\0item";
+export const ANY_KEY = "\0key";
+
+const MAX_PATH = 8;
+const BY_TYPE: Readonly<Record<string, number>> = {
+  string: Use.text,
+  bool: Use.condition,
+  int: Use.number,
+  float: Use.number,
+};
+
+interface Query {
+  readonly declaration: Declaration;
+  readonly path: Path;
+}
+
+export class Uses {
+  readonly #analysis: Analysis;
+  readonly #queries: (declaration: Declaration) => Map<string, Query> = memoize(() => new Map());
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+  }
+
+  /** How the expression is observed, or the part of it at the end of the path. */
+  of(node: Expression, path: Path = []): number {
+    const { parent } = node;
+    if (path.length > MAX_PATH) return Use.unknown | Use.text;
+    switch (parent?.kind) {
+      case "parentheses":
+        return this.of(parent, path);
+      case "template":
+        return parent.parts.length === 1 ? this.of(parent, path) : Use.text;
+      case "unary":
+        return converted(node);
+      case "binary":
+        return isEquality(parent) ? compared(node, parent) : converted(node);
+      case "conditional":
+        if (node === parent.condition || (parent.isLegacy && legacyTypeOf(parent) !== "string")) return converted(node);
+        return mingled(this.of(parent, path));
+      case "index":
+        if (node === parent.target)
+          return this.#extracted(parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
+        return isOnly(this.#analysis.before.of(parent.target), SEQUENCE) ? Use.number : Use.text;
+      case "attribute":
+        return parent.name === "*" ? Use.unknown : this.#extracted(parent, path, parent.name, Use.asMap);
+      case "call":
+        return this.#inCall(node, parent, path);
+      case "list": {
+        const splicer = splicingListAround(node);
+        if (splicer && this.#isList(node, path)) {
+          const isAlone = splicer.items.length === 1 && parent.items.length === 1;
+          return mingled(this.of(splicer, path)) | (isAlone || path.length > 0 ? 0 : Use.needsList);
+        }
+        return mingled(this.of(splicer ?? parent, [ITEM, ...path]));
+      }
+      case "entry":
+        return node === parent.key
+          ? Use.text
+          : this.#inEntry(parent, [...parent.labels.map(({ text }) => text), ...path]);
+      default:
+        return Use.unknown | Use.text;
+    }
+  }
+
+  /** How a variable, local or output is observed, through all the references to it. */
+  ofDeclaration(declaration: Declaration, path: Path = []): number {
+    const queries = this.#queries(declaration);
+    const key = path.join("\0");
+    const query = queries.get(key) ?? { declaration, path };
+    queries.set(key, query);
+    return this.#answer(query);
+  }
+
+  readonly #answer: (query: Query) => number = memoizeRecursion(
+    ({ declaration, path }) =>
+      this.#analysis.flow.readersOf(declaration).reduce((uses, reader) => uses | this.#ofReader(reader, path), 0),
+    0,
+  );
+
+  #ofReader({ reference, steps }: Reader, path: Path): number {
+    const keys = reference.steps.slice(steps);
+    if (reference.steps.length < steps) return Use.unknown;
+    if (keys.length > path.length) return Use.asMap;
+    if (keys.some(({ text }, index) => !canMatch(path[index], text))) return 0;
+    const isSplat = reference.steps.slice(0, steps).some(({ text }) => text === "*");
+    const uses = this.of(reference, isSplat ? [ITEM, ...path.slice(keys.length)] : path.slice(keys.length));
+    // A reader of remote state cannot know which spelling it gets.
+    return keys.length > 0 || reference.steps[0]?.text === "data" ? mingled(uses) : uses;
+  }
+
+  #isList(node: Expression, path: Path): boolean {
+    return path.length > 0 ? path[0] === ITEM : (this.#analysis.before.of(node).types & SEQUENCE) !== 0;
+  }
+
+  #indexedAs(target: Expression, key: Expression): number {
+    const { types } = this.#analysis.before.of(target);
+    if (types & SEQUENCE || legacyTypeOf(key) === "int")
+      return types & Type.map ? Use.asMap : Use.asList | Use.needsList | Use.order;
+    return Use.asMap;
+  }
+
+  /** `result` takes one member out of the collection. */
+  #extracted(result: Expression, path: Path, key: string | undefined, whole: number): number {
+    if (path.length === 0) return whole;
+    return canMatch(path[0], key) ? mingled(this.of(result, path.slice(1))) : 0;
+  }
+
+  #inCall(node: Expression, call: CallNode, path: Path): number {
+    const name = call.name.text;
+    const position = call.args.indexOf(node);
+    const isWhole = path.length === 0;
+    const handedOn = (inner: Path, whole: number): number => (isWhole ? whole : mingled(this.of(call, inner)));
+    const ordered = Use.asList | Use.order;
+    switch (parameterOf(name, position)) {
+      case undefined:
+        if (name === "tostring") return Use.text;
+        return name === "try" ? mingled(this.of(call, path)) : Use.unknown | (name === "templatefile" ? Use.text : 0);
+      case "string":
+        if (name === "contains" || name === "index") return Use.text | Use.otherTest;
+        return name === "lower" || name === "upper" || name === "coalesce" ? Use.text | Use.otherTest : Use.text;
+      case "texts":
+        return isWhole
+          ? name === "sort"
+            ? Use.asList
+            : name === "compact"
+              ? Use.asList | (this.of(call) & Use.order)
+              : ordered
+          : Use.text;
+      case "members":
+        if (isWhole)
+          return name === "contains"
+            ? Use.asList
+            : name === "distinct"
+              ? Use.asList | (this.of(call) & Use.order)
+              : ordered | Use.needsList;
+        return Use.text | (name === "distinct" ? this.of(call, path) : Use.typed);
+      case "list":
+        return handedOn(
+          path,
+          Use.asList | Use.needsList | (name === "slice" ? Use.order : isWhole ? this.of(call) & Use.order : 0),
+        );
+      case "map":
+        return handedOn(path, Use.asMap);
+      case "other":
+        break;
+      default:
+        return converted(node);
+    }
+    switch (name) {
+      case "element":
+        return this.#extracted(call, path, undefined, ordered | Use.needsList);
+      case "lookup":
+        return position === 0
+          ? this.#extracted(call, path, call.args[1] && constantText(call.args[1]), Use.asMap)
+          : mingled(this.of(call, path));
+      case "list":
+        return mingled(this.of(call, [ITEM, ...path]));
+      case "map":
+        return position % 2 === 0
+          ? Use.text
+          : mingled(this.of(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path]));
+      case "length":
+        return isWhole && !(this.#analysis.before.of(node).types & (SEQUENCE | Type.map))
+          ? Use.text | Use.otherTest
+          : 0;
+      case "jsonencode":
+        return Use.text | Use.typed | Use.order;
+      case "keys":
+        return isWhole ? Use.asMap : 0;
+      case "values":
+        return handedOn([ITEM, ...path.slice(1)], Use.asMap);
+      case "zipmap":
+        return handedOn([ANY_KEY, ...path.slice(1)], ordered | Use.needsList);
+      case "chunklist":
+        return handedOn([ITEM, ...path], ordered);
+      case "flatten": {
+        const depth = path.findIndex((step) => step !== ITEM);
+        // Whatever is flattened may be a list, however it is used afterwards.
+        const inner = handedOn(
+          [ITEM, ...(depth === -1 ? [] : path.slice(depth))],
+          Use.asList | (isWhole ? this.of(call) & Use.order : 0),
+        );
+        return path.length === 1 ? inner | Use.unknown : inner;
+      }
+      case "transpose":
+        return [Use.asMap, Use.asList][path.length] ?? Use.text;
+      default:
+        return Use.text | (name === "formatlist" && isWhole ? this.of(call) & Use.order : 0);
+    }
+  }
+
+  #inEntry(entry: EntryNode, path: Path): number {
+    const { slots, flow, variables, remoteStates } = this.#analysis;
+    const { form, field } = slots.of(entry);
+    if (form === "map-entry") return mingled(this.of(entry.parent as Expression, [entry.name ?? ANY_KEY, ...path]));
+    const destination = flow.destinationOf(entry);
+    if (destination?.kind === "local") return this.ofDeclaration(destination.declaration, path);
+    if (destination?.kind === "output") {
+      const isRead = path.length > 0 && remoteStates.mayBeRead(destination.declaration);
+      return Use.output | (isRead ? Use.nestedInState : 0) | this.ofDeclaration(destination.declaration, path);
+    }
+    if (destination?.kind === "variable" && destination.variables.length > 0) {
+      return destination.variables.reduce(
+        (uses, variable) => uses | this.#intoVariable(variable, variables.typeOf(variable), path),
+        0,
+      );
+    }
+    const holder = declarationAround(entry);
+    if (entry.name === "defaults" && holder?.type === "terraform_remote_state" && path.length > 0)
+      return Use.text | Use.unknown;
+    if (field)
+      return (
+        usesOfField(field, path) |
+        (form === "block" ? Use.block : 0) |
+        (field.type === "number" && !entry.isLegacy ? Use.digits : 0)
+      );
+    return Use.unknown | (path.length === 1 && path[0] !== ITEM && hasMapName(entry.name ?? "") ? Use.text : 0);
+  }
+
+  #intoVariable(variable: Declaration, type: Field, given: Path): number {
+    // 0.11 let a map in brackets stand for the map.
+    const path = type.type === "map" && given[0] === ITEM ? given.slice(1) : given;
+    const leaf = path.reduce<Field | undefined>((field) => (field?.type === "any" ? field : field?.element), type);
+    if (leaf?.type === "bool") return Use.condition;
+    if (leaf?.type === "number") return Use.number | Use.digits;
+    const uses = mingled(this.ofDeclaration(variable, path));
+    return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.nestedInState | Use.needsList) : uses;
+  }
+}
+
+function canMatch(step: string | undefined, key: string | undefined): boolean {
+  return key === undefined || step === key || step === ITEM || step === ANY_KEY;
+}
+
+/** Once a value has mixed with others, the place that reads it as a number cannot tell that it is a bool. */
+function mingled(uses: number): number {
+  return uses & (Use.number | Use.numberTest) ? uses | Use.digits : uses;
+}
+
+function converted(node: Expression): number {
+  const use = BY_TYPE[legacyTypeWanted(node) ?? ""] ?? Use.unknown;
+  return node.isLegacy ? use : mingled(use);
+}
+
+function compared(node: Expression, comparison: BinaryNode): number {
+  const other = node === comparison.left ? comparison.right : comparison.left;
+  if (!comparison.isLegacy) return unwrap(other).kind === "bool" ? Use.condition : Use.text | Use.otherTest;
+  if (legacyTypeOf(comparison.left) !== "string") return converted(node);
+  const text = constantText(other);
+  if (text === "true" || text === "false") return Use.wordTest;
+  return text !== undefined && isPlainNumber(text) ? Use.numberTest : Use.text | Use.otherTest;
+}
+
+/** 0.11 let one object stand for a list of them, and a map in brackets for the map. */
+function usesOfField(field: Field, path: Path): number {
+  const [step, ...rest] = path;
+  if (field.type === "any") return Use.unknown;
+  if (field.type === "list" || field.type === "set") {
+    if (step === undefined) return field.type === "list" ? Use.asList | Use.order : Use.asList;
+    return field.element ? usesOfField(field.element, step === ITEM ? rest : path) : Use.unknown;
+  }
+  if (field.type !== "map" && field.type !== "object")
+    return BY_TYPE[field.type === "number" ? "int" : field.type] ?? 0;
+  if (step === undefined) return Use.asMap;
+  if (step === ITEM) return usesOfField(field, rest);
+  const inner = field.element
+    ? [field.element]
+    : step === ANY_KEY
+      ? [...(field.fields?.values() ?? [])]
+      : [field.fields?.get(step)];
+  return inner.reduce(
+    (uses, each) => uses | (each ? usesOfField(each, rest) : Use.unknown),
+    inner.length === 0 ? Use.unknown : 0,
+  );
+}

@@ -1,0 +1,139 @@
+/** Decides each variable's type, once, from all that it is given and all that is done with it. */
+import { memoizeRecursion } from "../memoize.ts";
+import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
+import { entryAround, literalText, outermost } from "../syntax/tree.ts";
+import type { Declaration } from "../workspace/declarations.ts";
+import type { Analysis } from "./analysis.ts";
+import { ANY, BOOL, STRING } from "./built-in-schemas.ts";
+import { constantText, isEquality, legacyTypeOf } from "./legacy-types.ts";
+import type { Field } from "./schema/field.ts";
+import { readType } from "./type-syntax.ts";
+import { ANY_KEY, ITEM, type Path, SCALAR_USES, Use } from "./uses.ts";
+import { has, isOnly, SCALAR, SEQUENCE, Trait, Type, type Value } from "./value.ts";
+
+/** Uses that tell `true` from "1". */
+export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest;
+const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.typed | Use.block;
+const MAX_TYPE_DEPTH = 4;
+
+export class Variables {
+  readonly #analysis: Analysis;
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+  }
+
+  /** The type that the variable has after the migration. */
+  readonly typeOf: (variable: Declaration) => Field = memoizeRecursion((variable) => {
+    if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
+    const given = this.#analysis.before.inputsOf(variable);
+    const kind = this.legacyKindOf(variable);
+    if (kind === "string")
+      return this.#holdsFlags(variable, given) || this.switchTestsOf(variable).length > 0 ? BOOL : STRING;
+    // 0.11 let a map in brackets stand for the map.
+    const value =
+      kind === "map" && given.types & Type.list ? this.#analysis.before.unbracketedInputsOf(variable) : given;
+    const element = this.#infer(variable, value.element, [kind === "list" ? ITEM : ANY_KEY]);
+    // `list(any)` and `map(any)` need all elements to have one type, which only an empty value is sure to meet.
+    if (containsAny(element) && (element !== ANY || value.element || this.#mayBeMixed(variable, kind))) return ANY;
+    return { type: kind, element };
+  }, ANY);
+
+  /** The type as the code states it now. */
+  statedTypeOf(variable: Declaration): Field {
+    if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
+    const kind = this.legacyKindOf(variable);
+    return kind === "string" ? STRING : { type: kind, element: ANY };
+  }
+
+  typeEntryOf(variable: Declaration): EntryNode | undefined {
+    return this.#analysis.workspace.modulesOf(variable.file)[0]?.argument(variable, "type");
+  }
+
+  /** It has 0.11's kind of type, or none, and the migration gives it a new one. */
+  isUndecided(variable: Declaration): boolean {
+    const type = this.typeEntryOf(variable);
+    if (this.#analysis.scope.isSuppressed("variable-types", variable.entry)) return false;
+    if (type)
+      return /^(?:string|list|map)$/.test(literalText(type.value) ?? "") && (type.isLegacy || !type.file.isJson);
+    const isLegacy = variable.entry.isLegacy && variable.body?.entries.every((entry) => entry.isLegacy);
+    return (isLegacy ?? false) && !this.#analysis.workspace.isDoubtful(variable.file);
+  }
+
+  /** What 0.11 enforced: the declared kind, else that of the default, else a string. */
+  legacyKindOf(variable: Declaration): "string" | "list" | "map" {
+    const declared = literalText(this.typeEntryOf(variable)?.value);
+    if (declared === "string" || declared === "list" || declared === "map") return declared;
+    const { flow } = this.#analysis;
+    const written = flow.inputsOf(variable).find(({ value }) => value.kind === "list" || value.kind === "object");
+    if (written) return written.value.kind === "list" ? "list" : "map";
+    // 0.11 could validate such a module, though never apply it. Its uses show what was meant.
+    const takenAs = flow.readersOf(variable).map(({ reference }) => this.#analysis.shapes.demandedOf(reference));
+    return takenAs.includes("string") ? "string" : (takenAs.find((kind) => kind !== undefined) ?? "string");
+  }
+
+  /**
+   * The comparisons with "true" or "false" that go if the variable becomes a bool. None unless one of them decides a
+   * count, and every value known is one of those two words.
+   */
+  readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion((variable) => {
+    const { scope, flow } = this.#analysis;
+    const tests = this.possibleSwitchTestsOf(variable);
+    const places = [variable.entry, ...tests, ...(tests.length > 0 ? flow.inputsOf(variable) : [])];
+    return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
+  }, []);
+
+  /** The same, whether or not this run may edit all the files that it takes. */
+  possibleSwitchTestsOf(variable: Declaration): BinaryNode[] {
+    const { flow, before, uses } = this.#analysis;
+    const tests = flow.readersOf(variable).flatMap(({ reference }) => wordTestAround(reference) ?? []);
+    if (!tests.some((test) => entryAround(test)?.name === "count") || !this.isUndecided(variable)) return [];
+    const given = before.inputsOf(variable);
+    const holdsWords = given.texts.length > 0 && given.texts.every((text) => text === "true" || text === "false");
+    const takesOthers = uses.ofDeclaration(variable) & (Use.otherTest | Use.numberTest | Use.number);
+    return holdsWords && !has(given, Trait.computed) && !takesOthers ? tests : [];
+  }
+
+  #holdsFlags(variable: Declaration, given: Value): boolean {
+    if (!has(given, Trait.flag) || has(given, Trait.computed)) return false;
+    const uses = this.#analysis.uses.ofDeclaration(variable);
+    const spellings = uses & (Use.number | Use.numberTest) ? /^[01]$/ : /^(?:[01]|true|false)$/;
+    return !(uses & SHOWS_FLAG_SPELLING) && given.texts.every((text) => spellings.test(text));
+  }
+
+  #infer(variable: Declaration, known: Value | undefined, path: Path): Field {
+    const types = (known?.types ?? 0) & ~Type.unknown;
+    const uses = this.#analysis.uses.ofDeclaration(variable, path);
+    const isScalar = types & SCALAR || (uses & SCALAR_USES && !(uses & Use.typed));
+    const isList = types & SEQUENCE || (uses & Use.asList && !(types & Type.map));
+    const isMap = types & Type.map || uses & Use.asMap;
+    const isKnown = types !== 0 && known?.types === types;
+    if (uses & Use.block || path.length > MAX_TYPE_DEPTH) return ANY;
+    // Known values outweigh a use, since a use of one key says nothing of the others.
+    if (known && isOnly(known, SCALAR) && (path.at(-1) === ITEM || !(isList || isMap))) return STRING;
+    if (Number(Boolean(isScalar)) + Number(Boolean(isList)) + Number(Boolean(isMap)) > 1) return ANY;
+    if (isList) return { type: "list", element: this.#infer(variable, known?.element, [...path, ITEM]) };
+    if (isMap) return { type: "map", element: this.#infer(variable, known?.element, [...path, ANY_KEY]) };
+    if (isScalar && !(uses & Use.unknown && !isKnown)) return STRING;
+    return uses & TAKES_ANYTHING || (known?.types ?? 0) & Type.unknown ? ANY : STRING;
+  }
+
+  /** Its uses alone show that its elements may differ in shape. */
+  #mayBeMixed(variable: Declaration, kind: "list" | "map"): boolean {
+    const uses = this.#analysis.uses.ofDeclaration(variable, [kind === "list" ? ITEM : ANY_KEY]);
+    return (uses & (Use.block | Use.asList | Use.asMap | Use.typed)) !== 0;
+  }
+}
+
+function containsAny(type: Field): boolean {
+  return type.element ? containsAny(type.element) : type.type === "any";
+}
+
+/** The comparison, where the expression is the string in `x == "true"`. */
+function wordTestAround(expression: Expression): BinaryNode | undefined {
+  const operand = outermost(expression);
+  const test = operand.parent;
+  if (!isEquality(test) || !test.isLegacy || legacyTypeOf(test.left) !== "string") return undefined;
+  const word = constantText(test.left === operand ? test.right : test.left);
+  return word === "true" || word === "false" ? test : undefined;
+}

@@ -1,0 +1,41 @@
+import type { Finding, Location, Severity } from "../migration.ts";
+import type { Advice } from "../transform.ts";
+import type { Span } from "./edits.ts";
+import { isSuppressed } from "./suppressions.ts";
+
+const MAX_EXCERPT = 400;
+
+export function locate({ file, start, end }: Span): Location {
+  const { line, column } = file.position(start);
+  const last = file.position(end);
+  return { path: file.path, line, column, endLine: last.line, endColumn: last.column };
+}
+
+/** Collects findings, each cause once. */
+export class Findings {
+  readonly #all: Finding[] = [];
+  readonly #causes = new Map<string, Set<unknown>>();
+
+  add(severity: Severity, transform: string, at: Span, { message, remedy, cause }: Advice): void {
+    if (severity !== "error" && isSuppressed(transform, at)) return;
+    const causes = this.#causes.get(transform) ?? new Set();
+    const key = cause ?? `${at.file.path}:${at.start}:${message}`;
+    if (causes.has(key)) return;
+    this.#causes.set(transform, causes.add(key));
+    const location = locate(at);
+    this.#all.push({
+      severity,
+      transform,
+      ...location,
+      message,
+      remedy,
+      excerpt: at.file.lineText(location.line).slice(0, MAX_EXCERPT),
+    });
+  }
+
+  sorted(): Finding[] {
+    return this.#all.toSorted((a, b) =>
+      a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1,
+    );
+  }
+}

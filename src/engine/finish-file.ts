@@ -1,0 +1,73 @@
+/** From a file's replacements to its new text: applied, formatted, and read back. */
+import MagicString from "magic-string";
+import type { LineWindow } from "../migration.ts";
+import type { Range } from "../syntax/nodes.ts";
+import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
+import { ParseError, type SourceFile } from "../syntax/source-file.ts";
+import { formatEdited } from "./format.ts";
+import type { Replacement } from "./render.ts";
+
+export interface FinishedFile {
+  readonly text: string;
+  readonly windows: readonly LineWindow[];
+  /** Why a later engine would not parse it. */
+  readonly rejection: string | undefined;
+  /** It has syntax that 0.11 rejects, so no later run can take it for 0.11. */
+  readonly showsModern: boolean;
+}
+
+/** Throws a `ParseError` if neither dialect reads the result. */
+export function finishFile(file: SourceFile, replacements: readonly Replacement[]): FinishedFile {
+  const editor = new MagicString(file.original);
+  const edited: Range[] = [];
+  let shift = 0;
+  for (const { start, end, text } of replacements) {
+    if (start === end) editor.appendLeft(start, text);
+    else editor.update(start, end, text);
+    edited.push({ start: start + shift, end: start + shift + text.length });
+    shift += text.length - (end - start);
+  }
+  const text = editor.toString();
+  const windows = lineWindows(file, replacements);
+  if (file.role === "plain") return { text, windows, rejection: undefined, showsModern: false };
+
+  let read: Tokenized;
+  let rejection: string | undefined;
+  const readAs = (dialect: "0.11" | "0.12"): Tokenized =>
+    file.isJson ? { file: parse(file.path, file.role, dialect, text), tokens: [] } : tokenize(file.role, dialect, text);
+  try {
+    read = readAs("0.12");
+    const left = read.file.legacyOnly;
+    rejection = left && `${left.form} is left on line ${read.file.position(left.offset).line}`;
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    read = readAs("0.11");
+    rejection = error.message;
+  }
+  return {
+    text: file.isJson ? text : formatEdited(read, edited),
+    windows,
+    rejection,
+    showsModern: read.file.modernOnly !== undefined,
+  };
+}
+
+/** Formatting keeps the number of lines, so the replacements alone say which lines are new. */
+function lineWindows(file: SourceFile, replacements: readonly Replacement[]): LineWindow[] {
+  const windows: { -readonly [Key in keyof LineWindow]: number }[] = [];
+  let shift = 0;
+  for (const { start, end, text } of replacements) {
+    const first = file.position(start).line - 1;
+    const last = file.position(end).line - 1;
+    const growth = text.split("\n").length - 1 - (last - first);
+    let window = windows.at(-1);
+    if (!window || window.beforeStart + window.beforeCount <= first) {
+      window = { beforeStart: first, beforeCount: 0, afterStart: first + shift, afterCount: 0 };
+      windows.push(window);
+    }
+    shift += growth;
+    window.beforeCount = last + 1 - window.beforeStart;
+    window.afterCount = last + 1 + shift - window.afterStart;
+  }
+  return windows;
+}

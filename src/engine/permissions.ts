@@ -1,0 +1,72 @@
+/** What a run may change: the given paths, less ignored files and modules that must stay as they are. */
+import { dirname } from "node:path";
+import type { Analysis, Scope } from "../analysis/analysis.ts";
+import { memoize } from "../memoize.ts";
+import type { Node } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import type { Advice, Transform } from "../transform.ts";
+import type { Module, ReadFailure } from "../workspace/module.ts";
+import type { Edit, Span } from "./edits.ts";
+import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
+
+export interface Hold {
+  readonly transform: Transform;
+  readonly at: Span;
+  readonly advice: Advice;
+}
+
+export class Permissions implements Scope {
+  readonly #enabled: ReadonlySet<string>;
+  readonly #switchedOff: readonly Transform[];
+  readonly #analysis: () => Analysis;
+
+  constructor(all: readonly Transform[], selected: readonly Transform[], analysis: () => Analysis) {
+    this.#enabled = new Set(selected.map(({ id }) => id));
+    this.#switchedOff = all.filter((transform) => !selected.includes(transform));
+    this.#analysis = analysis;
+  }
+
+  isEnabled(transform: string): boolean {
+    return this.#enabled.has(transform);
+  }
+
+  isSuppressed(transform: string, node: Node): boolean {
+    return isSuppressed(transform, node);
+  }
+
+  mayChange(transform: string, node: Node): boolean {
+    return this.isEnabled(transform) && !isSuppressed(transform, node) && this.mayEdit(node.file);
+  }
+
+  readonly mayEdit: (file: SourceFile) => boolean = memoize((file) => {
+    const { workspace } = this.#analysis();
+    if (!workspace.repository.isEditable(file.path) || isIgnoredFile(file)) return false;
+    return file.role === "plain" || !workspace.modulesOf(file).some((module) => this.isFrozen(module));
+  });
+
+  allows(edit: Edit): boolean {
+    if (edit.kind !== "create") return this.mayEdit(edit.span.file);
+    const { repository } = this.#analysis().workspace;
+    return (
+      repository.isEditable(edit.path) &&
+      !repository.disk.stat(edit.path) &&
+      repository.disk.isFolder(dirname(edit.path))
+    );
+  }
+
+  isFrozen(module: Module): boolean {
+    return this.failuresOf(module).length > 0 || this.holdsOn(module).length > 0;
+  }
+
+  failuresOf(module: Module): ReadFailure[] {
+    return [...module.failures, ...this.#analysis().workspace.variableFilesOf(module).failures];
+  }
+
+  readonly holdsOn: (module: Module) => readonly Hold[] = memoize((module) =>
+    this.#switchedOff.flatMap((transform) =>
+      (transform.holds?.(module, this.#analysis()) ?? []).flatMap(([at, advice]) =>
+        isSuppressed(transform.id, at) ? [] : [{ transform, at, advice }],
+      ),
+    ),
+  );
+}

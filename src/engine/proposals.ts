@@ -1,0 +1,99 @@
+/** Runs the transforms over a module, and collects what they propose. */
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Severity, Target } from "../migration.ts";
+import type { Node } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../transform.ts";
+import { declarationsIn } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import type { Edit, Span } from "./edits.ts";
+
+export interface Proposal extends ChangeDetails {
+  readonly transform: Transform;
+  readonly module: Module;
+  readonly at: Span;
+  readonly edits: readonly Edit[];
+}
+
+export type Report = (severity: Severity, transform: Transform, at: Span, advice: Advice) => void;
+
+type Subject = keyof Visitors;
+type Call = (subject: never) => void;
+
+export class Proposer {
+  readonly #calls = new Map<Subject, Call[]>();
+  readonly #visited = new Set<SourceFile>();
+  #module!: Module;
+  #proposals: Proposal[] = [];
+
+  constructor(transforms: readonly Transform[], analysis: Analysis, target: Target, report: Report) {
+    const currentModule = (): Module => this.#module;
+    for (const transform of transforms) {
+      const context: Context = {
+        analysis,
+        target,
+        get module(): Module {
+          return currentModule();
+        },
+        change: (at, edits, details) => {
+          const all = "kind" in edits ? [edits] : edits;
+          if (all.length > 0) this.#proposals.push({ ...details, transform, module: this.#module, at, edits: all });
+        },
+        note: (at, advice) => report("note", transform, at, advice),
+        review: (at, advice) => report("review", transform, at, advice),
+      };
+      for (const [subject, visit] of Object.entries(transform.visit)) {
+        for (const each of subject === "expression" ? EXPRESSION_KINDS : [subject as Subject]) {
+          this.#calls.set(each, [...(this.#calls.get(each) ?? []), (node) => visit(node, context)]);
+        }
+      }
+    }
+  }
+
+  /** The files are the module's own and its variable files. */
+  visit(module: Module, files: readonly SourceFile[]): Proposal[] {
+    return this.#collect(module, () => {
+      for (const file of files) {
+        if (this.#visited.has(file)) continue;
+        this.#visited.add(file);
+        for (const node of file.nodes) this.#call(node.kind, node);
+        for (const declaration of declarationsIn(file)) this.#call("declaration", declaration);
+        this.#call("file", file);
+      }
+      if (module.files.length > 0) this.#call("module", module);
+    });
+  }
+
+  visitCompleted(module: Module): Proposal[] {
+    return this.#collect(module, () => this.#call("completedModule", module));
+  }
+
+  #collect(module: Module, run: () => void): Proposal[] {
+    this.#module = module;
+    this.#proposals = [];
+    run();
+    return this.#proposals;
+  }
+
+  #call(subject: Subject, argument: unknown): void {
+    for (const call of this.#calls.get(subject) ?? []) call(argument as never);
+  }
+}
+
+const EXPRESSION_KINDS: readonly Node["kind"][] = [
+  "number",
+  "bool",
+  "null",
+  "template",
+  "reference",
+  "attribute",
+  "index",
+  "call",
+  "unary",
+  "binary",
+  "conditional",
+  "parentheses",
+  "list",
+  "object",
+  "for",
+];

@@ -1,0 +1,259 @@
+/** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
+import { groupBy, memoize } from "../memoize.ts";
+import type { Expression, Node, Range } from "../syntax/nodes.ts";
+import { partition, type SourceFile } from "../syntax/source-file.ts";
+import type { Code, Embed, Span, TextEdit } from "./edits.ts";
+import { breaksLine, Precedence, precedenceAt, precedenceOf } from "./precedence.ts";
+
+/** Two transforms claim the same text. That is a fault in tflift, not in the user's code. */
+export class ConflictError extends Error {
+  readonly edits: readonly TextEdit[];
+
+  constructor(...edits: TextEdit[]) {
+    super("Two edits claim the same text.");
+    this.edits = edits;
+  }
+}
+
+/** An edited range. A node's rewrites are its layers, innermost first. */
+interface Site extends Range {
+  readonly node: Node | undefined;
+  readonly edits: TextEdit[];
+}
+
+interface Rendered {
+  readonly text: string;
+  readonly precedence: number;
+}
+
+export interface Replacement extends Range {
+  readonly text: string;
+}
+
+type Substitutions = ReadonlyMap<Node, Code> | undefined;
+
+export class Renderer {
+  readonly #edits: ReadonlyMap<SourceFile, TextEdit[]>;
+  readonly #nodeSites = new Map<Node, Site>();
+  #lineEnd = "\n";
+
+  /** Edits come in the order of their transforms. */
+  constructor(edits: readonly TextEdit[]) {
+    this.#edits = groupBy(edits, (edit) => edit.span.file);
+  }
+
+  /** The outermost edits of the file, with their final text. Throws a `ConflictError`. */
+  replacementsIn(file: SourceFile): Replacement[] {
+    this.#lineEnd = file.lineEnd;
+    const whole = { file, start: 0, end: file.original.length };
+    return this.#outermost(whole, undefined, true)
+      .map((site) => ({ start: site.start, end: site.end, text: this.#renderSite(site, undefined) }))
+      .filter((replacement) => replacement.text !== file.slice(replacement));
+  }
+
+  readonly #sitesOf: (file: SourceFile) => readonly Site[] = memoize((file) => {
+    const sites: Site[] = [];
+    const siteOf = (node: Node): Site => {
+      let site = this.#nodeSites.get(node);
+      if (!site) {
+        site = { start: node.start, end: node.end, node, edits: [] };
+        this.#nodeSites.set(node, site);
+        sites.push(site);
+      }
+      return site;
+    };
+    const edits = this.#edits.get(file) ?? [];
+    for (const edit of edits) {
+      if (edit.kind === "replace")
+        sites.push({ start: edit.span.start, end: edit.span.end, node: undefined, edits: [edit] });
+      else {
+        addLayer(siteOf(edit.span).edits, edit);
+        if (edit.span.parent?.kind === "parentheses") siteOf(edit.span.parent);
+      }
+    }
+    for (const { encoded, decoded } of file.islands) {
+      if (edits.some(({ span }) => span.start >= decoded.start && span.end <= decoded.end)) siteOf(encoded as Node);
+    }
+    // At one offset: insertions first, and of those a bare line break last; then the widest edit, and a node before text.
+    const width = (site: Site): number =>
+      site.start === site.end ? Number.MAX_SAFE_INTEGER - Number(isLineBreak(site)) : site.end - site.start;
+    sites.sort((a, b) => a.start - b.start || width(b) - width(a) || Number(!a.node) - Number(!b.node));
+    return withoutRepeats(sites);
+  });
+
+  /** An insertion at the edge of an embedded range stays behind, unless the range is a whole file. */
+  #outermost(span: Span, own: Node | undefined, includesEdges = false): Site[] {
+    const sites = this.#sitesOf(span.file);
+    const found: Site[] = [];
+    let position = span.start;
+    for (let index = partition(sites, (site) => site.start < span.start); index < sites.length; index++) {
+      const site = sites[index] as Site;
+      if (site.start > span.end) break;
+      const isAtEdge = site.start === site.end && (site.start === span.start || site.end === span.end);
+      if (site.start < position || site.end > span.end || (own && site.node === own) || (isAtEdge && !includesEdges))
+        continue;
+      found.push(site);
+      position = site.end;
+    }
+    return found;
+  }
+
+  #renderSite(site: Site, substitutions: Substitutions): string {
+    const { node, edits } = site;
+    if (!node) return this.#renderCode((edits[0] as TextEdit).code, substitutions).text;
+    const endsAtLine = node.parent?.kind === "entry" && node.parent.value === node;
+    return this.#renderEmbed({ span: node, precedence: precedenceAt(node), endsAtLine }, substitutions).text;
+  }
+
+  #renderSpan(span: Span, substitutions: Substitutions, own?: Node, includesEdges?: boolean): string {
+    let sites = this.#outermost(span, own, includesEdges);
+    if (substitutions) sites = withSubstituted(sites, span, substitutions, own);
+    let text = "";
+    let position = span.start;
+    for (const site of sites) {
+      text += span.file.text.slice(position, site.start) + this.#renderSite(site, substitutions);
+      position = site.end;
+    }
+    return text + span.file.text.slice(position, span.end);
+  }
+
+  #renderNode(node: Node, substitutions: Substitutions): Rendered {
+    const substitute = substitutions?.get(node);
+    if (substitute) return this.#renderCode(substitute, undefined);
+    this.#sitesOf(node.file);
+    const layers = this.#nodeSites.get(node)?.edits ?? [];
+    const renderLayer = (depth: number): Rendered => {
+      const layer = layers[depth];
+      if (!layer) return this.#renderOriginal(node, substitutions);
+      return this.#renderCode(layer.code, substitutions, { node, render: () => renderLayer(depth - 1) });
+    };
+    return renderLayer(layers.length - 1);
+  }
+
+  #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
+    const { file } = node;
+    const island = file.isJson ? file.islands.find(({ encoded }) => encoded === node) : undefined;
+    if (island) {
+      const text = this.#renderSpan({ file, ...island.decoded }, substitutions, undefined, true);
+      return { text: JSON.stringify(text), precedence: Precedence.primary };
+    }
+    // Parentheses go once the operation in them has become a name or a call.
+    if (
+      node.kind === "parentheses" &&
+      this.#nodeSites.has(node.inner) &&
+      node.parent?.kind !== "entry" &&
+      file.commentsIn(node).length === 0
+    ) {
+      const inner = this.#renderNode(node.inner, substitutions);
+      if (
+        inner.precedence >= Precedence.unary &&
+        precedenceOf(node.inner) < Precedence.unary &&
+        !breaksLine(node.inner)
+      )
+        return inner;
+      return {
+        text: file.text.slice(node.start, node.inner.start) + inner.text + file.text.slice(node.inner.end, node.end),
+        precedence: Precedence.primary,
+      };
+    }
+    return { text: this.#renderSpan(node, substitutions, node), precedence: precedenceOf(node) };
+  }
+
+  #renderCode(
+    { pieces, precedence }: Code,
+    substitutions: Substitutions,
+    below?: { node: Node; render: () => Rendered },
+  ): Rendered {
+    let text = "";
+    let last: number = Precedence.primary;
+    for (const piece of pieces) {
+      if (typeof piece === "string") text += this.#lineEnd === "\n" ? piece : piece.replace(/\r?\n/g, this.#lineEnd);
+      else {
+        const rendered = this.#renderEmbed(
+          piece,
+          substitutions,
+          piece.span === below?.node ? below.render() : undefined,
+        );
+        text += rendered.text;
+        last = rendered.precedence;
+      }
+    }
+    return { text, precedence: precedence ?? (pieces.length === 1 ? last : Precedence.primary) };
+  }
+
+  #renderEmbed(embed: Embed, outer: Substitutions, ready?: Rendered): Rendered {
+    const substitutions =
+      outer && embed.substitutions ? new Map([...outer, ...embed.substitutions]) : (embed.substitutions ?? outer);
+    if (!("kind" in embed.span))
+      return { text: this.#renderSpan(embed.span, substitutions), precedence: Precedence.primary };
+    const node = embed.span as Expression;
+    const rendered = ready ?? this.#renderNode(node, substitutions);
+    const isCut =
+      embed.endsAtLine &&
+      rendered.text.includes("\n") &&
+      (rendered.precedence < Precedence.primary || node.kind === "index") &&
+      breaksLine(node);
+    return rendered.precedence < embed.precedence || isCut
+      ? { text: `(${rendered.text})`, precedence: Precedence.primary }
+      : rendered;
+  }
+}
+
+function addLayer(layers: TextEdit[], edit: TextEdit & { kind: "rewrite" }): void {
+  const wraps = ({ code, span }: TextEdit): boolean =>
+    code.pieces.some((piece) => typeof piece !== "string" && piece.span === span);
+  const [innermost] = layers;
+  if (wraps(edit)) layers.push(edit);
+  else if (!innermost || wraps(innermost)) layers.unshift(edit);
+  else if (edit.isFinal) layers[0] = edit;
+  else if (!isSameText(innermost, edit)) throw new ConflictError(innermost, edit);
+}
+
+function isSameText(a: TextEdit, b: TextEdit): boolean {
+  return (
+    a.code.pieces.length === b.code.pieces.length &&
+    a.code.pieces.every((piece, index) => piece === b.code.pieces[index])
+  );
+}
+
+function isLineBreak({ edits }: Site): boolean {
+  const pieces = edits[0]?.code.pieces;
+  return pieces?.length === 1 && pieces[0] === "\n";
+}
+
+/** Drops an edit that repeats another, and refuses those that overlap without nesting. */
+function withoutRepeats(sorted: readonly Site[]): Site[] {
+  const open: Site[] = [];
+  return sorted.filter((site, index) => {
+    if (site.start === site.end) {
+      const next = sorted[index + 1];
+      return !(isLineBreak(site) && next?.end === site.end && isLineBreak(next));
+    }
+    while (open.length > 0 && (open.at(-1) as Site).end <= site.start) open.pop();
+    const outer = open.at(-1);
+    const isTwin = outer?.start === site.start && outer.end === site.end && !outer.node && !site.node;
+    if (isTwin && isSameText(outer.edits[0] as TextEdit, site.edits[0] as TextEdit)) return false;
+    if (outer && (isTwin || outer.end < site.end)) throw new ConflictError(...outer.edits, ...site.edits);
+    open.push(site);
+    return true;
+  });
+}
+
+/** Adds a site for each substituted node that no edited range covers. */
+function withSubstituted(
+  sites: readonly Site[],
+  span: Span,
+  substitutions: NonNullable<Substitutions>,
+  own: Node | undefined,
+): Site[] {
+  const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
+  const nodes = [...substitutions.keys()].filter(
+    (node) => node !== own && node.file === span.file && contains(span, node),
+  );
+  const added = nodes
+    .filter((node) => !sites.some((site) => contains(site, node)))
+    .map((node) => ({ start: node.start, end: node.end, node, edits: [] }));
+  return [...sites.filter((site) => !added.some((other) => contains(other, site))), ...added].sort(
+    (a, b) => a.start - b.start,
+  );
+}

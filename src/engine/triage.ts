@@ -1,0 +1,105 @@
+/** Decides which of the proposed changes are made, and says why the others are not. */
+import { relative } from "node:path";
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Node } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import { entryAround } from "../syntax/tree.ts";
+import type { Module } from "../workspace/module.ts";
+import { type Span, span } from "./edits.ts";
+import type { Findings } from "./findings.ts";
+import type { Permissions } from "./permissions.ts";
+import type { Proposal } from "./proposals.ts";
+import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
+
+export class Triage {
+  readonly accepted: Proposal[] = [];
+  /** Those that reach both a file that may change and one that may not. */
+  readonly withheld: Proposal[] = [];
+  /** Modules that keep something of 0.11. */
+  readonly incomplete = new Set<Module>();
+  readonly #analysis: Analysis;
+  readonly #permissions: Permissions;
+  readonly #findings: Findings;
+
+  constructor(analysis: Analysis, permissions: Permissions, findings: Findings) {
+    this.#analysis = analysis;
+    this.#permissions = permissions;
+    this.#findings = findings;
+  }
+
+  admit(proposals: readonly Proposal[]): void {
+    const wanted = proposals.filter((proposal) => !this.#isSuppressed(proposal));
+    const doubted = wanted.filter(({ meaning, at }) => meaning && this.#analysis.workspace.isDoubtful(at.file));
+    const leftAlone = doubted.map(({ at }) => ("kind" in at && entryAround(at as Node)) || at);
+    for (const proposal of doubted) this.#askForDialect(proposal);
+    for (const proposal of wanted) {
+      const allowed = proposal.edits.filter((edit) => this.#permissions.allows(edit)).length;
+      const isLeftAlone = leftAlone.some((argument) => contains(argument, proposal.at));
+      if (allowed === proposal.edits.length && !isLeftAlone) {
+        this.accepted.push(proposal);
+        continue;
+      }
+      if (proposal.transform.kind === "required") this.#leaveIncomplete(proposal);
+      if (isLeftAlone) continue;
+      if (allowed > 0) this.withheld.push(proposal);
+      if (proposal.transform.kind === "required") this.#explainRefusal(proposal, allowed > 0);
+    }
+  }
+
+  #isSuppressed({ transform, at, edits }: Proposal): boolean {
+    // An ignored file is different: what it still needs keeps its module from being marked as migrated.
+    const spans = [at, ...edits.flatMap((edit) => (edit.kind === "create" ? [] : [edit.span]))];
+    return spans.some((each) => isSuppressed(transform.id, each) && !isIgnoredFile(each.file));
+  }
+
+  #leaveIncomplete({ module, at }: Proposal): void {
+    this.incomplete.add(module);
+    if (at.file.role !== "plain")
+      for (const sharer of this.#analysis.workspace.modulesOf(at.file)) this.incomplete.add(sharer);
+  }
+
+  #askForDialect({ at, meaning }: Proposal): void {
+    if (!this.#permissions.mayEdit(at.file)) return;
+    this.#findings.add("review", "dialect", at, {
+      message: `This file shows signs of both 0.11 and 0.12, and they read this differently, so it stays as it is. ${meaning}`,
+      remedy: "Run again with --from 0.11 if the state was last applied with 0.11, and otherwise with --from 0.12.",
+    });
+  }
+
+  /** A file outside the given paths is simply not this run's business, unless a change is split across that edge. */
+  #explainRefusal({ transform, at, edits }: Proposal, isSplit: boolean): void {
+    const { repository } = this.#analysis.workspace;
+    const refused = edits.find((edit) => !this.#permissions.allows(edit));
+    if (!refused || refused.kind === "create") return;
+    const { file } = refused.span;
+    const name = relative(repository.root, file.path);
+    if (isSplit) {
+      this.#findings.add("review", transform.id, at, {
+        message: `This change also has to edit ${name}, which this run may not change, so it is left out. Later engines reject the code until it is made.`,
+        remedy: `Run tflift on ${name} and this file together.`,
+        cause: `${at.file.path}\0${file.path}`,
+      });
+    } else if (this.#isIgnoredByGit(file)) {
+      this.#findings.add(
+        "review",
+        "engine",
+        span(file, at.file === file ? at.start : 0, at.file === file ? at.end : 0),
+        {
+          message:
+            "This file is ignored, so it is not changed, but it still needs migrating. Its module is not marked as migrated until then.",
+          remedy: `Name it beside its folder: tflift --write . ${name}`,
+          cause: file,
+        },
+      );
+    }
+  }
+
+  #isIgnoredByGit(file: SourceFile): boolean {
+    const { repository } = this.#analysis.workspace;
+    return repository.isGiven(file.path) && !repository.isEditable(file.path) && !repository.disk.isBuffer(file.path);
+  }
+}
+
+function contains(outer: Span, inner: Span): boolean {
+  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
+}

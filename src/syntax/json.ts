@@ -1,0 +1,166 @@
+/** Reads JSON into the same nodes as HCL. The grammar cannot: it misreads `\"` inside `${ }`. */
+import { buildExpression, register } from "./build.ts";
+import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
+import { scanBareTemplate } from "./scan-string.ts";
+import type { SourceFile } from "./source-file.ts";
+import { TokenStream } from "./tokens.ts";
+import { childrenOf, descendantsOf, literalText } from "./tree.ts";
+
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/y;
+const SCALAR = /-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null/y;
+const SPACE = /\s*/y;
+
+interface PendingTemplate {
+  readonly node: TemplateNode;
+  readonly parts: TemplatePart[];
+  readonly value: string;
+}
+
+export function readJson(file: SourceFile): readonly EntryNode[] {
+  const reader = new JsonReader(file);
+  const entries = reader.readFile();
+  const pending = reader.templates.map((template) => {
+    const start = file.text.length + 1;
+    // A quote between islands stops an unclosed interpolation from running into the next one.
+    file.text += `"${template.value}`;
+    file.islands.push({ encoded: template.node, decoded: { start, end: file.text.length } });
+    return template;
+  });
+  pending.forEach(({ node, parts }, index) => {
+    const { decoded } = file.islands[index] as { decoded: Range };
+    let stream = scanIsland(file, decoded, node.isLegacy);
+    if (stream.sawModern && stream.isLegacy) stream = scanIsland(file, decoded, false);
+    const scanned = buildExpression(file, stream.tokens) as TemplateNode;
+    file.nodes.pop();
+    parts.splice(0, 1, ...scanned.parts);
+    for (const child of childrenOf(node)) child.parent = node;
+    for (const descendant of descendantsOf(node)) descendant.isLegacy = stream.isLegacy;
+  });
+  return entries;
+}
+
+function scanIsland(file: SourceFile, island: Range, isLegacy: boolean): TokenStream {
+  const stream = new TokenStream(file, island.start);
+  stream.isLegacy = isLegacy;
+  scanBareTemplate(stream, island.end);
+  return stream;
+}
+
+class JsonReader {
+  readonly templates: PendingTemplate[] = [];
+  readonly #stream: TokenStream;
+
+  constructor(file: SourceFile) {
+    this.#stream = new TokenStream(file, 0);
+  }
+
+  readFile(): readonly EntryNode[] {
+    this.#skipSpace();
+    const entries = this.#sequence("}", () => this.#entry(this.#stream.file.role === "variables", true));
+    this.#skipSpace();
+    if (this.#stream.current !== undefined) this.#stream.expected("the end of the file");
+    return entries;
+  }
+
+  #skipSpace(): void {
+    this.#stream.position += this.#stream.match(SPACE)?.length ?? 0;
+  }
+
+  #sequence<Item>(closer: string, readItem: () => Item): Item[] {
+    const stream: TokenStream = this.#stream;
+    const items: Item[] = [];
+    stream.enter();
+    stream.position++;
+    this.#skipSpace();
+    while (stream.current !== closer) {
+      items.push(readItem());
+      this.#skipSpace();
+      if (stream.current === closer) break;
+      if (stream.current !== ",") stream.expected(`\`,\` or \`${closer}\``);
+      stream.position++;
+      this.#skipSpace();
+      if (stream.current === closer) stream.legacyOnly("a trailing comma in JSON");
+    }
+    stream.position++;
+    stream.leave();
+    return items;
+  }
+
+  #entry(isLiteral: boolean, isTopLevel = false): EntryNode {
+    const stream: TokenStream = this.#stream;
+    const key = this.#string(isLiteral);
+    this.#skipSpace();
+    if (stream.current !== ":") stream.expected("`:`");
+    const equals = { start: stream.position, end: ++stream.position };
+    this.#skipSpace();
+    const text = literalText(key) as string;
+    const value = this.#value(isLiteral || text === "//" || (isTopLevel && text === "variable"));
+    const { file, isLegacy } = stream;
+    const name = !isLiteral && text.includes("${") ? undefined : text;
+    const [start, end] = [key.start, value.end];
+    return register({
+      kind: "entry",
+      start,
+      end,
+      file,
+      parent: undefined,
+      isLegacy,
+      key,
+      name,
+      labels: [],
+      equals,
+      value,
+      comma: undefined,
+    });
+  }
+
+  #value(isLiteral: boolean): Expression {
+    const stream: TokenStream = this.#stream;
+    const { file, isLegacy, position: start } = stream;
+    const parent = undefined;
+    if (stream.current === '"') return this.#string(isLiteral);
+    if (stream.current === "{") {
+      const entries = this.#sequence("}", () => this.#entry(isLiteral));
+      return register({ kind: "object", start, end: stream.position, file, parent, isLegacy, entries });
+    }
+    if (stream.current === "[") {
+      const items = this.#sequence("]", () => this.#value(isLiteral));
+      return register({ kind: "list", start, end: stream.position, file, parent, isLegacy, items });
+    }
+    const text = stream.match(SCALAR) ?? stream.expected("a JSON value");
+    stream.position += text.length;
+    const end = stream.position;
+    const value: unknown = /\d/.test(text) ? Number(text) : JSON.parse(text);
+    if (typeof value === "number")
+      return register({ kind: "number", start, end, file, parent, isLegacy, value, isFloat: /[.e]/i.test(text) });
+    if (typeof value === "boolean") return register({ kind: "bool", start, end, file, parent, isLegacy, value });
+    return register({ kind: "null", start, end, file, parent, isLegacy });
+  }
+
+  #string(isLiteral: boolean): TemplateNode {
+    const stream: TokenStream = this.#stream;
+    const { file, isLegacy, position: start } = stream;
+    const written = stream.match(STRING) ?? stream.expected("a JSON string");
+    let value: string;
+    try {
+      value = JSON.parse(written);
+    } catch {
+      stream.fail("This is not a valid JSON string.");
+    }
+    stream.position += written.length;
+    const end = stream.position;
+    const parts: TemplatePart[] = value === "" ? [] : [{ kind: "text", start: start + 1, end: end - 1, value }];
+    const node = register<TemplateNode>({
+      kind: "template",
+      start,
+      end,
+      file,
+      parent: undefined,
+      isLegacy,
+      parts,
+      heredoc: undefined,
+    });
+    if (!isLiteral && /\$[${]|%\{/.test(value)) this.templates.push({ node, parts, value });
+    return node;
+  }
+}

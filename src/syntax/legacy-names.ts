@@ -1,0 +1,17 @@
+import type { Name } from "./nodes.ts";
+
+/** Every function that 0.11.14 has. A call to any other shows that the code is newer. */
+export const LEGACY_FUNCTIONS: ReadonlySet<string> = new Set(
+  `abs base64decode base64encode base64gzip base64sha256 base64sha512 basename bcrypt ceil chomp chunklist cidrhost
+  cidrnetmask cidrsubnet coalesce coalescelist compact concat contains dirname distinct element file filebase64sha256
+  filebase64sha512 filemd5 filesha1 filesha256 filesha512 flatten floor format formatlist indent index join jsonencode
+  keys length list log lookup lower map matchkeys max md5 merge min pathexpand pow replace rsadecrypt sha1 sha256
+  sha512 signum slice sort split substr timeadd timestamp title transpose trimspace upper urlencode uuid values
+  zipmap`.split(/\s+/),
+);
+
+/** Names that 0.11 cannot resolve: `each.key`, and a key read from a variable with a dot. */
+export function isModernReference(steps: readonly Name[]): boolean {
+  const root = steps[0]?.text;
+  return root === "each" || (steps.length > 2 && (root === "var" || root === "local"));
+}

@@ -1,0 +1,43 @@
+import type { Dialect } from "../migration.ts";
+import { buildEntry, buildExpression } from "./build.ts";
+import { readJson } from "./json.ts";
+import type { EntryNode, TemplateNode } from "./nodes.ts";
+import { scanBareTemplate } from "./scan-string.ts";
+import { scanFile } from "./scan-structure.ts";
+import { type FileRole, SourceFile } from "./source-file.ts";
+import { type Token, TokenStream } from "./tokens.ts";
+
+/** Reads a file by one dialect's rules, and notes the forms that only one of them has. Throws a `ParseError`. */
+export function parse(path: string, role: FileRole, reading: Dialect, text: string): SourceFile {
+  const file = new SourceFile(path, role, reading, text);
+  const entries = file.body.entries as EntryNode[];
+  if (file.isJson) for (const entry of readJson(file)) entries.push(entry);
+  else {
+    const stream = new TokenStream(file, 0);
+    scanFile(stream, () => entries.push(buildEntry(file, stream.tokens.splice(0))));
+  }
+  for (const entry of entries) entry.parent = file.body;
+  file.nodes.push(file.body);
+  return file;
+}
+
+/** Reads a template file. Throws a `ParseError`. */
+export function parseTemplate(path: string, reading: Dialect, text: string): TemplateNode {
+  const file = new SourceFile(path, "plain", reading, text);
+  const stream = new TokenStream(file, 0);
+  scanBareTemplate(stream, text.length);
+  return buildExpression(file, stream.tokens) as TemplateNode;
+}
+
+export interface Tokenized {
+  readonly file: SourceFile;
+  readonly tokens: readonly Token[];
+}
+
+/** The tokens and comments of HCL, with no tree. Throws a `ParseError`. */
+export function tokenize(role: FileRole, reading: Dialect, text: string): Tokenized {
+  const file = new SourceFile("", role, reading, text);
+  const stream = new TokenStream(file, 0);
+  scanFile(stream, () => {});
+  return { file, tokens: stream.tokens };
+}

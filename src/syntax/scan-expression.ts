@@ -1,0 +1,184 @@
+/** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
+import { isModernReference, LEGACY_FUNCTIONS } from "./legacy-names.ts";
+import type { Expression, Name } from "./nodes.ts";
+import { scanHeredoc, scanString } from "./scan-string.ts";
+import { scanBraces, scanList } from "./scan-structure.ts";
+import { OPERAND, type TokenStream } from "./tokens.ts";
+
+export interface Place {
+  /** 0.11 does not read strings here as templates. */
+  readonly isLiteral: boolean;
+  /** To the right of an `=`, where the newer dialect allows no blocks. */
+  readonly inValue: boolean;
+  readonly inInterpolation: boolean;
+}
+
+/** What ends the expression: a line end, a list's comma, or only a closing bracket. */
+type Boundary = "line" | "item" | "bracket";
+
+const OPERATOR = /[=!<>]=|&&|\|\||[-+*/%<>?]/y;
+const NUMBER = /0[xX][\da-fA-F]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?/y;
+const SIGNED_NUMBER = new RegExp(`-?(?:${NUMBER.source})`, "y");
+const ASCII_NAME = /[A-Za-z_][\w-]*(?:\.(?:[\w-]+|\*))*(?=[\s,()[\]}])/y;
+const NAME = /[\p{L}_][\p{L}\p{N}\p{M}_-]*(?:::[\p{L}\p{N}_-]+)*(?:\.(?:[\p{L}\p{N}\p{M}_-]+|\*))*/uy;
+const ATTRIBUTE = /[\p{L}_][\p{L}\p{N}\p{M}_-]*|\d+/uy;
+const FULL_SPLAT = /\[\s*\*\s*\]/y;
+const CALL_OPENER = /[ \t]*\(/y;
+const LEGACY_CALL_OPENER = /\s*\(/y;
+
+/** Stops at the first token that is not part of the expression, and tells whether a line ended before it. */
+export function scanExpression(stream: TokenStream, place: Place, boundary: Boundary): boolean {
+  let openConditionals = 0;
+  for (;;) {
+    stream.skipTrivia();
+    scanOperand(stream, place);
+    const endsLine = scanPostfixes(stream, place, boundary);
+    if (endsLine && boundary === "line") return true;
+    const operator = stream.current === ":" && openConditionals > 0 ? ":" : stream.match(OPERATOR);
+    if (operator === undefined) {
+      if (openConditionals > 0) stream.expected("the `:` of a conditional");
+      return endsLine;
+    }
+    if (!place.inInterpolation) stream.modernOnly("an operator outside a string");
+    if (operator === "?") openConditionals++;
+    if (operator === ":") openConditionals--;
+    stream.take(operator);
+  }
+}
+
+function scanOperand(stream: TokenStream, place: Place): void {
+  const character = stream.current;
+  if (character === '"') return scanString(stream, place);
+  if (character === "<") return scanHeredoc(stream, place);
+  if (character === "[" || character === "{") {
+    if (place.inInterpolation) stream.modernOnly("a list or map inside an interpolation");
+    return character === "[" ? scanList(stream, place) : scanBraces(stream, place);
+  }
+  const name = stream.match(ASCII_NAME) ?? stream.match(NAME);
+  if (name !== undefined) return scanName(stream, place, name);
+  const number = stream.match(place.inInterpolation ? NUMBER : SIGNED_NUMBER);
+  if (number !== undefined) return scanNumber(stream, place, number);
+
+  if (character !== "(" && character !== "!" && character !== "-") stream.expected("a value");
+  if (!place.inInterpolation) stream.modernOnly("an expression outside a string");
+  stream.enter();
+  stream.take(character);
+  if (character === "(") scanUpTo(stream, place, ")");
+  else {
+    stream.skipTrivia();
+    scanOperand(stream, place);
+  }
+  stream.leave();
+}
+
+function scanUpTo(stream: TokenStream, place: Place, closer: string): void {
+  scanExpression(stream, place, "bracket");
+  if (stream.current !== closer) stream.expected(`\`${closer}\``);
+  stream.take(closer);
+}
+
+function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): boolean {
+  for (;;) {
+    const endsLine = stream.skipTrivia();
+    if (endsLine && boundary === "line") return true;
+    const character = stream.current;
+    if (character !== "[" && character !== ".") return endsLine;
+    const previous = stream.tokens.at(-1);
+    // 0.11 needs no comma after an inner list, so this bracket opens the next item.
+    if (boundary === "item" && previous?.symbol === "]" && stream.isLegacy && !stream.sawModern) return endsLine;
+    if (stream.text.startsWith("...", stream.position)) return endsLine;
+
+    const splat = stream.match(FULL_SPLAT);
+    if (splat || character === "." || previous?.node?.kind !== "reference") stream.modernOnly("a chained index");
+    if (splat) stream.take("[*]", splat.length);
+    else if (character === "[") {
+      stream.enter();
+      stream.take("[");
+      scanUpTo(stream, place, "]");
+      stream.leave();
+    } else if (stream.text[stream.position + 1] === "*") stream.take(".*");
+    else {
+      stream.take(".");
+      stream.take(OPERAND, (stream.match(ATTRIBUTE) ?? stream.expected("an attribute's name")).length);
+    }
+  }
+}
+
+function scanName(stream: TokenStream, place: Place, text: string): void {
+  const { file, position: start, isLegacy } = stream;
+  const end = start + text.length;
+  if (text === "true" || text === "false") {
+    stream.take(OPERAND, text.length, {
+      kind: "bool",
+      start,
+      end,
+      file,
+      parent: undefined,
+      isLegacy,
+      value: text === "true",
+    });
+    return;
+  }
+  if (!place.inInterpolation) stream.modernOnly("a name outside a string");
+  const opener = isLegacy && place.inInterpolation ? LEGACY_CALL_OPENER : CALL_OPENER;
+  opener.lastIndex = end;
+  if (opener.test(stream.text)) {
+    scanCall(stream, place, text);
+    return;
+  }
+
+  let node: Expression;
+  if (text === "null") {
+    stream.modernOnly("`null`");
+    node = { kind: "null", start, end, file, parent: undefined, isLegacy };
+  } else {
+    const steps = splitSteps(text, start);
+    if (isModernReference(steps)) stream.modernOnly(`\`${text}\``);
+    if (/\.\d+[^\d.]/.test(text)) stream.legacyOnly("a name that starts with a digit");
+    node = { kind: "reference", start, end, file, parent: undefined, isLegacy, steps };
+  }
+  stream.take(OPERAND, text.length, node);
+}
+
+function splitSteps(name: string, start: number): Name[] {
+  let end = start - 1;
+  return name.split(".").map((text) => {
+    const stepStart = end + 1;
+    end = stepStart + text.length;
+    return { start: stepStart, end, text };
+  });
+}
+
+function scanCall(stream: TokenStream, place: Place, name: string): void {
+  if (!LEGACY_FUNCTIONS.has(name)) stream.modernOnly(`\`${name}()\``);
+  stream.enter();
+  stream.take(OPERAND, name.length);
+  stream.skipTrivia();
+  stream.take("(");
+  stream.skipTrivia();
+  while (stream.current !== ")") {
+    scanExpression(stream, place, "bracket");
+    if (stream.current === ",") stream.take(",");
+    else if (stream.text.startsWith("...", stream.position)) {
+      stream.modernOnly("`...`");
+      stream.take("...");
+    } else if (stream.current !== ")") stream.expected("`,` or `)`");
+    stream.skipTrivia();
+  }
+  stream.take(")");
+  stream.leave();
+}
+
+function scanNumber(stream: TokenStream, place: Place, text: string): void {
+  const { file, position: start, isLegacy } = stream;
+  const digits = text.replace("-", "");
+  const isHex = /^0x/i.test(digits);
+  const isOctal = isLegacy && !place.inInterpolation && /^0\d+$/.test(digits);
+  if (isHex || /^\.|\.(?!\d)/.test(digits)) stream.legacyOnly(`the number \`${text}\``);
+  if (isOctal && /[89]/.test(digits)) stream.modernOnly(`the number \`${text}\``);
+  const magnitude = isOctal ? Number.parseInt(digits, 8) : Number(digits);
+  const value = digits === text ? magnitude : -magnitude;
+  const isFloat = !isHex && /[.e]/i.test(digits);
+  const end = start + text.length;
+  stream.take(OPERAND, text.length, { kind: "number", start, end, file, parent: undefined, isLegacy, value, isFloat });
+}

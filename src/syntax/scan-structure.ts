@@ -1,0 +1,213 @@
+/**
+ * Masks a file: finds where each key and value starts and ends under either dialect's token rules, and emits tokens
+ * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
+ */
+import type { Label, WordNode } from "./nodes.ts";
+import { type Place, scanExpression } from "./scan-expression.ts";
+import { scanLabel, scanString } from "./scan-string.ts";
+import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
+
+const WORD = /[\p{L}_][\p{L}\p{N}\p{M}_.-]*/uy;
+const ASCII_WORD = /[A-Za-z_][\w.-]*(?=[\s="{:])/y;
+const FOR_CLAUSE = /for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)/uy;
+const AFTER_KEY = /\s*(?:=(?!=)|[:{"#]|\/[/*]|[\p{L}_])/uy;
+
+/** Scans the file's entries, and calls back after each. */
+export function scanFile(stream: TokenStream, onEntry: () => void): void {
+  if (stream.current === "\uFEFF") stream.position++;
+  stream.skipTrivia();
+  const isVariables = stream.file.role === "variables";
+  while (stream.current !== undefined) {
+    const isLiteral = isVariables || stream.match(VARIABLE_BLOCK) !== undefined;
+    const { start, hasEquals } = scanEntry(stream, { isLiteral, inValue: false, inInterpolation: false }, true);
+    if (hasEquals !== isVariables)
+      stream.legacyOnly(hasEquals ? "a block written with `=`" : "a map written as a block", start);
+    onEntry();
+  }
+}
+
+const VARIABLE_BLOCK = /"?variable\b/y;
+
+/** Scans from `{` to `}`. */
+export function scanBraces(stream: TokenStream, place: Place): void {
+  const start = stream.position;
+  stream.enter();
+  stream.take("{");
+  const opensLine = stream.skipTrivia();
+  if (stream.match(FOR_CLAUSE)) scanFor(stream, place);
+  else {
+    for (let count = 0; stream.current !== "}"; count++) {
+      if (stream.current === undefined) stream.fail("This `{` is never closed.", start);
+      const { hasEquals, endsLine } = scanEntry(stream, place, false);
+      const isOneLiner = count === 0 && hasEquals && !opensLine && !endsLine;
+      if (!place.inValue && !isOneLiner && !(opensLine && endsLine)) {
+        stream.legacyOnly("a block whose braces share lines with its arguments", start);
+      }
+    }
+  }
+  if (stream.current !== "}") stream.expected("`}`");
+  stream.take("}");
+  stream.leave();
+}
+
+/** Scans from `[` to `]`. */
+export function scanList(stream: TokenStream, place: Place): void {
+  const start = stream.position;
+  stream.enter();
+  stream.take("[");
+  stream.skipTrivia();
+  if (stream.match(FOR_CLAUSE)) scanFor(stream, place);
+  else {
+    while (stream.current !== "]") {
+      if (stream.current === undefined) stream.fail("This `[` is never closed.", start);
+      if (stream.current === ",") {
+        stream.legacyOnly("a spare comma");
+        stream.position++;
+      } else {
+        scanExpression(stream, place, "item");
+        if (stream.current === ",") stream.take(",");
+        else if (stream.current !== "]" && stream.current !== undefined) {
+          if (stream.tokens.at(-1)?.symbol !== "]") stream.expected("`,` or `]`");
+          stream.legacyOnly("a missing comma");
+          stream.add(",");
+        }
+      }
+      stream.skipTrivia();
+    }
+  }
+  if (stream.current !== "]") stream.expected("`]`");
+  stream.take("]");
+  stream.leave();
+}
+
+function scanFor(stream: TokenStream, place: Place): void {
+  const takeIf = (symbol: string): boolean => {
+    if (!stream.text.startsWith(symbol, stream.position)) return false;
+    stream.take(symbol);
+    stream.skipTrivia();
+    return true;
+  };
+  stream.modernOnly("a `for` expression");
+  takeIf("for");
+  do {
+    stream.take(OPERAND, (stream.match(WORD) ?? stream.expected("a name")).length);
+    stream.skipTrivia();
+  } while (takeIf(","));
+  if (!takeIf("in")) stream.expected("`in`");
+  scanExpression(stream, place, "bracket");
+  if (!takeIf(":")) stream.expected("`:`");
+  scanExpression(stream, place, "bracket");
+  if (takeIf("=>")) scanExpression(stream, place, "bracket");
+  takeIf("...");
+  if (takeIf("if")) scanExpression(stream, place, "bracket");
+}
+
+interface ScannedEntry {
+  readonly start: number;
+  readonly hasEquals: boolean;
+  readonly endsLine: boolean;
+}
+
+/** Reads an argument by 0.11's rules, and again by the newer ones if it shows newer syntax. */
+function scanEntry(stream: TokenStream, place: Place, isTopLevel: boolean): ScannedEntry {
+  const { position, sawModern, isLegacy, file } = stream;
+  const { legacyOnly } = file;
+  const tokenCount = stream.tokens.length;
+  stream.sawModern = false;
+  let entry = scanEntryOnce(stream, place, isTopLevel);
+  if (stream.sawModern && isLegacy && !sawModern) {
+    stream.position = position;
+    stream.tokens.length = tokenCount;
+    stream.isLegacy = false;
+    file.legacyOnly = legacyOnly;
+    entry = scanEntryOnce(stream, place, isTopLevel);
+    stream.isLegacy = true;
+  }
+  stream.sawModern = sawModern;
+  return entry;
+}
+
+function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): ScannedEntry {
+  const start = stream.position;
+  const key = scanKey(stream, place);
+  let brokeLine = stream.skipTrivia();
+  while (stream.current !== "=" && stream.current !== "{" && stream.current !== ":") {
+    key.labels ??= [];
+    key.labels.push(scanAnyLabel(stream));
+    brokeLine = stream.skipTrivia() || brokeLine;
+  }
+
+  const hasEquals = stream.current !== "{";
+  if (hasEquals) {
+    if (key.labels) stream.fail("A block with labels takes no `=`.");
+    if (stream.current === ":") {
+      if (!place.inValue) stream.expected("`=`");
+      stream.modernOnly("`:` in a map");
+    }
+    stream.take("=", 1);
+    brokeLine = stream.skipTrivia() || brokeLine;
+  } else {
+    if (place.inValue) stream.legacyOnly("a block inside a value", start);
+    stream.add("=");
+  }
+  if (brokeLine) stream.legacyOnly("a value or brace that starts on the next line", start);
+
+  let endsLine: boolean;
+  if (hasEquals) {
+    const isLiteral = place.isLiteral || (!place.inValue && isOutputDescription(stream, key));
+    endsLine = scanExpression(stream, { isLiteral, inValue: true, inInterpolation: place.inInterpolation }, "line");
+  } else {
+    scanBraces(stream, place);
+    endsLine = stream.skipTrivia();
+  }
+
+  const next: string | undefined = stream.text[stream.position];
+  if (next === ",") {
+    if (endsLine || !place.inValue) stream.legacyOnly("a comma after an argument");
+    stream.take(",");
+    endsLine = stream.skipTrivia();
+  } else {
+    if (!endsLine && next !== "}" && next !== undefined) stream.legacyOnly("two arguments on a line");
+    if (!isTopLevel) stream.add(",");
+  }
+  return { start, hasEquals, endsLine };
+}
+
+function isOutputDescription(stream: TokenStream, key: Token): boolean {
+  if (key.node?.kind !== "word" || key.node.text !== "description") return false;
+  const { tokens } = stream;
+  const opener = tokens.findLast((token) => token.labels !== undefined);
+  return opener?.node?.kind === "word" && opener.node.text === "output";
+}
+
+function scanKey(stream: TokenStream, place: Place): Token {
+  const { file, position: start, isLegacy, tokens } = stream;
+  const first = tokens.length;
+  const text = stream.match(ASCII_WORD) ?? stream.match(WORD);
+  if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
+    if (text.includes(".")) stream.legacyOnly("a bare key with a dot");
+    const node: WordNode = { kind: "word", start, end: start + text.length, file, parent: undefined, isLegacy, text };
+    return stream.take(OPERAND, text.length, node);
+  }
+  if (stream.current === '"') {
+    if (!place.inValue) stream.legacyOnly("a quoted argument name");
+    scanString(stream, place);
+  } else if (place.inValue && stream.current !== ",") {
+    stream.modernOnly("a computed key");
+    scanExpression(stream, place, "bracket");
+  } else stream.expected("an argument or a block");
+  return tokens[first] as Token;
+}
+
+function isWholeKey(stream: TokenStream, word: string): boolean {
+  AFTER_KEY.lastIndex = stream.position + word.length;
+  return AFTER_KEY.test(stream.text);
+}
+
+function scanAnyLabel(stream: TokenStream): Label {
+  if (stream.current === '"') return scanLabel(stream);
+  const start = stream.position;
+  const text = stream.match(WORD) ?? stream.expected("`=` or `{`");
+  stream.position += text.length;
+  return { start, end: stream.position, text, isQuoted: false };
+}

@@ -1,0 +1,117 @@
+import type { Dialect } from "../migration.ts";
+import type { Node, ObjectNode, Range } from "./nodes.ts";
+
+/**
+ * A configuration file holds blocks. A variable file holds values, and in 0.11 its strings are not templates.
+ * Plain text, such as a pipeline or a template, has no entries.
+ */
+export type FileRole = "configuration" | "variables" | "plain";
+
+/** A form that only one dialect accepts. */
+export interface Evidence {
+  readonly offset: number;
+  readonly form: string;
+}
+
+/** A JSON string whose decoded text was appended to the file's text, so that its template has ranges of its own. */
+export interface Island {
+  readonly encoded: Range;
+  readonly decoded: Range;
+}
+
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The text is not something that either dialect reads. */
+export class ParseError extends Error {
+  readonly offset: number;
+
+  constructor(offset: number, message: string) {
+    super(message);
+    this.offset = offset;
+  }
+}
+
+export class SourceFile {
+  readonly path: string;
+  readonly role: FileRole;
+  /** How the file was read. Under 0.11, an argument in the newer syntax still has the newer meaning. */
+  readonly reading: Dialect;
+  readonly original: string;
+  /** What ranges point into: the original, and after it the islands of a JSON file. */
+  text: string;
+  /** The content decides, as it does for 0.11, and not the name. */
+  readonly isJson: boolean;
+  readonly body: ObjectNode;
+  /** Every node, children before their parents. */
+  readonly nodes: Node[] = [];
+  readonly comments: Range[] = [];
+  readonly islands: Island[] = [];
+  legacyOnly: Evidence | undefined;
+  modernOnly: Evidence | undefined;
+  #lineStarts: number[] | undefined;
+
+  constructor(path: string, role: FileRole, reading: Dialect, text: string) {
+    this.path = path;
+    this.role = role;
+    this.reading = reading;
+    this.original = text;
+    this.text = text;
+    this.isJson = role !== "plain" && /^\s*\{/.test(text);
+    const isLegacy = reading === "0.11";
+    this.body = { kind: "object", start: 0, end: text.length, file: this, parent: undefined, isLegacy, entries: [] };
+  }
+
+  get lineEnd(): string {
+    return this.original[this.original.indexOf("\n") - 1] === "\r" ? "\r\n" : "\n";
+  }
+
+  slice(range: Range): string {
+    return this.text.slice(range.start, range.end);
+  }
+
+  /** Counts from 1. An offset within an island gives the start of its string. */
+  position(offset: number): Position {
+    const island = offset > this.original.length && this.islands.find(({ decoded }) => offset <= decoded.end);
+    const at = island ? island.encoded.start : offset;
+    this.#lineStarts ??= lineStarts(this.original);
+    const line = countAtMost(this.#lineStarts, at);
+    return { line, column: at - (this.#lineStarts[line - 1] ?? 0) + 1 };
+  }
+
+  lineText(line: number): string {
+    this.#lineStarts ??= lineStarts(this.original);
+    return this.original.slice(this.#lineStarts[line - 1], this.#lineStarts[line]).trimEnd();
+  }
+
+  /** The comments that start within the range. */
+  commentsIn({ start, end }: Range): Range[] {
+    const before = (offset: number): number => partition(this.comments, (comment) => comment.start < offset);
+    return this.comments.slice(before(start), before(end));
+  }
+}
+
+export function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+/** How many of the ascending numbers are at most `limit`. */
+export function countAtMost(ascending: readonly number[], limit: number): number {
+  return partition(ascending, (value) => value <= limit);
+}
+
+/** The length of the prefix that passes the test, by binary search. */
+export function partition<Item>(items: readonly Item[], isBefore: (item: Item) => boolean): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (isBefore(items[middle] as Item)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

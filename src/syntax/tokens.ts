@@ -1,0 +1,138 @@
+import { MAX_NESTING } from "./limits.ts";
+import type { Expression, Label, Range } from "./nodes.ts";
+import { ParseError, type SourceFile } from "./source-file.ts";
+
+/** The one symbol that stands for every name, number and string in the masked text. */
+export const OPERAND = "a";
+
+/**
+ * A piece of the masked text, and the original text that it stands for. Masking may add a token, which is then empty.
+ * A string with interpolations is masked as a call: its pieces of text are the name, the commas and the `)`.
+ */
+export interface Token extends Range {
+  readonly symbol: string;
+  /** The finished node, for an operand. */
+  readonly node: Expression | undefined;
+  /** The labels that follow a key. */
+  labels: Label[] | undefined;
+  /** Part of a string that has interpolations. */
+  readonly isTemplatePiece: boolean;
+  readonly isLegacy: boolean;
+}
+
+/** A position in a file's text, the tokens so far, and what the text has shown of its dialect. */
+export class TokenStream {
+  readonly file: SourceFile;
+  readonly text: string;
+  readonly tokens: Token[] = [];
+  position: number;
+  /** Whether text is being read by 0.11's rules. */
+  isLegacy: boolean;
+  /** Whether the current argument has shown syntax that 0.11 lacks. */
+  sawModern = false;
+  #depth = 0;
+
+  constructor(file: SourceFile, position: number) {
+    this.file = file;
+    this.text = file.text;
+    this.position = position;
+    this.isLegacy = file.reading === "0.11";
+  }
+
+  get current(): string | undefined {
+    return this.text[this.position];
+  }
+
+  /** Emits the next `length` characters. */
+  take(symbol: string, length: number = symbol.length, node?: Expression): Token {
+    const start = this.position;
+    this.position += length;
+    const token = {
+      symbol,
+      start,
+      end: this.position,
+      node,
+      labels: undefined,
+      isTemplatePiece: false,
+      isLegacy: this.isLegacy,
+    };
+    this.tokens.push(token);
+    return token;
+  }
+
+  /** Emits a token that the grammar needs and the text lacks. */
+  add(symbol: string): void {
+    this.take(symbol, 0);
+  }
+
+  match(stickyPattern: RegExp): string | undefined {
+    stickyPattern.lastIndex = this.position;
+    return stickyPattern.test(this.text) ? this.text.slice(this.position, stickyPattern.lastIndex) : undefined;
+  }
+
+  /** Skips spaces and comments, and tells whether it passed a line end. */
+  skipTrivia(): boolean {
+    const { text } = this;
+    let passedLineEnd = false;
+    for (;;) {
+      const character = text[this.position];
+      if (character === " " || character === "\t" || character === "\r") this.position++;
+      else if (character === "\n") {
+        passedLineEnd = true;
+        this.position++;
+      } else if (!((character === "#" || character === "/") && this.#skipComment())) return passedLineEnd;
+    }
+  }
+
+  #skipComment(): boolean {
+    const start = this.position;
+    if (this.text.startsWith("/*", start)) {
+      const close = this.text.indexOf("*/", start + 2);
+      if (close === -1) this.fail("This comment is never closed.");
+      this.position = close + 2;
+    } else {
+      const comment = this.match(LINE_COMMENT);
+      if (comment === undefined) return false;
+      this.position += comment.length;
+    }
+    const { comments } = this.file;
+    // Text that is scanned twice has its comments recorded once.
+    if ((comments.at(-1)?.start ?? -1) < start) comments.push({ start, end: this.position });
+    return true;
+  }
+
+  legacyOnly(form: string, offset: number = this.position): void {
+    this.file.legacyOnly ??= { offset, form };
+  }
+
+  modernOnly(form: string): void {
+    this.sawModern = true;
+    this.file.modernOnly ??= { offset: this.position, form };
+  }
+
+  enter(): void {
+    if (++this.#depth > MAX_NESTING) this.fail(`This nests more than ${MAX_NESTING} levels deep, which is the limit.`);
+  }
+
+  leave(): void {
+    this.#depth--;
+  }
+
+  fail(message: string, offset: number = this.position): never {
+    throw new ParseError(offset, message);
+  }
+
+  expected(what: string): never {
+    const point = this.text.codePointAt(this.position);
+    this.fail(`Expected ${what}, but found ${point === undefined ? "the end of the file" : describe(point)}.`);
+  }
+}
+
+const LINE_COMMENT = /(?:#|\/\/)[^\n]*?(?=\r?\n|$)/y;
+
+function describe(point: number): string {
+  const character = String.fromCodePoint(point);
+  const code = `U+${point.toString(16).toUpperCase().padStart(4, "0")}`;
+  if (/[!-~]/.test(character)) return `\`${character}\``;
+  return /[\p{C}\p{Z}]/u.test(character) ? `the invisible character ${code}` : `\`${character}\` (${code})`;
+}

@@ -1,0 +1,114 @@
+/** Questions about nodes that need no more than the syntax. */
+import type { CallNode, EntryNode, Expression, Node, ObjectNode } from "./nodes.ts";
+
+const NONE: readonly Node[] = [];
+
+export function childrenOf(node: Node): readonly Node[] {
+  switch (node.kind) {
+    case "entry":
+      return [node.key, node.value];
+    case "object":
+      return node.entries;
+    case "list":
+      return node.items;
+    case "call":
+      return node.args;
+    case "template":
+      return node.parts.flatMap((part) => (part.kind !== "text" && part.expression ? [part.expression] : []));
+    case "attribute":
+      return [node.target];
+    case "index":
+      return [node.target, node.key];
+    case "unary":
+      return [node.operand];
+    case "binary":
+      return [node.left, node.right];
+    case "conditional":
+      return [node.condition, node.whenTrue, node.whenFalse];
+    case "parentheses":
+      return [node.inner];
+    case "for":
+      return [node.collection, node.key, node.value, node.condition].filter((child) => child !== undefined);
+    default:
+      return NONE;
+  }
+}
+
+/** The node and everything below it, parents first. */
+export function descendantsOf(node: Node, found: Node[] = []): Node[] {
+  found.push(node);
+  for (const child of childrenOf(node)) descendantsOf(child, found);
+  return found;
+}
+
+export function isWithin(node: Node | undefined, ancestor: Node): boolean {
+  for (let current = node; current; current = current.parent) if (current === ancestor) return true;
+  return false;
+}
+
+/** The innermost argument or map entry around the node. */
+export function entryAround(node: Node): EntryNode | undefined {
+  let current = node.parent;
+  while (current && current.kind !== "entry") current = current.parent;
+  return current;
+}
+
+/** The `x` of `"${x}"`. */
+export function loneInterpolation(node: Node): Expression | undefined {
+  if (node.kind !== "template" || node.parts.length !== 1) return undefined;
+  const [part] = node.parts;
+  return part?.kind === "interpolation" ? part.expression : undefined;
+}
+
+/** The expression itself, without `"${…}"` and parentheses around it. */
+export function unwrap(node: Expression): Expression {
+  const inner = node.kind === "parentheses" ? node.inner : loneInterpolation(node);
+  return inner ? unwrap(inner) : node;
+}
+
+/** The opposite of `unwrap`: the node with all the `"${…}"` and parentheses around it. */
+export function outermost(node: Expression): Expression {
+  const { parent } = node;
+  const isWrapper =
+    parent?.kind === "parentheses" || (parent?.kind === "template" && loneInterpolation(parent) === node);
+  return isWrapper ? outermost(parent) : node;
+}
+
+/** The value of a string that has no interpolation. */
+export function literalText(node: Node | undefined): string | undefined {
+  if (node?.kind !== "template" || node.parts.length > 1) return undefined;
+  const [part] = node.parts;
+  if (part === undefined) return "";
+  return part.kind === "text" ? part.value : undefined;
+}
+
+export function isCall(node: Node | undefined, ...names: string[]): node is CallNode & { readonly isCall?: true } {
+  return node?.kind === "call" && names.includes(node.name.text);
+}
+
+/** The call that takes this expression as an argument, and at which position. */
+export function callAround(node: Expression): { readonly call: CallNode; readonly position: number } | undefined {
+  const argument = outermost(node);
+  const call = argument.parent;
+  return call?.kind === "call" ? { call, position: call.args.indexOf(argument) } : undefined;
+}
+
+/** The last entry of that name, which is the one that 0.11 keeps. */
+export function entryNamed(body: ObjectNode | undefined, name: string): EntryNode | undefined {
+  return body?.entries.findLast((entry) => entry.name === name);
+}
+
+/** The object of `k { }`, `k = { }` or `k = [{ }]`, which 0.11 does not tell apart. */
+export function bodiesOf(value: Expression): ObjectNode[] {
+  if (value.kind === "object") return [value];
+  return value.kind === "list" ? value.items.filter((item) => item.kind === "object") : [];
+}
+
+export function isInsideInterpolation(node: Node): boolean {
+  for (let current = node.parent; current; current = current.parent) if (current.kind === "template") return true;
+  return false;
+}
+
+export function isIdentifier(text: string): boolean {
+  return /^[\p{L}_][\p{L}\p{N}\p{M}_-]*$/u.test(text);
+}

@@ -1,0 +1,73 @@
+/** All that a transform is written against. A transform reads facts and proposes changes; it does no I/O. */
+import type { Analysis } from "./analysis/analysis.ts";
+import type { Edit, Span } from "./engine/edits.ts";
+import type { Target } from "./migration.ts";
+import type { Expression, Node, NodeOfKind } from "./syntax/nodes.ts";
+import type { SourceFile } from "./syntax/source-file.ts";
+import type { Declaration } from "./workspace/declarations.ts";
+import type { Module } from "./workspace/module.ts";
+
+export interface Advice {
+  readonly message: string;
+  readonly remedy: string;
+  /** Findings of one transform with the same cause are reported once in a run. */
+  readonly cause?: unknown;
+}
+
+export interface ChangeDetails {
+  /** What the expression gave on 0.11. A change that has one is right only if the file is 0.11. */
+  readonly meaning?: string;
+  /** Reported only if the change is made. */
+  readonly note?: Advice;
+  /** Reported only if the change is made. */
+  readonly review?: Advice;
+  /** A second run would make the edit again, unless it can tell that the file is no longer 0.11. */
+  readonly isRepeatable?: boolean;
+}
+
+export interface Context {
+  readonly analysis: Analysis;
+  /** The module being visited. A file that modules share is visited once, with the first of them. */
+  readonly module: Module;
+  readonly target: Target;
+  /** Proposes edits, in one file or several, that are applied together or not at all. */
+  change(at: Span, edits: Edit | readonly Edit[], details?: ChangeDetails): void;
+  note(at: Span, advice: Advice): void;
+  review(at: Span, advice: Advice): void;
+}
+
+type Visit<Subject> = (subject: Subject, context: Context) => void;
+
+export type Visitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind>> } & {
+  /** Every node but entries and bare keys. */
+  readonly expression?: Visit<Expression>;
+  readonly declaration?: Visit<Declaration>;
+  /** Configuration files and variable files. */
+  readonly file?: Visit<SourceFile>;
+  readonly module?: Visit<Module>;
+  /** After all else, and only for a module that is left with nothing of 0.11. */
+  readonly completedModule?: Visit<Module>;
+};
+
+export interface Transform {
+  readonly id: string;
+  /** A `required` transform keeps syntax or meaning, so a write always includes it. */
+  readonly kind: "required" | "default" | "opt-in";
+  /** Absent for all targets. */
+  readonly targets?: readonly Target[];
+  readonly summary: string;
+  readonly why: string;
+  /** Whole files, which a test runs. `after` leaves out the version and provider requirements. */
+  readonly example: { readonly before: string; readonly after: string };
+  /** Within a file, children are visited before their parents. */
+  readonly visit: Visitors;
+  /**
+   * For an opt-in transform that a module may not do without. While it is off, a module for which this gives any
+   * finding stays untouched.
+   */
+  readonly holds?: (module: Module, analysis: Analysis) => readonly (readonly [Span, Advice])[];
+}
+
+export function defineTransform(transform: Transform): Transform {
+  return transform;
+}

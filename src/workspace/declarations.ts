@@ -1,0 +1,115 @@
+import type { EntryNode, Name, Node, ObjectNode } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import { bodiesOf } from "../syntax/tree.ts";
+
+export type DeclarationKind =
+  "variable" | "local" | "output" | "module" | "resource" | "data" | "provider" | "terraform";
+
+/** A top-level block, or one local value. */
+export interface Declaration {
+  readonly kind: DeclarationKind;
+  /** A resource's or data source's type; otherwise empty. */
+  readonly type: string;
+  readonly name: string;
+  /** As a reference spells it: `var.x`, `aws_vpc.x`, `data.aws_ami.x`. An output is `output.x`. */
+  readonly address: string;
+  /** Where the name is written, with any quotes. */
+  readonly label: Name | undefined;
+  readonly entry: EntryNode;
+  /** Absent from a local. */
+  readonly body: ObjectNode | undefined;
+  readonly file: SourceFile;
+}
+
+/** A block with its labels, however they were written: in its header, or as nested keys in JSON. */
+export interface LabelledBlock {
+  readonly labels: readonly Name[];
+  readonly entry: EntryNode;
+  readonly body: ObjectNode;
+}
+
+export const LABEL_COUNTS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ variable: 1, output: 1, module: 1, resource: 2, data: 2, provider: 1, terraform: 0, locals: 0 }),
+);
+
+const ADDRESS_PREFIXES: Partial<Record<DeclarationKind, string>> = { variable: "var.", resource: "" };
+
+const byFile = new WeakMap<SourceFile, ReadonlyMap<Node, Declaration>>();
+
+export function labelledBlocks(entry: EntryNode, labelCount: number, outer: readonly Name[] = []): LabelledBlock[] {
+  const labels = [...outer, ...entry.labels];
+  return bodiesOf(entry.value).flatMap((body) => {
+    if (labels.length >= labelCount) return [{ labels, entry, body }];
+    const inner = body.entries.filter(({ name }) => name !== undefined && name !== "//");
+    return inner.flatMap((child) => labelledBlocks(child, labelCount, [...labels, keyOf(child)]));
+  });
+}
+
+/** The nested blocks of one type, such as a resource's provisioners. */
+export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): LabelledBlock[] {
+  return body?.entries.flatMap((entry) => (entry.name === name ? labelledBlocks(entry, labelCount) : [])) ?? [];
+}
+
+export function declarationsIn(file: SourceFile): Iterable<Declaration> {
+  return indexOf(file).values();
+}
+
+/** The declaration whose body this is, or which this local is. */
+export function declarationAt(node: Node): Declaration | undefined {
+  return indexOf(node.file).get(node);
+}
+
+export function declarationAround(node: Node): Declaration | undefined {
+  const index = indexOf(node.file);
+  for (let current: Node | undefined = node; current; current = current.parent) {
+    const declaration = index.get(current) ?? (current.kind === "entry" ? index.get(current.value) : undefined);
+    if (declaration) return declaration;
+  }
+  return undefined;
+}
+
+function indexOf(file: SourceFile): ReadonlyMap<Node, Declaration> {
+  let index = byFile.get(file);
+  if (!index) {
+    const declarations = file.role === "configuration" ? file.body.entries.flatMap(declare) : [];
+    index = new Map(declarations.map((declaration) => [declaration.body ?? declaration.entry, declaration]));
+    byFile.set(file, index);
+  }
+  return index;
+}
+
+function declare(top: EntryNode): Declaration[] {
+  const { file } = top;
+  const labelCount = LABEL_COUNTS.get(top.name ?? "");
+  if (labelCount === undefined) return [];
+  const blocks = labelledBlocks(top, labelCount);
+  if (top.name === "locals") {
+    return blocks
+      .flatMap(({ body }) => body.entries)
+      .map((entry) => {
+        const label = keyOf(entry);
+        return {
+          kind: "local",
+          type: "",
+          name: label.text,
+          address: `local.${label.text}`,
+          label,
+          entry,
+          body: undefined,
+          file,
+        };
+      });
+  }
+  const kind = top.name as DeclarationKind;
+  return blocks.map(({ labels, entry, body }) => {
+    const label = labels[labelCount - 1];
+    const type = labelCount === 2 ? (labels[0] as Name).text : "";
+    const name = label?.text ?? "";
+    const address = `${ADDRESS_PREFIXES[kind] ?? `${kind}.`}${type && `${type}.`}${name}`;
+    return { kind, type, name, address, label, entry, body, file };
+  });
+}
+
+function keyOf({ key, name }: EntryNode): Name {
+  return { start: key.start, end: key.end, text: name ?? "" };
+}

@@ -1,0 +1,71 @@
+import { dirname, join, sep } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { Disk } from "./disk.ts";
+
+/** Copies that engines and package managers make. They are never the user's code. */
+const GENERATED_FOLDERS: ReadonlySet<string> = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
+
+interface Layer {
+  readonly folder: string;
+  readonly rules: Ignore;
+}
+
+/** The .gitignore files from a root downwards, and the user's own excludes. */
+export class IgnoreRules {
+  readonly #disk: Disk;
+  readonly #root: string;
+  readonly #excludes: Ignore | undefined;
+  readonly #layers = new Map<string, readonly Layer[]>();
+
+  constructor(disk: Disk, root: string, excludes: readonly string[]) {
+    this.#disk = disk;
+    this.#root = root;
+    this.#excludes = excludes.length > 0 ? ignore({ ignorecase: false }).add(excludes) : undefined;
+  }
+
+  isExcluded(path: string): boolean {
+    return (
+      path !== this.#root && isInside(path, this.#root) && (this.#excludes?.ignores(below(this.#root, path)) ?? false)
+    );
+  }
+
+  /** Looks only at the last step of the path, as a walk needs. */
+  ignoresEntry(folder: string, name: string, isFolder: boolean): boolean {
+    if (isFolder && GENERATED_FOLDERS.has(name)) return true;
+    const path = join(folder, name);
+    for (const layer of this.#layersAt(folder)) {
+      const { ignored, unignored } = layer.rules.test(below(layer.folder, path) + (isFolder ? "/" : ""));
+      if (ignored || unignored) return ignored;
+    }
+    return false;
+  }
+
+  ignores(path: string, isFolder: boolean): boolean {
+    if (path === this.#root || !isInside(path, this.#root)) return false;
+    const folder = dirname(path);
+    return this.ignores(folder, true) || this.ignoresEntry(folder, below(folder, path), isFolder);
+  }
+
+  /** Innermost first. */
+  #layersAt(folder: string): readonly Layer[] {
+    let layers = this.#layers.get(folder);
+    if (!layers) {
+      layers = folder === this.#root ? [] : this.#layersAt(dirname(folder));
+      const hasRules = this.#disk.list(folder).files.includes(".gitignore");
+      const text = hasRules ? this.#disk.readIfPossible(join(folder, ".gitignore")) : undefined;
+      if (text)
+        layers = [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...layers];
+      this.#layers.set(folder, layers);
+    }
+    return layers;
+  }
+}
+
+/** True for the folder itself too. */
+export function isInside(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+function below(folder: string, path: string): string {
+  return path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1).replaceAll(sep, "/");
+}

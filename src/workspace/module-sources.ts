@@ -1,0 +1,56 @@
+/** From a module call's `source` to a folder on this disk. */
+import { isAbsolute, join, resolve } from "node:path";
+import type { Disk } from "./disk.ts";
+import { roleOf } from "./file-names.ts";
+import type { Repository } from "./repository.ts";
+
+const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
+
+/** 0.11 also took a bare path, such as `modules/network`, for a folder. */
+export function localFolder(disk: Disk, from: string, source: string): string | undefined {
+  if (!isAbsolute(source) && /[:?$]/.test(source)) return undefined;
+  const folder = resolve(from, source.replaceAll("\\", "/"));
+  return disk.isFolder(folder) ? disk.realPath(folder) : undefined;
+}
+
+interface InstalledModule {
+  readonly Key?: string;
+  readonly Source?: string;
+  readonly Dir?: string;
+  readonly Root?: string;
+}
+
+/** Where `init` in that root has put a remote module. */
+export function installedFolder(disk: Disk, root: string, source: string): string | undefined {
+  let installed: InstalledModule[];
+  try {
+    installed = [...JSON.parse(disk.readIfPossible(join(root, ".terraform", "modules", "modules.json")) ?? "").Modules];
+  } catch {
+    return undefined;
+  }
+  // 0.11 puts the source as written after the name in the key, and may add a version to it.
+  const match = installed.find(
+    ({ Source, Key }) => Source === source || Source?.endsWith(`/${source}`) || Key?.includes(`;${source}`),
+  );
+  const folder = match?.Dir && resolve(root, match.Dir, match.Root ?? "");
+  return folder && disk.isFolder(folder) ? disk.realPath(folder) : undefined;
+}
+
+/** For each folder, the folders whose text names it as a source. A text search, so that nothing is parsed for it. */
+export function possibleCallers(repository: Repository): Map<string, Set<string>> {
+  const { disk } = repository;
+  const callers = new Map<string, Set<string>>();
+  for (const folder of repository.folders) {
+    const sources = new Set<string>();
+    for (const name of disk.list(folder).files) {
+      if (roleOf(name) !== "configuration") continue;
+      for (const [, source] of disk.readIfPossible(join(folder, name))?.matchAll(SOURCE_ARGUMENT) ?? [])
+        sources.add(source as string);
+    }
+    for (const source of sources) {
+      const child = localFolder(disk, folder, source);
+      if (child) callers.set(child, (callers.get(child) ?? new Set<string>()).add(folder));
+    }
+  }
+  return callers;
+}

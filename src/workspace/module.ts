@@ -1,0 +1,62 @@
+import type { EntryNode } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import { entryNamed } from "../syntax/tree.ts";
+import { type Declaration, type DeclarationKind, declarationsIn } from "./declarations.ts";
+import type { DialectVerdict } from "./dialect.ts";
+import { isOverrideFile } from "./file-names.ts";
+
+/** Why a file could not be read. The file holds whatever text there was, and no entries. */
+export interface ReadFailure {
+  readonly file: SourceFile;
+  readonly offset: number;
+  readonly message: string;
+}
+
+/** One folder's configuration files. */
+export class Module {
+  readonly folder: string;
+  readonly files: readonly SourceFile[];
+  readonly failures: readonly ReadFailure[];
+  readonly dialect: DialectVerdict;
+  /** In file order, with those of override files last. */
+  readonly declarations: readonly Declaration[];
+  readonly #byAddress = new Map<string, Declaration[]>();
+
+  constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
+    this.folder = folder;
+    this.files = files;
+    this.failures = failures;
+    this.dialect = dialect;
+    const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
+    this.declarations = overridesLast.flatMap((file) => [...declarationsIn(file)]);
+    for (const declaration of this.declarations) {
+      const definitions = this.#byAddress.get(declaration.address);
+      if (definitions) definitions.push(declaration);
+      else this.#byAddress.set(declaration.address, [declaration]);
+    }
+  }
+
+  find(address: string): Declaration | undefined {
+    return this.#byAddress.get(address)?.[0];
+  }
+
+  /** The declaration and its overrides. */
+  definitions(address: string): readonly Declaration[] {
+    return this.#byAddress.get(address) ?? [];
+  }
+
+  ofKind(kind: DeclarationKind): Declaration[] {
+    return this.declarations.filter((declaration) => declaration.kind === kind);
+  }
+
+  /** The argument in force, which an override file may have set. */
+  argument(declaration: Declaration, name: string): EntryNode | undefined {
+    const isUnique = declaration.kind !== "provider" && declaration.kind !== "terraform";
+    let found: EntryNode | undefined;
+    for (const { body } of isUnique ? this.definitions(declaration.address) : [declaration]) {
+      // Of two counts 0.11 keeps the first, unlike any other argument.
+      found = (name === "count" ? body?.entries.find((entry) => entry.name === name) : entryNamed(body, name)) ?? found;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,75 @@
+/** Parses a file under each dialect that could apply, and says which of them accept it. */
+import type { Dialect } from "../migration.ts";
+import { parse } from "../syntax/parse.ts";
+import { type FileRole, ParseError, SourceFile } from "../syntax/source-file.ts";
+import { type Disk, UnreadableError } from "./disk.ts";
+import type { ReadFailure } from "./module.ts";
+
+/** Whose syntax a file has: only one dialect's, some of each, or just what they share. */
+export type Syntax = "legacy" | "modern" | "mixed" | "shared";
+
+export class Readings {
+  readonly path: string;
+  readonly text: string;
+  readonly syntax: Syntax;
+  readonly #role: FileRole;
+  readonly #parsed = new Map<Dialect, SourceFile | ParseError>();
+
+  /** Throws a `ParseError` if neither dialect reads the text. */
+  constructor(path: string, role: FileRole, text: string) {
+    this.path = path;
+    this.text = text;
+    this.#role = role;
+    const legacy = this.#parse("0.11");
+    if (legacy instanceof SourceFile && !legacy.modernOnly) {
+      this.syntax = legacy.legacyOnly ? "legacy" : "shared";
+      return;
+    }
+    const modern = this.#parse("0.12");
+    if (legacy instanceof ParseError && modern instanceof ParseError)
+      throw modern.offset > legacy.offset ? modern : legacy;
+    this.syntax = modern instanceof SourceFile && !modern.legacyOnly ? "modern" : "mixed";
+  }
+
+  /** The file as that dialect reads it, or as the other does if that one cannot. */
+  as(dialect: Dialect): SourceFile {
+    const file = this.#parse(dialect);
+    return file instanceof SourceFile ? file : this.as(dialect === "0.11" ? "0.12" : "0.11");
+  }
+
+  #parse(dialect: Dialect): SourceFile | ParseError {
+    let result = this.#parsed.get(dialect);
+    if (!result) {
+      try {
+        result = parse(this.path, this.#role, dialect, this.text);
+      } catch (error) {
+        if (!(error instanceof ParseError)) throw error;
+        result = error;
+      }
+      this.#parsed.set(dialect, result);
+    }
+    return result;
+  }
+}
+
+/** Lasts between runs, so that an editor pays only for the file that changed. */
+const cache = new Map<string, Readings>();
+const MAX_CACHED_FILES = 5000;
+
+export function readFile(disk: Disk, path: string, role: FileRole): Readings | ReadFailure {
+  let text = "";
+  try {
+    text = disk.read(path);
+    let readings = cache.get(path);
+    if (readings?.text !== text) {
+      readings = new Readings(path, role, text);
+      if (cache.size >= MAX_CACHED_FILES) cache.clear();
+      cache.set(path, readings);
+    }
+    return readings;
+  } catch (error) {
+    if (!(error instanceof ParseError || error instanceof UnreadableError)) throw error;
+    const offset = error instanceof ParseError ? error.offset : 0;
+    return { file: new SourceFile(path, "plain", "0.11", text), offset, message: error.message };
+  }
+}

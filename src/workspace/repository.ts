@@ -1,0 +1,128 @@
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { type MigrateOptions, UsageError } from "../migration.ts";
+import { Disk } from "./disk.ts";
+import { roleOf } from "./file-names.ts";
+import { IgnoreRules, isInside } from "./ignore-rules.ts";
+
+/** Where the code is, and which of it this run may change. Every path has its links resolved. */
+export class Repository {
+  readonly disk: Disk;
+  /** The git root, else the given folder. */
+  readonly root: string;
+  readonly #givenFolders: readonly string[];
+  readonly #givenFiles: ReadonlySet<string>;
+  readonly #ignoreRules: IgnoreRules;
+  readonly #editable = new Map<string, boolean>();
+  #folders: readonly string[] | undefined;
+
+  constructor(options: MigrateOptions) {
+    const disk = new Disk(options.buffers);
+    const cwd = disk.realPath(resolve(options.cwd ?? "."));
+    const given = (options.paths?.length ? options.paths : ["."]).flatMap((path) => expand(disk, cwd, path));
+    this.disk = disk;
+    this.#givenFolders = given.filter((path) => disk.isFolder(path));
+    this.#givenFiles = new Set(given.filter((path) => !disk.isFolder(path)));
+
+    const isProjectFolder = cwd !== homedir() && cwd !== dirname(cwd);
+    const homes = [...this.#givenFiles].map((file) => (isProjectFolder && isInside(file, cwd) ? cwd : dirname(file)));
+    const common = commonFolder([...this.#givenFolders, ...homes]);
+    const gitRoot = ancestorsOf(common).find((folder) => disk.stat(join(folder, ".git")));
+    // A folder that is named outright is migrated even if git ignores it.
+    const isOutsideGit = !gitRoot || new IgnoreRules(disk, gitRoot, []).ignores(common, true);
+    const statedRoot = options.root && disk.realPath(resolve(cwd, options.root));
+    const fallback = statedRoot && isInside(common, statedRoot) && !gitRoot ? statedRoot : common;
+    this.root = isOutsideGit && !(gitRoot && options.buffers) ? fallback : (gitRoot as string);
+    this.#ignoreRules = new IgnoreRules(disk, this.root, options.exclude ?? []);
+  }
+
+  /** Every folder of the repository that is not ignored, parents first. */
+  get folders(): readonly string[] {
+    this.#folders ??= this.#walk(this.root, []);
+    return this.#folders;
+  }
+
+  /** The folders that hold a file which this run may change. */
+  get selectedFolders(): readonly string[] {
+    const folders = new Set([
+      ...this.#givenFolders.flatMap((folder) => this.#walk(folder, [])),
+      ...[...this.#givenFiles].map(dirname),
+    ]);
+    const holdsCode = (folder: string): boolean =>
+      this.disk.list(folder).files.some((name) => roleOf(name) && this.isEditable(join(folder, name)));
+    return [...folders].filter(holdsCode).sort();
+  }
+
+  #walk(folder: string, found: string[]): string[] {
+    found.push(folder);
+    for (const name of this.disk.list(folder).folders) {
+      if (!this.#ignoreRules.ignoresEntry(folder, name, true)) this.#walk(join(folder, name), found);
+    }
+    return found;
+  }
+
+  isEditable(path: string): boolean {
+    let isEditable = this.#editable.get(path);
+    if (isEditable === undefined) {
+      // Naming a file overrides .gitignore, but opening it in an editor does not.
+      const isNamed = this.#givenFiles.has(path) && !this.disk.isBuffer(path);
+      isEditable =
+        this.isGiven(path) &&
+        !this.#ignoreRules.isExcluded(path) &&
+        (isNamed || !this.#ignoreRules.ignores(path, false));
+      this.#editable.set(path, isEditable);
+    }
+    return isEditable;
+  }
+
+  /** Within the given paths, even if it is ignored. */
+  isGiven(path: string): boolean {
+    return this.#givenFiles.has(path) || this.#givenFolders.some((folder) => isInside(path, folder));
+  }
+
+  /** The nearest file of that name, in the folder or above it within the repository. */
+  findUpwards(folder: string, name: string): string | undefined {
+    const holder = ancestorsOf(folder).find(
+      (ancestor) =>
+        (ancestor === folder || isInside(ancestor, this.root)) && this.disk.list(ancestor).files.includes(name),
+    );
+    return holder && join(holder, name);
+  }
+}
+
+/** The folder and those above it, nearest first. */
+export function ancestorsOf(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
+}
+
+function commonFolder(folders: readonly string[]): string {
+  const candidates = ancestorsOf(folders[0] as string);
+  return (
+    candidates.find((candidate) => folders.every((folder) => isInside(folder, candidate))) ??
+    (candidates.at(-1) as string)
+  );
+}
+
+/** A path that exists is taken as it is, even if it holds glob characters. */
+function expand(disk: Disk, cwd: string, given: string): string[] {
+  const path = disk.realPath(resolve(cwd, given));
+  if (disk.isBuffer(path) || disk.isFolder(path)) return [path];
+  if (disk.stat(path)) {
+    if (roleOf(basename(path))) return [path];
+    throw new UsageError(`${given} is not a .tf, .tofu or .tfvars file.`);
+  }
+  const glob: typeof import("fast-glob") = createRequire(import.meta.url)("fast-glob");
+  const matches = glob
+    .sync(given.replaceAll(sep, "/"), {
+      cwd,
+      absolute: true,
+      onlyFiles: false,
+      followSymbolicLinks: false,
+      suppressErrors: true,
+    })
+    .map((match) => disk.realPath(match))
+    .filter((match) => disk.isFolder(match) || roleOf(basename(match)));
+  if (matches.length === 0) throw new UsageError(`${given} names no folder or Terraform file.`);
+  return matches;
+}

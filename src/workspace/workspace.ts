@@ -1,0 +1,200 @@
+import { dirname, join } from "node:path";
+import { groupBy, memoize, once } from "../memoize.ts";
+import type { Dialect } from "../migration.ts";
+import { type FileRole, SourceFile } from "../syntax/source-file.ts";
+import { literalText } from "../syntax/tree.ts";
+import type { Declaration } from "./declarations.ts";
+import { type DialectInputs, DialectJudge, type FileDialect } from "./dialect.ts";
+import { roleOf } from "./file-names.ts";
+import { Module, type ReadFailure } from "./module.ts";
+import { installedFolder, localFolder, possibleCallers } from "./module-sources.ts";
+import { Readings, readFile } from "./reading.ts";
+import type { Repository } from "./repository.ts";
+import { DistantVariableFiles } from "./variable-files.ts";
+
+/** A `module` block, and the module that it stands in. */
+export interface ModuleCall {
+  readonly caller: Module;
+  readonly declaration: Declaration;
+}
+
+export interface LoadedFiles {
+  readonly files: readonly SourceFile[];
+  readonly failures: readonly ReadFailure[];
+}
+
+/** The repository's modules and how they connect. Nothing is read or parsed until it is asked for. */
+export class Workspace {
+  readonly repository: Repository;
+  readonly #dialectInputs: DialectInputs;
+  /** By real path: a file that modules share through links is one file, with one dialect. */
+  readonly #files = new Map<string, SourceFile>();
+  readonly #doubtful = new Set<SourceFile>();
+  readonly #remoteCalls = new Map<Module, ModuleCall[]>();
+
+  constructor(repository: Repository, from: Dialect | undefined, hasLegacyUsage: DialectInputs["hasLegacyUsage"]) {
+    this.repository = repository;
+    this.#dialectInputs = { repository, from, hasLegacyUsage: memoize(hasLegacyUsage) };
+  }
+
+  /** The folder's module, which has no files if the folder holds none. */
+  readonly moduleAt: (folder: string) => Module = memoize((folder) => {
+    const read = this.#pathsIn(folder, "configuration").map((path) =>
+      readFile(this.repository.disk, path, "configuration"),
+    );
+    const judge = new DialectJudge(
+      folder,
+      read.filter((file) => file instanceof Readings),
+      this.#dialectInputs,
+    );
+    const { files, failures } = this.#settle(read, (file) => judge.dialectOf(file));
+    return new Module(folder, files, failures, judge.verdict);
+  });
+
+  /** The modules whose files this run may change. A folder of variable files that feed none counts as one. */
+  selectedModules(): Module[] {
+    const folders = this.repository.selectedFolders.flatMap((folder) => {
+      if (this.#pathsIn(folder, "configuration").length > 0) return [folder];
+      return this.#pathsIn(folder, "variables").flatMap((path) => this.#foldersFedBy(path));
+    });
+    return [...new Set(folders)].map(this.moduleAt);
+  }
+
+  /** Every module of the repository. This parses all of it. */
+  allModules(): Module[] {
+    return this.repository.folders
+      .filter((folder) => this.#pathsIn(folder, "configuration").length > 0)
+      .map(this.moduleAt);
+  }
+
+  /** More than one where modules share the file through links, or one variable file feeds several. */
+  readonly modulesOf: (file: SourceFile) => readonly Module[] = memoize((file) => {
+    const holders = new Set([dirname(file.path), ...(this.#linkingFolders().get(file.path) ?? [])]);
+    const isModule = (folder: string): boolean => this.#pathsIn(folder, "configuration").length > 0;
+    const folders = [...holders].filter(isModule);
+    return (folders.length > 0 ? folders : this.#foldersFedBy(file.path)).map(this.moduleAt);
+  });
+
+  /** `terraform.tfvars`, `*.auto.tfvars` and named ones, in the module's folder or elsewhere. */
+  readonly variableFilesOf: (module: Module) => LoadedFiles = memoize((module) => {
+    const own = this.#pathsIn(module.folder, "variables");
+    const { byFile, byModule } = this.#distantVariableFiles();
+    const paths =
+      module.files.length > 0
+        ? [...own, ...(byModule.get(module.folder) ?? [])]
+        : own.filter((path) => !byFile.get(path)?.length);
+    const usual = module.files.length > 0 ? module.dialect.usual : (this.#dialectInputs.from ?? "0.12");
+    const read = paths.map((path) => readFile(this.repository.disk, path, "variables"));
+    return this.#settle(read, ({ syntax }) => (syntax === "shared" ? usual : syntax === "modern" ? "0.12" : "0.11"));
+  });
+
+  /** The module that a `module` block calls: a local one, or a remote one that `init` has fetched. */
+  childOf(call: ModuleCall): Module | undefined {
+    return this.#childrenOf(call.caller).get(call.declaration.address);
+  }
+
+  readonly #childrenOf: (caller: Module) => ReadonlyMap<string, Module> = memoize((caller) => {
+    const { disk } = this.repository;
+    const children = new Map<string, Module>();
+    for (const declaration of caller.ofKind("module")) {
+      const source = literalText(caller.argument(declaration, "source")?.value);
+      if (source === undefined) continue;
+      const local = localFolder(disk, caller.folder, source);
+      const folder = local ?? installedFolder(disk, caller.folder.split(/[\\/]\.terraform[\\/]/)[0] as string, source);
+      if (folder === undefined) continue;
+      const child = this.moduleAt(folder);
+      if (child.files.length > 0 && child.failures.length === 0) children.set(declaration.address, child);
+      if (!local || this.isInstalled(caller))
+        this.#remoteCalls.set(child, [...(this.#remoteCalls.get(child) ?? []), { caller, declaration }]);
+    }
+    return children;
+  });
+
+  /** A copy of a remote module, under `.terraform`. */
+  isInstalled(module: Module): boolean {
+    return /[\\/]\.terraform[\\/]/.test(module.folder);
+  }
+
+  /** The `module` blocks in this repository that call the module. */
+  callsTo(module: Module): readonly ModuleCall[] {
+    return this.isInstalled(module) ? (this.#remoteCalls.get(module) ?? []) : this.#localCallsTo(module);
+  }
+
+  readonly #localCallsTo: (module: Module) => readonly ModuleCall[] = memoize((module) =>
+    [...(this.#possibleCallers().get(module.folder) ?? [])].flatMap(
+      (folder) => this.#callsByChild(this.moduleAt(folder)).get(module) ?? [],
+    ),
+  );
+
+  readonly #callsByChild: (caller: Module) => ReadonlyMap<Module | undefined, ModuleCall[]> = memoize((caller) =>
+    groupBy(
+      caller.ofKind("module").map((declaration) => ({ caller, declaration })),
+      (call) => this.childOf(call),
+    ),
+  );
+
+  /** The evidence on the file's dialect conflicts. */
+  isDoubtful(file: SourceFile): boolean {
+    return this.#doubtful.has(file);
+  }
+
+  /** Any text file, such as a pipeline, for findings and edits. */
+  readonly plainFile: (path: string) => SourceFile | undefined = memoize((path) => {
+    const text = this.repository.disk.readIfPossible(path);
+    return text === undefined ? undefined : new SourceFile(this.repository.disk.realPath(path), "plain", "0.12", text);
+  });
+
+  #settle(read: readonly (Readings | ReadFailure)[], dialectOf: (file: Readings) => FileDialect): LoadedFiles {
+    const files: SourceFile[] = [];
+    const failures: ReadFailure[] = [];
+    for (const readings of read) {
+      if (!(readings instanceof Readings)) {
+        failures.push(readings);
+        continue;
+      }
+      let file = this.#files.get(readings.path);
+      if (!file) {
+        const dialect = dialectOf(readings);
+        file = readings.as(dialect === "0.12" ? dialect : "0.11");
+        this.#files.set(readings.path, file);
+        if (dialect === "doubtful") this.#doubtful.add(file);
+      }
+      files.push(file);
+    }
+    return { files, failures };
+  }
+
+  #pathsIn(folder: string, role: FileRole): string[] {
+    const { disk } = this.repository;
+    const { files, links } = disk.list(folder);
+    const names = files.filter((name) => roleOf(name) === role);
+    return [
+      ...new Set(names.map((name) => (links.includes(name) ? disk.realPath(join(folder, name)) : join(folder, name)))),
+    ];
+  }
+
+  #foldersFedBy(path: string): string[] {
+    const fed = this.#distantVariableFiles().byFile.get(path) ?? [];
+    return fed.length > 0 ? fed : [dirname(path)];
+  }
+
+  readonly #possibleCallers: () => ReadonlyMap<string, ReadonlySet<string>> = once(() =>
+    possibleCallers(this.repository),
+  );
+
+  readonly #distantVariableFiles: () => DistantVariableFiles = once(
+    () => new DistantVariableFiles(this.repository, (folder) => this.#possibleCallers().has(folder)),
+  );
+
+  readonly #linkingFolders: () => ReadonlyMap<string, readonly string[]> = once(() => {
+    const { disk, folders } = this.repository;
+    const links = folders.flatMap((folder) =>
+      disk
+        .list(folder)
+        .links.filter(roleOf)
+        .map((name) => join(folder, name)),
+    );
+    const byTarget = groupBy(links, (link) => disk.realPath(link));
+    return new Map([...byTarget].map(([target, paths]) => [target, paths.map(dirname)]));
+  });
+}

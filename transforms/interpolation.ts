@@ -1,0 +1,31 @@
+import { STATIC } from "../src/analysis/built-in-schemas.ts";
+import { code, rewrite } from "../src/engine/edits.ts";
+import { needsJsonString } from "../src/rewrite/entries.ts";
+import { loneInterpolation, unwrap } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "interpolation",
+  kind: "default",
+  summary: 'Drop the quotes around a lone interpolation: "${x}" becomes x.',
+  why: "Since 0.12 an expression needs no string around it, and later engines warn about one.",
+  example: {
+    before: 'locals {\n  name  = "${lower("${var.name}")}"\n  label = "${var.name} "\n}\n',
+    after: 'locals {\n  name  = lower(var.name)\n  label = "${var.name} "\n}\n',
+  },
+
+  visit: {
+    template(template, { change, analysis }) {
+      const inner = loneInterpolation(template);
+      const { file, parent } = template;
+      if (!inner || template.heredoc || needsJsonString(template)) return;
+      if (file.commentsIn(template).length > file.commentsIn(inner).length) return;
+      if (parent?.kind === "entry" && analysis.slots.of(parent).field === STATIC) return;
+
+      // Bare, a name would be the key itself.
+      const isKey = parent?.kind === "entry" && parent.key === template;
+      const needsParentheses = isKey && inner.kind !== "parentheses" && unwrap(inner).kind !== "template";
+      change(template, rewrite(template, needsParentheses ? code`(${inner})` : inner));
+    },
+  },
+});
