@@ -42,13 +42,15 @@ test("installs without the native parser, and runs outside the checkout", () => 
 });
 
 test("has an API whose types compile", () => {
-  const program = `import { migrate } from "tflift";\nconsole.log(migrate({ paths: ["code"] }).modules.length);\n`;
+  const program = `import { migrate } from "tflift";\nconsole.log(migrate({ paths: ["code"] }).modules.length.toString());\n`;
   writeFiles(project, {
     "use.js": program,
     "use.ts": `${program}// @ts-expect-error\nmigrate({ to: "0.10" });\n`,
   });
   assert.is(run(process.execPath, ["use.js"]), "1\n");
-  run(join(packageRoot, "node_modules", ".bin", "tsc"), ["--noEmit", "--strict", "--module", "nodenext", "use.ts"]);
+  const tools = join(packageRoot, "node_modules");
+  const nodeTypes = ["--typeRoots", join(tools, "@types"), "--types", "node"];
+  run(join(tools, ".bin", "tsc"), ["--noEmit", "--strict", "--module", "nodenext", ...nodeTypes, "use.ts"]);
 });
 
 test.run();

@@ -1,7 +1,7 @@
 /** Compares 0.11 on generated modules with 0.12 and OpenTofu on their migration. */
 
 import { relative } from "node:path";
-import type { MigrateOptions, Migration, Severity } from "../../../src/migration.ts";
+import type { Finding, MigrateOptions, Migration } from "../../../src/migration.ts";
 import { opentofu, terraform011, terraform012 } from "../support/engine.ts";
 import { inScratchFolder, writeFiles } from "../support/folders.ts";
 import { queued } from "../support/jobs.ts";
@@ -94,16 +94,21 @@ function migrateFiles(migrate: Migrate, files: Files): Promise<{ files: Files; r
       );
     }
 
-    function messages(severity: Severity): Map<string, string> {
-      const findings = migration.findings.filter((finding) => finding.severity === severity);
+    function byDeclaration(findings: readonly Finding[]): Map<string, string> {
       return new Map(
         findings.map(({ path, line, message }) => [declarationAt(files, relative(folder, path), line) ?? "", message]),
       );
     }
 
-    const errors = messages("error");
-    if (errors.size > 0) throw new Rejection([...errors.values()].join(" "), errors);
+    const errors = migration.findings.filter(({ severity }) => severity === "error");
+    // An error about a whole file points at its start, which says nothing of the cause.
+    if (errors[0]) throw new Rejection(errors[0].message, byDeclaration(errors.filter(isPastFileStart)));
+    const reviews = migration.findings.filter(({ severity }) => severity === "review");
     const changed = migration.files.map(({ path, after }) => [relative(folder, path), after]);
-    return { files: { ...files, ...Object.fromEntries(changed) }, reviews: messages("review") };
+    return { files: { ...files, ...Object.fromEntries(changed) }, reviews: byDeclaration(reviews) };
   });
+}
+
+function isPastFileStart({ line, column }: Finding): boolean {
+  return line > 1 || column > 1;
 }
