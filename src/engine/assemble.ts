@@ -25,7 +25,7 @@ export interface AssemblyRules {
 }
 
 export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): Assembly {
-  const renderer = new Renderer(proposals.flatMap(({ edits }) => edits.filter(isTextEdit)));
+  const renderer = new Renderer([...new Set(proposals.flatMap(({ edits }) => edits.filter(isTextEdit)))]);
   const touches = proposals.flatMap((proposal) => proposal.edits.map((edit) => ({ proposal, edit })));
   const byFile = groupBy(touches, ({ edit }) => (edit.kind === "create" ? edit.path : edit.span.file));
   const dropped = new Set<Proposal>();
@@ -34,7 +34,7 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
   for (const [file, group] of byFile) {
     const transforms = [...new Set(group.map(({ proposal }) => proposal.transform.id))];
     if (typeof file === "string") {
-      const after = group.map(({ edit }) => (edit.kind === "create" ? edit.text : "")).join("\n");
+      const after = [...new Set(group.map(({ edit }) => (edit.kind === "create" ? edit.text : "")))].join("\n");
       const windows = [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: after.split("\n").length }];
       files.push({ path: file, status: "created", before: "", after, windows, transforms });
       continue;
