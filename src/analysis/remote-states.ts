@@ -1,63 +1,47 @@
-/** Links each `terraform_remote_state` to the module that writes that state. */
-import { basename, join, resolve, sep } from "node:path";
+/** What passes through `terraform_remote_state`: who reads an output, and what they get. */
 import { memoize, once } from "../memoize.ts";
-import type { EntryNode, Expression, Name, ReferenceNode } from "../syntax/nodes.ts";
-import { bodiesOf, entryNamed, literalText, outermost, unwrap } from "../syntax/tree.ts";
+import type { Name, ReferenceNode } from "../syntax/nodes.ts";
+import { entryNamed } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
-import { roleOf } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
-import { findStateHomes, STATE_SETTINGS, type StateHome } from "./backends.ts";
+import { configurationTexts, findStateHomes, type StateHome } from "./backends.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Reader } from "./flow.ts";
-import { type Binding, isInstanceStep, isReferenceTo } from "./references.ts";
+import { type Binding, isInstanceStep } from "./references.ts";
 import { readStateOutputs } from "./state-file.ts";
-import { isFullyKnown, isOnly, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
-
-const WILDCARD = "\0";
+import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
+import { isOnly, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
 
 export class RemoteStates {
   readonly #analysis: Analysis;
+  readonly #links: StateLinks;
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;
+    this.#links = new StateLinks(analysis);
   }
 
   /** Every module's state: in a backend, or in its own folder. */
   readonly homes: () => readonly StateHome[] = once(() => findStateHomes(this.#analysis.workspace.repository));
 
-  /** Several where the settings leave a choice, and none where the state is written elsewhere. */
-  readonly producersOf: (reader: Declaration) => readonly Module[] = memoize((reader) => {
-    const { workspace, references } = this.#analysis;
-    const backend = literalText(entryNamed(reader.body, "backend")?.value) ?? "";
-    const patterns = new Map((STATE_SETTINGS[backend] ?? []).map((name) => [name, this.#patternsOf(reader, name)]));
-    const naming = [...patterns].find(([, each]) => each.length > 0);
-    if (!naming) return [];
-    const matches = (home: StateHome, name: string): boolean | undefined =>
-      home.settings.get(name)?.some((value) => patterns.get(name)?.some((pattern) => matchesPattern(pattern, value)));
-    const candidates = this.homes().filter((home) => home.backend.startsWith(backend.slice(0, 5)));
-    let homes = candidates.filter(
-      (home) =>
-        matches(home, naming[0]) &&
-        [...patterns].every(([name, each]) => each.length === 0 || matches(home, name) !== false),
-    );
-    // Wrappers such as Terragrunt name a state after its folder.
-    if (homes.length === 0)
-      homes = candidates.filter(
-        (home) => !home.settings.has(naming[0]) && naming[1].some((key) => namesFolder(key, home.folder)),
-      );
-
+  readonly linkOf: (reader: Declaration) => StateLink = memoize((reader) => {
+    const { references, before } = this.#analysis;
     const read = references
       .to(reader)
       .flatMap((reference) => this.#attributesOf(reference).find(({ text }) => text !== "outputs")?.text ?? []);
-    const modules = homes
-      .map((home) => workspace.moduleAt(home.folder))
-      .filter((module) => !module.files.includes(reader.file) && module.failures.length === 0);
-    const isExact = naming[1].every((pattern) => !pattern.includes(WILDCARD)) && modules.length === 1;
-    return isExact || read.length === 0
-      ? modules
-      : modules.filter((module) => read.some((name) => module.find(`output.${name}`)));
+    const defaults = entryNamed(reader.body, "defaults");
+    const optional = defaults && before.of(defaults.value).fields;
+    return this.#links.find(
+      reader,
+      [...new Set(read)].filter((name) => !optional?.has(name)),
+    );
   });
+
+  /** Several where the settings leave a choice, and none where the state is written elsewhere. */
+  producersOf(reader: Declaration): readonly Module[] {
+    return this.linkOf(reader).producers;
+  }
 
   /** The references, anywhere in the repository, that read this output of the producer's state. */
   readersOf(producer: Module, output: string): Reader[] {
@@ -123,9 +107,11 @@ export class RemoteStates {
   }
 
   readonly #storedOutputs: (reader: Declaration) => ReadonlyMap<string, Value> | undefined = memoize((reader) => {
-    if (literalText(entryNamed(reader.body, "backend")?.value) !== "local") return undefined;
+    if (backendOf(reader) !== "local") return undefined;
     const { disk } = this.#analysis.workspace.repository;
-    const states = this.#patternsOf(reader, "path").map((path) => readStateOutputs(disk.readIfPossible(path) ?? ""));
+    const states = this.#links
+      .patternsOf(reader, "path")
+      .map((path) => readStateOutputs(disk.readIfPossible(path) ?? ""));
     if (states.length === 0 || states.includes(undefined)) return undefined;
     const names = states.flatMap((outputs) => [...(outputs?.keys() ?? [])]);
     return new Map(names.map((name) => [name, union(states.map((outputs) => outputs?.get(name)))]));
@@ -135,49 +121,11 @@ export class RemoteStates {
     return steps.slice(isInstanceStep(steps[3]) ? 4 : 3);
   }
 
-  /** The texts that a setting can have, with a wildcard for each part that is not known. */
-  #patternsOf(reader: Declaration, name: string): string[] {
-    const settings = (entry: EntryNode | undefined): EntryNode[] =>
-      entry ? bodiesOf(entry.value).flatMap((body) => body.entries) : [];
-    const config = settings(entryNamed(reader.body, "config"));
-    const setting = [...config, ...settings(config.find((entry) => entry.name === "workspaces"))].findLast(
-      (entry) => entry.name === name,
-    );
-    if (!setting) return [];
-    const folder = this.#analysis.workspace.modulesOf(reader.file)[0]?.folder ?? "";
-    const patterns = this.#spell(setting.value, folder);
-    const isLocalPath = name === "path" && literalText(entryNamed(reader.body, "backend")?.value) === "local";
-    return patterns
-      .filter((pattern) => pattern !== WILDCARD)
-      .map((pattern) => (isLocalPath && pattern[0] !== WILDCARD ? resolve(folder, pattern) : pattern));
-  }
-
-  #spell(expression: Expression, folder: string): string[] {
-    const node = unwrap(expression);
-    if (isReferenceTo(node, "path.module", "path.root", "path.cwd")) return [folder];
-    const value = this.#analysis.before.of(outermost(node));
-    if (isFullyKnown(value)) return [...value.texts];
-    if (node.kind !== "template") return [WILDCARD];
-    return node.parts.reduce(
-      (heads, part) => {
-        const tails =
-          part.kind === "text" ? [part.value] : part.expression ? this.#spell(part.expression, folder) : [WILDCARD];
-        return heads.flatMap((head) =>
-          (heads.length * tails.length > 16 ? [WILDCARD] : tails).map((tail) => head + tail),
-        );
-      },
-      [""],
-    );
-  }
-
   /** The folders that read some remote state, with every name that they might read from it. */
   readonly #readingFolders: () => readonly { folder: string; names: ReadonlySet<string> }[] = once(() => {
     const { folders, disk } = this.#analysis.workspace.repository;
     return folders.flatMap((folder) => {
-      const texts = disk
-        .list(folder)
-        .files.flatMap((name) => (roleOf(name) === "configuration" && disk.readIfPossible(join(folder, name))) || []);
-      const names = texts.flatMap((text) =>
+      const names = configurationTexts(disk, folder).flatMap((text) =>
         [...text.matchAll(/terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu)].flatMap(([, steps = ""]) =>
           steps.split("."),
         ),
@@ -202,21 +150,4 @@ function asStoredBy011(value: Value): Value {
     element: value.element && asStoredBy011(member(value)),
     fields,
   };
-}
-
-function matchesPattern(pattern: string, text: string): boolean {
-  const [first = "", ...pieces] = pattern.split(WILDCARD);
-  const last = pieces.pop();
-  if (last === undefined) return text === first;
-  let at = first.length;
-  for (const piece of pieces)
-    at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;
-  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
-}
-
-/** `prod/vpc.tfstate` and `prod/vpc/terraform.tfstate` both name a folder `vpc`. */
-function namesFolder(key: string, folder: string): boolean {
-  return (
-    basename(key.replace(/(?:\/terraform|\/default)?\.tfstate$|\/$/, "").replaceAll("/", sep)) === basename(folder)
-  );
 }

@@ -1,0 +1,256 @@
+/** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
+import { basename, resolve } from "node:path";
+import { groupBy, memoize, once } from "../memoize.ts";
+import type { EntryNode, Expression } from "../syntax/nodes.ts";
+import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
+import type { Declaration } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import type { Analysis } from "./analysis.ts";
+import {
+  configurationTexts,
+  kindOfBackend,
+  prefixOfObject,
+  STATE_SETTINGS,
+  type StateHome,
+  spellingsOf,
+  WILDCARD,
+  withoutSlashes,
+} from "./backends.ts";
+import { valueEntryOf } from "./flow.ts";
+import { isReferenceTo } from "./references.ts";
+import { isFullyKnown } from "./value.ts";
+
+/**
+ * `settings`: the two sides name the same state. `folder`: the producer's key is given elsewhere, and the reader's
+ * names its folder. `outputs`: the keys tell nothing, and one module alone has all that the reader reads.
+ */
+export type LinkBasis = "settings" | "folder" | "outputs";
+
+export interface StateLink {
+  readonly backend: string;
+  /** The values that the most telling setting can have, with `WILDCARD` for what is not known. */
+  readonly keys: readonly string[];
+  readonly basis: LinkBasis | undefined;
+  /** Several where the settings leave a choice, and none where the state is written elsewhere. */
+  readonly producers: readonly Module[];
+}
+
+const MAX_SPELLINGS = 16;
+const MAX_DEPTH = 6;
+/** Two modules may well share `vpc_id` and `subnet_ids` by chance. */
+const TELLING_OUTPUT_COUNT = 3;
+const OUTPUT_NAME = /^\s*"?output"?\s+"?([\p{L}\p{N}_-]+)/gmu;
+
+export class StateLinks {
+  readonly #analysis: Analysis;
+
+  constructor(analysis: Analysis) {
+    this.#analysis = analysis;
+  }
+
+  /** `read` names the outputs that the reader cannot do without. */
+  find(reader: Declaration, read: readonly string[]): StateLink {
+    const { workspace } = this.#analysis;
+    const backend = backendOf(reader);
+    const [naming = "", ...others] = STATE_SETTINGS[backend] ?? [];
+    const keys = this.patternsOf(reader, naming);
+    const places = others.map((name) => [name, this.patternsOf(reader, name)] as const);
+    const readers = workspace.modulesOf(reader.file);
+    const homes = (this.#homesByBackend().get(backend) ?? []).filter(
+      (home) =>
+        (readers.length > 1 || readers[0]?.folder !== home.folder) &&
+        places.every(([name, patterns]) => mayAgree(patterns, this.#spellings(home)(name))),
+    );
+
+    const keysOf = (home: StateHome): readonly string[] => this.#spellings(home)(naming);
+    const hasSome = (home: StateHome): boolean =>
+      read.length === 0 || read.some((name) => this.#outputsIn(home.folder).has(name));
+    const hasAll = (home: StateHome): boolean => read.every((name) => this.#outputsIn(home.folder).has(name));
+    const telling = keys.filter(isTelling);
+    const isNamedExactly = (home: StateHome): boolean =>
+      [[naming, keys] as const, ...places].every(
+        ([name, patterns]) =>
+          patterns.some((pattern) => !pattern.includes(WILDCARD) && this.#spellings(home)(name).includes(pattern)) ||
+          (name !== naming && !(patterns[0] && home.settings.has(name))),
+      );
+    const isNamed = (home: StateHome): boolean =>
+      keysOf(home).some((own) => telling.some((key) => agree(key, own)) && isTelling(own));
+    const isUnnamed = (home: StateHome): boolean => !keysOf(home).some(isTelling) && mayAgree(keys, keysOf(home));
+
+    const link = (basis: LinkBasis, found: readonly StateHome[]): StateLink | undefined => {
+      const producers = found.map(({ folder }) => workspace.moduleAt(folder)).filter(({ failures }) => !failures[0]);
+      return producers.length > 0 ? { backend, keys, basis, producers } : undefined;
+    };
+    const bySettings = (): StateHome[] => {
+      const exact = homes.filter(isNamedExactly);
+      if (exact.length === 1 && (telling.length > 0 || hasAll(exact[0] as StateHome))) return exact;
+      const named = [...new Set([...exact, ...homes.filter(isNamed)])];
+      return named.filter(named.length === 1 ? hasSome : hasAll);
+    };
+    // Wrappers such as Terragrunt name a state after its folder.
+    const byFolder = (): StateHome[] => {
+      const depthOf = (home: StateHome): number => Math.max(0, ...telling.map((key) => sharedSteps(key, home.folder)));
+      const named = homes.filter((home) => isUnnamed(home) && depthOf(home) > 0 && hasSome(home));
+      const deepest = Math.max(...named.map(depthOf));
+      return named.filter((home) => depthOf(home) === deepest);
+    };
+    const byOutputs = (): StateHome[] => {
+      if (telling.length > 0 || read.length === 0) return [];
+      const able = homes.filter((home) => mayAgree(keys, keysOf(home)) && hasAll(home) && this.#isRoot(home));
+      const isNamesake = (home: StateHome): boolean => plainName(reader.name) === plainName(basename(home.folder));
+      return able.length === 1 && (read.length >= TELLING_OUTPUT_COUNT || able.every(isNamesake)) ? able : [];
+    };
+    return (
+      link("settings", bySettings()) ??
+      link("folder", byFolder()) ??
+      link("outputs", byOutputs()) ?? { backend, keys, basis: undefined, producers: [] }
+    );
+  }
+
+  /** The texts that a setting can have, with a wildcard for each part that is not known. */
+  patternsOf(reader: Declaration, name: string): string[] {
+    const settings = (entry: EntryNode | undefined): EntryNode[] =>
+      entry ? bodiesOf(entry.value).flatMap((body) => body.entries) : [];
+    const config = settings(entryNamed(reader.body, "config"));
+    const all = [...config, ...settings(config.find((entry) => entry.name === "workspaces"))];
+    const spell = (setting: string): string[] => {
+      const entry = all.findLast((each) => each.name === setting);
+      return entry ? this.#spell(entry.value, MAX_DEPTH) : [];
+    };
+    switch (`${backendOf(reader)}.${name}`) {
+      case "local.path":
+        return spell(name).flatMap((path) =>
+          path.startsWith(WILDCARD) ? path : this.#rootsAbove(reader).map((root) => resolve(root, path)),
+        );
+      case "gcs.prefix":
+        return [...spell(name), ...spell("path").map(prefixOfObject)].map(withoutSlashes);
+      case "consul.path":
+        return spell(name).map(withoutSlashes);
+      case "remote.name":
+        return [...spell(name), ...spell("prefix").map((prefix) => prefix + WILDCARD)];
+      case "s3.key":
+      case "azurerm.key":
+        // An empty step comes from a default of "", which stands for a value that the command line gives.
+        return spell(name).flatMap((key) => [...new Set([key.replace(/(?<=^|\/)(?=\/)/g, WILDCARD), key])]);
+      default:
+        return spell(name);
+    }
+  }
+
+  #spell(expression: Expression, depth: number): string[] {
+    const { workspace, before, references, flow } = this.#analysis;
+    const node = unwrap(expression);
+    if (isReferenceTo(node, "path.module")) return workspace.modulesOf(node.file).map(({ folder }) => folder);
+    if (isReferenceTo(node, "path.root", "path.cwd")) return this.#rootsAbove(node);
+    const value = before.of(outermost(node));
+    if (isFullyKnown(value)) return [...value.texts];
+    if (depth === 0) return [WILDCARD];
+
+    const spell = (inner: Expression | undefined): string[] => (inner ? this.#spell(inner, depth - 1) : [WILDCARD]);
+    const anyOf = (choices: readonly (Expression | undefined)[]): string[] =>
+      choices.length > 0 && choices.length <= MAX_SPELLINGS ? [...new Set(choices.flatMap(spell))] : [WILDCARD];
+    if (node.kind === "conditional") return anyOf([node.whenTrue, node.whenFalse]);
+    if (node.kind === "template") {
+      const isPlain = node.parts.every((part) => part.kind !== "directive");
+      const parts = node.parts.map((part) => (part.kind === "text" ? [part.value] : spell(part.expression)));
+      return isPlain ? concatenate(parts) : [WILDCARD];
+    }
+    if (isCall(node, "format")) {
+      const [pattern, ...args] = node.args;
+      const pieces = literalText(pattern)?.split(/%[sdv]/);
+      if (!pieces || pieces.some((piece) => piece.includes("%"))) return [WILDCARD];
+      return concatenate(
+        pieces.flatMap((piece, index) => (index === 0 ? [[piece]] : [spell(args[index - 1]), [piece]])),
+      );
+    }
+    const named = references.resolve(node);
+    if (named?.rest.length !== 0) return [WILDCARD];
+    const { declaration, module } = named;
+    if (declaration.kind === "local") return spell(valueEntryOf(declaration, module)?.value);
+    return anyOf(declaration.kind === "variable" ? flow.inputsOf(declaration).map((input) => input.value) : []);
+  }
+
+  /** The working folders that the file is run from. */
+  #rootsAbove({ file }: Pick<Declaration, "file">): string[] {
+    const { workspace } = this.#analysis;
+    const modules = new Set(workspace.modulesOf(file));
+    for (const module of modules) for (const { caller } of workspace.callsTo(module)) modules.add(caller);
+    return [...modules].filter((module) => workspace.callsTo(module).length === 0).map(({ folder }) => folder);
+  }
+
+  #isRoot({ folder }: StateHome): boolean {
+    const { workspace } = this.#analysis;
+    return workspace.callsTo(workspace.moduleAt(folder)).length === 0;
+  }
+
+  readonly #homesByBackend: () => ReadonlyMap<string, StateHome[]> = once(() =>
+    groupBy(this.#analysis.remoteStates.homes(), (home) => home.backend),
+  );
+
+  readonly #spellings: (home: StateHome) => (name: string) => readonly string[] = memoize((home) =>
+    memoize((name) => [...new Set(spellingsOf(home, name))]),
+  );
+
+  readonly #outputsIn: (folder: string) => ReadonlySet<string> = memoize((folder) => {
+    const { workspace } = this.#analysis;
+    const texts = configurationTexts(workspace.repository.disk, folder);
+    if (texts.some((text) => /^\s*\{/.test(text)))
+      return new Set(
+        workspace
+          .moduleAt(folder)
+          .ofKind("output")
+          .map(({ name }) => name),
+      );
+    return new Set(texts.flatMap((text) => [...text.matchAll(OUTPUT_NAME)].map(([, name = ""]) => name)));
+  });
+}
+
+export function backendOf(reader: Declaration): string {
+  return kindOfBackend(literalText(entryNamed(reader.body, "backend")?.value) ?? "");
+}
+
+function concatenate(parts: readonly (readonly string[])[]): string[] {
+  return parts.reduce<string[]>(
+    (heads, tails) =>
+      heads.flatMap((head) =>
+        (heads.length * tails.length > MAX_SPELLINGS ? [WILDCARD] : tails).map((tail) => head + tail),
+      ),
+    [""],
+  );
+}
+
+/** It says more than every state's name does. */
+function isTelling(key: string): boolean {
+  return /[\p{L}\p{N}]/u.test(key.replace(/\b(?:terraform|default|tfstate|states?)\b|env:/g, ""));
+}
+
+/** A side that does not give the setting contradicts nothing. */
+function mayAgree(patterns: readonly string[], values: readonly string[]): boolean {
+  return !patterns[0] || !values[0] || patterns.some((pattern) => values.some((value) => agree(pattern, value)));
+}
+
+function agree(a: string, b: string): boolean {
+  return matchesPattern(a, b) || matchesPattern(b, a);
+}
+
+function matchesPattern(pattern: string, text: string): boolean {
+  if (!pattern.includes(WILDCARD)) return text === pattern;
+  const [first = "", ...pieces] = pattern.split(WILDCARD);
+  const last = pieces.pop() as string;
+  let at = first.length;
+  for (const piece of pieces)
+    at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;
+  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+}
+
+/** How many of the folder's last names the key ends in: `prod/vpc.tfstate` has two of `live/prod/vpc`. */
+function sharedSteps(key: string, folder: string): number {
+  const steps = key.replace(/(?:\/terraform|\/default)?\.tfstate$|\/$/, "").split("/");
+  const names = folder.split(/[\\/]/);
+  const shared = steps.toReversed().findIndex((step, index) => step !== names.at(-1 - index));
+  return shared === -1 ? steps.length : shared;
+}
+
+function plainName(name: string): string {
+  return name.toLowerCase().replaceAll("-", "_");
+}
