@@ -48,7 +48,7 @@ export function listActions(
     return [...new Set([...under, ...touching(items, path, lines).reverse()])].slice(0, MOST_QUICK_FIXES);
   };
   const changes = near(changesIn(migration, path));
-  const findings = near(migration.findings).filter(({ severity }) => severity !== "error");
+  const findings = near(migration.findings.filter(({ severity }) => severity === "review"));
 
   const actions: CodeAction[] = changes.map((change, index) => ({
     title: fixTitle(change, changes),
