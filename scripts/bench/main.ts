@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import glob from "fast-glob";
 import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.ts";
 import { installProgram } from "../toolchain/toolchain.ts";
+import { timeEdits } from "./editor.ts";
 import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
 import { timeFormatter, timeUpgrades } from "./peers.ts";
 import { type Files, ordinaryRepository, SHAPES } from "./shapes.ts";
@@ -50,6 +51,8 @@ async function compareTools(repository: string): Promise<void> {
     "one module, beside tofu fmt": beside(time.module, time.moduleFormat),
     "one file, beside node -e 0": beside(time.file, time.node),
   });
+  const edit = await timeEdits(repository, file, input.toString());
+  console.log(`The language server answers an edit of that file in ${Math.round(edit)} ms.`);
   console.log(`Peak memory of the batch: ${Math.round(peakMegabytes(["."], cwd))} MB`);
 }
 

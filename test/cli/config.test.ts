@@ -14,7 +14,7 @@ const test = suite("config");
 const read = (text) => readConfig(join(folderWith({ ".tflift.json": text }), ".tflift.json"));
 
 function resolved(paths, args) {
-  return resolveOptions(addMigrationOptions(new Command()).parse(args, { from: "user" }), paths);
+  return resolveOptions(addMigrationOptions(new Command().exitOverride()).parse(args, { from: "user" }), paths);
 }
 
 test("reads a file with a BOM, CRLF, comments and a trailing comma", () => {

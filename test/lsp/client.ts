@@ -12,8 +12,8 @@ export const FULL_CLIENT = {
 };
 
 /** Starts a real server and hands `work` a small editor. Its file names are relative to `root`. */
-export async function withEditor(root, capabilities, work) {
-  const server = spawn(process.execPath, [...COMMAND, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
+export async function withEditor(root, capabilities, work, command = COMMAND) {
+  const server = spawn(process.execPath, [...command, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
   const connection = createProtocolConnection(server.stdout, server.stdin);
   const uriOf = (name) => pathToFileURL(join(root, name)).href;
   const buffers = new Map();
