@@ -47,6 +47,8 @@ export type Visitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind
   readonly module?: Visit<Module>;
   /** After all else, and only for a module that is left with nothing of 0.11. */
   readonly completedModule?: Visit<Module>;
+  /** Once, at the very end, with those modules. For the files around the code, which several modules share. */
+  readonly completedRun?: Visit<ReadonlySet<Module>>;
 };
 
 export interface Transform {

@@ -68,6 +68,11 @@ export class Proposer {
     return this.#collect(module, () => this.#call("completedModule", module));
   }
 
+  visitRun(completed: ReadonlySet<Module>): Proposal[] {
+    const [first] = completed;
+    return first ? this.#collect(first, () => this.#call("completedRun", completed)) : [];
+  }
+
   #collect(module: Module, run: () => void): Proposal[] {
     this.#module = module;
     this.#proposals = [];

@@ -63,6 +63,7 @@ export function runTransforms(all: readonly Transform[], options: MigrateOptions
   );
   const proposed = triage.accepted.length;
   for (const module of completed) triage.admit(proposer.visitCompleted(module));
+  triage.admit(proposer.visitRun(completed));
   const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
   const marked = new Set(
     chosen.accepted.filter(({ transform }) => transform.id === "required-version").map(({ module }) => module),
