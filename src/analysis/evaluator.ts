@@ -84,10 +84,11 @@ export class Evaluator {
 
   readonly #valueOfVariable: (variable: Declaration) => Value = memoize((variable) => {
     const type = this.#stage.typeOf(variable);
-    const value = values.convert(
+    let value = values.convert(
       type.type === "map" ? this.unbracketedInputsOf(variable) : this.inputsOf(variable),
       type,
     );
+    if (this.#analysis.flow.isSetOnlyOutside(variable)) value = values.withTraits(value, Trait.outside);
     // Code that is still 0.11 may compare a variable that is already a bool with either spelling.
     return type.type === "bool" && variable.file.reading === "0.12" ? values.withTraits(value, Trait.flag) : value;
   });

@@ -1,7 +1,7 @@
 /** How values travel between names: into variables, out of locals and outputs, across modules and states. */
 import { groupBy, memoize } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../syntax/nodes.ts";
-import { entryNamed } from "../syntax/tree.ts";
+import { childrenOf, entryNamed } from "../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
@@ -48,6 +48,16 @@ export class Flow {
       .flatMap(({ body }) => body?.entries.filter(({ name }) => !MODULE_META.has(name)) ?? []);
     return groupBy([...fromFiles, ...fromCalls], (entry) => entry.name);
   });
+
+  /** Its default is empty, and nothing sets it but examples and tests, so its real values are not in sight. */
+  isSetOnlyOutside(variable: Declaration): boolean {
+    const { root } = this.#analysis.workspace.repository;
+    return this.inputsOf(variable).every(({ name, value, file }) => {
+      if (name === "default")
+        return (value.kind === "list" || value.kind === "object") && childrenOf(value).length === 0;
+      return /[\\/](?:examples?|tests?)[\\/]/.test(file.path.slice(root.length));
+    });
+  }
 
   destinationOf(entry: EntryNode): Destination | undefined {
     const { workspace } = this.#analysis;

@@ -14,7 +14,7 @@ const KEYWORDS: Readonly<Record<string, Field>> = {
 
 export function readType(node: Expression | undefined): Field {
   if (node?.kind === "reference") return KEYWORDS[node.file.slice(node)] ?? ANY;
-  if (node?.kind === "template") return readTypeText(literalText(node) ?? "", node.file.isJson);
+  if (node?.kind === "template") return readTypeText(literalText(node) ?? "");
   if (node?.kind !== "call") return ANY;
   const [argument] = node.args;
   const name = node.name.text;
@@ -27,11 +27,10 @@ export function readType(node: Expression | undefined): Field {
   };
 }
 
-/** JSON writes a type as a string. In HCL, 0.12 took the quoted "list" and "map" to hold strings. */
-function readTypeText(text: string, isJson: boolean): Field {
+/** JSON writes a type as a string, and 0.12 still took the three quoted types of 0.11. */
+function readTypeText(text: string): Field {
   const [, collection, inner] = /^(list|set|map)\((.*)\)$/.exec(text) ?? [];
-  if (collection) return { type: collection as "list", element: readTypeText(inner as string, true) };
-  return !isJson && (text === "list" || text === "map") ? { type: text, element: STRING } : (KEYWORDS[text] ?? ANY);
+  return collection ? { type: collection as "list", element: readTypeText(inner as string) } : (KEYWORDS[text] ?? ANY);
 }
 
 export function writeType(type: Field): string {

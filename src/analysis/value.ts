@@ -20,10 +20,12 @@ export const Trait = {
   otherKeys: 16,
   nonAscii: 32,
   sensitive: 64,
+  /** It comes from a variable that only callers outside the repository give real values. */
+  outside: 128,
 } as const;
 
 /** What anything made from a value takes over. */
-const INHERITED: number = Trait.nonAscii | Trait.sensitive;
+const INHERITED: number = Trait.nonAscii | Trait.sensitive | Trait.outside;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
 

@@ -54,8 +54,7 @@ export class Variables {
   isUndecided(variable: Declaration): boolean {
     const type = this.typeEntryOf(variable);
     if (this.#analysis.scope.isSuppressed("variable-types", variable.entry)) return false;
-    if (type)
-      return /^(?:string|list|map)$/.test(literalText(type.value) ?? "") && (type.isLegacy || !type.file.isJson);
+    if (type) return /^(?:string|list|map)$/.test(literalText(type.value) ?? "") && type.isLegacy;
     const isLegacy = variable.entry.isLegacy && variable.body?.entries.every((entry) => entry.isLegacy);
     return (isLegacy ?? false) && !this.#analysis.workspace.isDoubtful(variable.file);
   }
@@ -77,9 +76,9 @@ export class Variables {
    * count, and every value known is one of those two words.
    */
   readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion((variable) => {
-    const { scope, flow } = this.#analysis;
+    const { scope } = this.#analysis;
     const tests = this.possibleSwitchTestsOf(variable);
-    const places = [variable.entry, ...tests, ...(tests.length > 0 ? flow.inputsOf(variable) : [])];
+    const places = [variable.entry, ...tests, ...(tests.length > 0 ? this.quotedInputsOf(variable) : [])];
     return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
   }, []);
 
@@ -92,6 +91,12 @@ export class Variables {
     const holdsWords = given.texts.length > 0 && given.texts.every((text) => text === "true" || text === "false");
     const takesOthers = uses.ofDeclaration(variable) & (Use.otherTest | Use.numberTest | Use.number);
     return holdsWords && !has(given, Trait.computed) && !takesOthers ? tests : [];
+  }
+
+  /** The values given to the variable that are written as plain strings. */
+  quotedInputsOf(variable: Declaration): Expression[] {
+    const values = this.#analysis.flow.inputsOf(variable).map(({ value }) => value);
+    return values.filter((value) => literalText(value) !== undefined);
   }
 
   #holdsFlags(variable: Declaration, given: Value): boolean {

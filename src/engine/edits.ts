@@ -23,6 +23,8 @@ export interface Code {
   readonly pieces: readonly (string | Embed)[];
   /** How tightly the whole binds. Absent where it is one embedded node, or no operator at all. */
   readonly precedence?: number;
+  /** The finished text is written as a JSON string. */
+  readonly isJsonString?: boolean;
 }
 
 export type Fragment = string | number | Span | Embed | Code;

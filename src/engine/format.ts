@@ -58,7 +58,8 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
     for (let index = next, range = edited[index]; range && range.start <= line.end + 2; range = edited[++index]) {
       isNearEdit = true;
       isTouched ||= range.start <= line.end && range.end > line.start;
-      isMade ||= range.start < line.start && range.end >= first.start && range.end > line.start;
+      isMade ||= range.start < line.start && range.end >= first.start;
+      isTouched ||= isMade;
     }
 
     let indent = open.length > 0 ? `${open.at(-1)?.indent}${unit}` : "";

@@ -160,7 +160,7 @@ export class Renderer {
   }
 
   #renderCode(
-    { pieces, precedence }: Code,
+    { pieces, precedence, isJsonString }: Code,
     substitutions: Substitutions,
     below?: { node: Node; render: () => Rendered },
   ): Rendered {
@@ -178,6 +178,7 @@ export class Renderer {
         last = rendered.precedence;
       }
     }
+    if (isJsonString) text = JSON.stringify(text);
     return { text, precedence: precedence ?? (pieces.length === 1 ? last : Precedence.primary) };
   }
 

@@ -48,17 +48,23 @@ export function scanExpression(stream: TokenStream, place: Place, boundary: Boun
 
 function scanOperand(stream: TokenStream, place: Place): void {
   const character = stream.current;
-  if (character === '"') return scanString(stream, place);
-  if (character === "<") return scanHeredoc(stream, place);
-  if (character === "[" || character === "{") {
+  if (character === '"') scanString(stream, place);
+  else if (character === "<") scanHeredoc(stream, place);
+  else if (character === "[" || character === "{") {
     if (place.inInterpolation) stream.modernOnly("a list or map inside an interpolation");
-    return character === "[" ? scanList(stream, place) : scanBraces(stream, place);
+    (character === "[" ? scanList : scanBraces)(stream, place);
+  } else {
+    const name = stream.match(ASCII_NAME) ?? stream.match(NAME);
+    const number = name === undefined ? stream.match(place.inInterpolation ? NUMBER : SIGNED_NUMBER) : undefined;
+    if (name !== undefined) scanName(stream, place, name);
+    else if (number !== undefined) scanNumber(stream, place, number);
+    else scanPrefixed(stream, place);
   }
-  const name = stream.match(ASCII_NAME) ?? stream.match(NAME);
-  if (name !== undefined) return scanName(stream, place, name);
-  const number = stream.match(place.inInterpolation ? NUMBER : SIGNED_NUMBER);
-  if (number !== undefined) return scanNumber(stream, place, number);
+}
 
+/** An operand in parentheses, or after a unary operator. */
+function scanPrefixed(stream: TokenStream, place: Place): void {
+  const character = stream.current;
   if (character !== "(" && character !== "!" && character !== "-") stream.expected("a value");
   if (!place.inInterpolation) stream.modernOnly("an expression outside a string");
   stream.enter();

@@ -185,7 +185,8 @@ function scanKey(stream: TokenStream, place: Place): Token {
   const first = tokens.length;
   const text = stream.match(ASCII_WORD) ?? stream.match(WORD);
   if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
-    if (text.includes(".")) stream.legacyOnly("a bare key with a dot");
+    // A module call's `providers` has such keys in either dialect.
+    if (text.includes(".") && (isLegacy || !place.inValue)) stream.legacyOnly("a bare key with a dot");
     const node: WordNode = { kind: "word", start, end: start + text.length, file, parent: undefined, isLegacy, text };
     return stream.take(OPERAND, text.length, node);
   }

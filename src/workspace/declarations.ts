@@ -1,4 +1,4 @@
-import type { EntryNode, Name, Node, ObjectNode } from "../syntax/nodes.ts";
+import type { EntryNode, Name, Node, ObjectNode, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf } from "../syntax/tree.ts";
 
@@ -32,6 +32,11 @@ export const LABEL_COUNTS: ReadonlyMap<string, number> = new Map(
   Object.entries({ variable: 1, output: 1, module: 1, resource: 2, data: 2, provider: 1, terraform: 0, locals: 0 }),
 );
 
+/** Names that a module call now takes for itself. */
+export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(
+  "count version source provider providers lifecycle depends_on for_each locals".split(" "),
+);
+
 const ADDRESS_PREFIXES: Partial<Record<DeclarationKind, string>> = { variable: "var.", resource: "" };
 
 const byFile = new WeakMap<SourceFile, ReadonlyMap<Node, Declaration>>();
@@ -57,6 +62,11 @@ export function declarationsIn(file: SourceFile): Iterable<Declaration> {
 /** The declaration whose body this is, or which this local is. */
 export function declarationAt(node: Node): Declaration | undefined {
   return indexOf(node.file).get(node);
+}
+
+/** The block's type and labels, for a finding that is about the block as a whole. */
+export function headerOf({ file, entry, label }: Declaration): Range & { readonly file: SourceFile } {
+  return { file, start: entry.start, end: label?.end ?? entry.key.end };
 }
 
 export function declarationAround(node: Node): Declaration | undefined {

@@ -1,0 +1,112 @@
+/** The smallest edits that make a later engine read a value as the type to which 0.11 converted it. */
+import type { Analysis } from "../analysis/analysis.ts";
+import {
+  constantText,
+  decimalText,
+  isPlainNumber,
+  legacyBoolean,
+  legacyInteger,
+  legacyTypeOf,
+} from "../analysis/legacy-types.ts";
+import { isNonNegative, isWhole } from "../analysis/numbers.ts";
+import { isOnly, SCALAR, Type } from "../analysis/value.ts";
+import { binding, code, type Edit, operand, respell, rewrite } from "../engine/edits.ts";
+import { Precedence } from "../engine/precedence.ts";
+import type { BinaryNode, Expression } from "../syntax/nodes.ts";
+import { unwrap } from "../syntax/tree.ts";
+import { quote } from "./strings.ts";
+
+/** `implicit`: the engine converts a string by itself there. `exact`: it does not, as in `==`. */
+export type Strictness = "implicit" | "exact";
+
+export function toText(expression: Expression, analysis: Analysis): Edit[] {
+  const node = unwrap(expression);
+  const { types } = analysis.after.of(node);
+  if (types === Type.string || types === 0) return [];
+  const constant = constantText(node);
+  return [constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant))];
+}
+
+export function toBool(expression: Expression, strictness: Strictness, analysis: Analysis): Edit[] {
+  const node = unwrap(expression);
+  const { types, texts } = analysis.after.of(node);
+  const isOddlySpelled = texts.some((text) => /^(?:[TF]|[tf]$)/.test(text) && legacyBoolean(text) !== undefined);
+  const isReadable = !(types & Type.number) && !isOddlySpelled;
+  if (types === Type.bool || types === 0 || (isReadable && strictness === "implicit")) return [];
+
+  const constant = legacyBoolean(constantText(node) ?? "");
+  if (constant !== undefined) return [respell(node, String(constant))];
+  if (node.kind === "conditional" && legacyTypeOf(node) === "string") {
+    return [node.whenTrue, node.whenFalse].flatMap((branch) => toBool(branch, strictness, analysis));
+  }
+  if (
+    node.kind === "conditional" &&
+    [node.whenTrue, node.whenFalse].every((branch) => legacyBoolean(constantText(branch) ?? "") !== undefined)
+  ) {
+    const isCondition =
+      strictness === "implicit" && constantText(node.whenTrue) === "1" && constantText(node.whenFalse) === "0";
+    if (isCondition) return [rewrite(node, unwrap(node.condition))];
+    return [node.whenTrue, node.whenFalse].flatMap((branch) => toBool(branch, "exact", analysis));
+  }
+  if (types === Type.number)
+    return [rewrite(node, binding(Precedence.equality, code`${operand(node, Precedence.comparison)} == 1`))];
+  if (texts.some((text) => /^[tf]$/i.test(text)))
+    return [rewrite(node, code`contains(["1", "t", "true"], lower(${node}))`)];
+  const readable = isOddlySpelled
+    ? code`lower(${node})`
+    : types & Type.number
+      ? code`tostring(${node})`
+      : code`${node}`;
+  return [rewrite(node, strictness === "exact" ? code`tobool(${readable})` : readable)];
+}
+
+export function toNumber(
+  expression: Expression,
+  wanted: "int" | "float",
+  strictness: Strictness,
+  analysis: Analysis,
+): Edit[] {
+  const node = unwrap(expression);
+  const { types } = analysis.after.of(node);
+  const constant = constantText(node);
+  if (constant !== undefined) {
+    const isString = legacyTypeOf(node) === "string";
+    const read =
+      wanted === "int" && isString && node.kind === "template"
+        ? legacyInteger(constant)
+        : Number(constant || Number.NaN);
+    const text = decimalText(wanted === "int" && !isString ? Math.trunc(read) : read);
+    const isReadAlike = Number(constant) === Number(text) && !/^0x/i.test(constant);
+    const isFit = isReadAlike && (types === Type.number || (types === Type.string && strictness === "implicit"));
+    return isFit || Number.isNaN(read) ? [] : [respell(node, text)];
+  }
+  if (types === Type.bool)
+    return [rewrite(node, binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? 1 : 0`))];
+  const edits =
+    strictness === "exact" && types !== Type.number && types !== 0 ? [rewrite(node, code`tonumber(${node})`)] : [];
+  if (wanted === "float" || legacyTypeOf(expression) !== "float" || isWhole(node, analysis)) return edits;
+  const cut = binding(
+    Precedence.sum,
+    code`${operand(node, Precedence.sum)} - ${operand(node, Precedence.product)} % 1`,
+  );
+  return [...edits, rewrite(node, isNonNegative(node, analysis) ? code`floor(${node})` : cut)];
+}
+
+/** A value of a variable or the like that 0.11 read as octal or hex, and that cannot be respelled at this use. */
+export function misreadInteger(expression: Expression, analysis: Analysis): string | undefined {
+  if (legacyTypeOf(expression) !== "string" || constantText(expression) !== undefined) return undefined;
+  const value = analysis.after.of(expression);
+  const isMisread = (text: string): boolean =>
+    !Number.isNaN(legacyInteger(text)) && (legacyInteger(text) !== Number(text) || /x/i.test(text));
+  return isOnly(value, SCALAR) ? value.texts.find((text) => !isPlainNumber(text) && isMisread(text)) : undefined;
+}
+
+/** Replaces `x == "true"` and its kin with `x` or `!x`. `constant` is the boolean that the other side stands for. */
+export function asBooleanTest(test: BinaryNode, subject: Expression, constant: boolean): Edit {
+  return rewrite(
+    test,
+    constant === (test.operator === "==")
+      ? subject
+      : binding(Precedence.unary, code`!${operand(subject, Precedence.unary)}`),
+  );
+}

@@ -1,0 +1,30 @@
+import type { Field } from "../analysis/schema/field.ts";
+import { writeType } from "../analysis/type-syntax.ts";
+import { type Edit, respell } from "../engine/edits.ts";
+import { entryNamed } from "../syntax/tree.ts";
+import type { Declaration } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import { addEntry } from "./entries.ts";
+
+/** Replaces the variable's quoted type, in override files too, or adds one below its description. */
+export function declareType(variable: Declaration, module: Module, type: Field): Edit[] {
+  const text = writeType(type);
+  const written = module
+    .definitions(variable.address)
+    .flatMap(({ body }) => body?.entries.filter(({ name }) => name === "type") ?? []);
+  if (written.length > 0) {
+    const quoted = written.map(({ value }) => value).filter((value) => value.kind === "template");
+    return quoted.flatMap((value) => {
+      const replacement = value.file.isJson ? JSON.stringify(text) : text;
+      return replacement === value.file.slice(value) ? [] : [respell(value, replacement)];
+    });
+  }
+  const { body, file } = variable;
+  if (!body) return [];
+  const description = entryNamed(body, "description");
+  return addEntry(
+    body,
+    file.isJson ? `"type": "${text}"` : `type = ${text}`,
+    description === body.entries[0] ? description : undefined,
+  );
+}

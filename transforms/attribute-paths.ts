@@ -1,0 +1,100 @@
+import { isInstanceStep, type Resolution } from "../src/analysis/references.ts";
+import type { Field } from "../src/analysis/schema/field.ts";
+import { code, type Edit, replace, rewrite, span } from "../src/engine/edits.ts";
+import { stepWithDot } from "../src/rewrite/references.ts";
+import { accessor } from "../src/rewrite/strings.ts";
+import type { Name, ReferenceNode } from "../src/syntax/nodes.ts";
+import { entryNamed, isIdentifier } from "../src/syntax/tree.ts";
+import { type Context, defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "attribute-paths",
+  kind: "required",
+  summary: "Write an attribute's indexes and odd keys in brackets.",
+  why: "0.11 looked a dotted path up as one flat key, so `tags.a.b` was the key `a.b`, and `tags.2fa` was a name.",
+  example: {
+    before: 'resource "null_resource" "web" {}\n\nlocals {\n  owner = "${null_resource.web.triggers.team.owner}"\n}\n',
+    after: 'resource "null_resource" "web" {}\n\nlocals {\n  owner = null_resource.web.triggers["team.owner"]\n}\n',
+  },
+
+  visit: {
+    reference(reference, context) {
+      if (reference.steps.length < 3 || !reference.isLegacy) return;
+      const { references, slots, remoteStates } = context.analysis;
+      const resolution = references.resolve(reference);
+      if (!resolution?.declaration.type) return;
+      const { declaration, rest } = resolution;
+      const attributes = isInstanceStep(rest[0]) ? rest.slice(1) : rest;
+      if (declaration.type === "terraform_remote_state")
+        walk(reference, resolution, remoteStates.outputSteps(resolution, attributes).slice(1), undefined, context);
+      else if (attributes.length > 1) walk(reference, resolution, attributes, slots.schemaOf(declaration), context);
+    },
+  },
+});
+
+function walk(
+  reference: ReferenceNode,
+  resolution: Resolution,
+  steps: readonly Name[],
+  schema: Field | undefined,
+  context: Context,
+): void {
+  const { file } = reference;
+  const isSplat = resolution.rest[0]?.text === "*";
+  const edits: Edit[] = [];
+  const sets: number[] = [];
+  let field = schema;
+  for (const [index, step] of steps.entries()) {
+    if (field?.type === "map" && !field.element?.element && !field.element?.fields) {
+      const key = steps
+        .slice(index)
+        .map(({ text }) => text)
+        .join(".");
+      if (!isIdentifier(key)) edits.push(replace(stepWithDot(file, step, steps.at(-1)), accessor(key)));
+      if (isSplat) askIfKeyIsOptional(reference, resolution, steps[0] as Name, key, context);
+      break;
+    }
+    const isIndex = /^\d+$/.test(step.text);
+    if (isIndex && field?.type === "set") {
+      if (!isSplat && step.text === "0") sets.push(step.start - 1);
+      if (!field.isSingle || isSplat || step.text !== "0") askAboutSetMember(reference, context);
+    }
+    if (isIndex) edits.push(replace(stepWithDot(file, step), field?.type === "object" ? "" : `[${step.text}]`));
+    else if (step.text !== "*" && !isIdentifier(step.text))
+      edits.push(replace(stepWithDot(file, step), accessor(step.text)));
+    field = isIndex
+      ? (field?.element ?? field)
+      : (field?.fields?.get(step.text) ?? (field?.type === "map" ? field.element : undefined));
+  }
+  if (sets.length > 0) {
+    const pieces = sets.reduce(
+      (inner, end, index) => code`tolist(${inner})${span(file, end, sets[index + 1] ?? reference.end)}`,
+      code`${span(file, reference.start, sets[0] as number)}`,
+    );
+    edits.push(rewrite(reference, pieces));
+  }
+  context.change(reference, edits);
+}
+
+function askAboutSetMember(reference: ReferenceNode, { review, analysis }: Context): void {
+  review(reference, {
+    message: `0.11 picked this member of a set by the provider's hash of it. Later engines sort a set, so another member may reach ${analysis.flow.describeSink(reference) ?? "what reads this"}.`,
+    remedy: "If the set has several members, select the one you mean with a `for` expression.",
+  });
+}
+
+/** 0.11's splat passed over the instances that lack the key. */
+function askIfKeyIsOptional(
+  reference: ReferenceNode,
+  { module, declaration }: Resolution,
+  map: Name,
+  key: string,
+  { review }: Context,
+): void {
+  const value = module.argument(declaration, declaration.type === "null_data_source" ? "inputs" : map.text)?.value;
+  if (!value || (value.kind === "object" && entryNamed(value, key))) return;
+  review(reference, {
+    message: `0.11 left out the instances whose ${map.text} has no key "${key}". Later engines stop with an error at the first such instance.`,
+    remedy: `If some lack it, write [for each in ${declaration.address} : each.${map.text}["${key}"] if contains(keys(each.${map.text}), "${key}")].`,
+  });
+}

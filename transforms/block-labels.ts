@@ -1,0 +1,45 @@
+import { code, remove, replace, span } from "../src/engine/edits.ts";
+import { quote } from "../src/rewrite/strings.ts";
+import { isIdentifier } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+import { declarationAround, LABEL_COUNTS, RESERVED_VARIABLES } from "../src/workspace/declarations.ts";
+
+export default defineTransform({
+  id: "block-labels",
+  kind: "required",
+  summary: "Give each block the header that later engines expect.",
+  why: "0.11 passed over a spare label, read `terraform backend` as two blocks, and took `Backend` in any case.",
+  example: {
+    before: 'output "zone" "north" {\n  value = "north"\n}\n',
+    after: 'output "zone" {\n  value = "north"\n}\n',
+  },
+
+  visit: {
+    entry(entry, { change, analysis }) {
+      const { file, key, name = "", labels } = entry;
+      if (labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
+      if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {
+        change(key, replace(key, "backend"));
+      }
+
+      const [inner, ...outer] = labels;
+      if (name === "terraform" && inner) {
+        const header = [inner.text.toLowerCase(), ...outer.map(({ text }) => quote(text))].join(" ");
+        change(key, replace(span(file, key.end, entry.end), code` {\n${header} ${entry.value}\n}`));
+        return;
+      }
+
+      const kept = labels.slice(0, entry.parent === file.body ? LABEL_COUNTS.get(name) : undefined);
+      if (kept.length < labels.length)
+        change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
+      // A label that has to be renamed gets its quotes with its new name.
+      const bare = kept.filter(
+        ({ isQuoted, text }) => !isQuoted && isIdentifier(text) && !RESERVED_VARIABLES.has(text),
+      );
+      change(
+        key,
+        bare.map((label) => replace({ file, ...label }, quote(label.text))),
+      );
+    },
+  },
+});

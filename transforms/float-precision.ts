@@ -1,0 +1,53 @@
+import { constantText, isArithmetic, legacyTypeOf, legacyTypeWanted } from "../src/analysis/legacy-types.ts";
+import { isExactInBinary, isModest } from "../src/analysis/numbers.ts";
+import { Use } from "../src/analysis/uses.ts";
+import { code, respell, rewrite } from "../src/engine/edits.ts";
+import { quote } from "../src/rewrite/strings.ts";
+import type { Expression } from "../src/syntax/nodes.ts";
+import { isCall, loneInterpolation, unwrap } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "float-precision",
+  kind: "required",
+  summary: "Keep a float's last digits and its exponent.",
+  why: "0.11 computed in 64 bits and printed an exponent from a million up. Later engines use 512 bits and plain digits. `pow(x, 1)` rounds to 64.",
+  example: {
+    before: 'output "share" {\n  value = "${100.0 / 3}%"\n}\n',
+    after: 'output "share" {\n  value = "${pow(100.0 / 3, 1)}%"\n}\n',
+  },
+
+  visit: {
+    binary(operation, { change, analysis }) {
+      if (
+        !operation.isLegacy ||
+        !isArithmetic(operation) ||
+        legacyTypeOf(operation) !== "float" ||
+        isExactInBinary(operation, analysis)
+      )
+        return;
+      const inexact = [operation.left, operation.right]
+        .map(unwrap)
+        .filter((side) => !isRounded(side) && !isExactInBinary(side, analysis));
+      const edits = [...inexact, operation].map((node) => rewrite(node, code`pow(${node}, 1)`));
+      change(operation, edits, { meaning: "0.11 rounded this to 64 bits." });
+    },
+
+    expression(expression, { change, analysis }) {
+      if (!expression.isLegacy || legacyTypeOf(expression) !== "float" || legacyTypeWanted(expression) !== "string")
+        return;
+      const node = unwrap(expression);
+      const template = expression.parent;
+      const isHandedOn = template?.kind === "template" && loneInterpolation(template) === expression;
+      if (isModest(node, analysis) || (isHandedOn && !(analysis.uses.of(node) & ~(Use.number | Use.digits)))) return;
+      const constant = constantText(node);
+      const edit = constant === undefined ? rewrite(node, code`format("%g", ${node})`) : respell(node, quote(constant));
+      change(node, edit, { meaning: "0.11 printed this with an exponent from a million up, as in 1e+06." });
+    },
+  },
+});
+
+/** It is a 64-bit number on later engines too. */
+function isRounded(node: Expression): boolean {
+  return (node.kind === "binary" && legacyTypeOf(node) === "float") || isCall(node, "pow", "log");
+}

@@ -1,0 +1,90 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
+import type { LegacyType } from "../src/analysis/functions.ts";
+import { legacyTypeOf } from "../src/analysis/legacy-types.ts";
+import { isModest } from "../src/analysis/numbers.ts";
+import { isFullyKnown, leafTypes, member, SEQUENCE, Type } from "../src/analysis/value.ts";
+import { toText } from "../src/rewrite/convert.ts";
+import type { Expression } from "../src/syntax/nodes.ts";
+import { isCall } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+const VERB = /%([-+# 0]*)(\[\d+\])?(\*|\d*)(\.(?:\*|\d*))?(\[\d+\])?(.?)/gs;
+
+/** The verbs that 0.11 printed properly for each type. It printed any other as `%!d(string=7)`. */
+const FITTING: Readonly<Record<LegacyType, string>> = { string: "sqv", int: "dbovxX", float: "eEfgGv", bool: "tv" };
+
+export default defineTransform({
+  id: "format-verbs",
+  kind: "required",
+  summary: "Keep what `format` printed, or ask where later engines cannot print it.",
+  why: "0.11 handed its arguments to Go as they were, and printed a mismatch as text. Later engines convert them, or fail.",
+  example: {
+    before: 'locals {\n  size = 10000000\n  text = "${format("%v bytes", local.size)}"\n}\n',
+    after: 'locals {\n  size = 10000000\n  text = format("%v bytes", tostring(local.size))\n}\n',
+  },
+
+  visit: {
+    call(call, { change, review, analysis }) {
+      const [pattern, ...args] = call.args;
+      if (!call.isLegacy || !pattern || !isCall(call, "format", "formatlist")) return;
+      const large = new Set<Expression>();
+      const problems = analysis.before.of(pattern).texts.flatMap((text) => {
+        let next = 0;
+        let isIndexed = false;
+        const found = [...text.matchAll(VERB)].flatMap(([whole, , before, width, precision, after, verb = ""]) => {
+          if (verb === "%") return [];
+          const index = before ?? after;
+          isIndexed ||= index !== undefined;
+          next = index ? Number(index.slice(1, -1)) : next + 1;
+          const argument = args[next - 1];
+          if (width === "*" || precision === ".*")
+            return [`Later engines have no \`*\` in ${whole}. Interpolate the width into the format instead.`];
+          if (!argument) return [`${whole} has no argument: 0.11 printed %!${verb}(MISSING), and later engines fail.`];
+          if (verb === "v" && legacyTypeOf(argument) !== "float" && isLargeNumber(argument, analysis))
+            large.add(argument);
+          return describeMismatch(whole, verb, argument, analysis) ?? [];
+        });
+        const isSpare = next < args.length && !isIndexed && found.length === 0;
+        return isSpare
+          ? ["There are more arguments than verbs: 0.11 printed them after %!(EXTRA, and later engines fail."]
+          : found;
+      });
+
+      change(
+        call,
+        [...large].flatMap((argument) => toText(argument, analysis)),
+        { meaning: "0.11 printed this number without an exponent." },
+      );
+      if (problems.length === 0) return;
+      review(call, {
+        message: `${problems[0]} That changes ${analysis.flow.describeSink(call) ?? "the result"}.`,
+        remedy: "Correct the format if the change is acceptable. Otherwise write the old text out.",
+      });
+    },
+  },
+});
+
+function isLargeNumber(argument: Expression, analysis: Analysis): boolean {
+  const value = analysis.after.of(argument);
+  return !(value.types & SEQUENCE) && (leafTypes(value) & Type.number) !== 0 && !isModest(argument, analysis);
+}
+
+function describeMismatch(whole: string, verb: string, argument: Expression, analysis: Analysis): string | undefined {
+  const type = legacyTypeOf(argument);
+  const given = analysis.before.of(argument);
+  const value = given.types & SEQUENCE ? member(given) : given;
+  if (type === "string" && /[xX]/.test(verb))
+    return `0.11 printed the bytes of this string in hex for ${whole}, and later engines print it as a number.`;
+  if (type === "int" && /[cUq]/.test(verb))
+    return `0.11 printed this number as a character for ${whole}, which later engines cannot do.`;
+  if (!FITTING[type].includes(verb)) {
+    return `0.11 printed ${whole} of this ${type} as %!${verb}(${type === "float" ? "float64" : type}=${value.texts[0] ?? "…"}), and later engines print the value or fail.`;
+  }
+  if (/^%[-+# 0]*\d*\.0?s$/.test(whole))
+    return `0.11 printed nothing for ${whole}, and later engines print the whole string.`;
+  const isQuotedAlike =
+    isFullyKnown(value) && value.texts.every((text) => !/[<>&\p{Cc}]/u.test(text.replace(/[\n\t\r]/g, "")));
+  return verb === "q" && !isQuotedAlike
+    ? "Later engines write <, > and & as \\u003c and so on for %q, and 0.11 left them as they are."
+    : undefined;
+}

@@ -1,0 +1,26 @@
+import { STATIC } from "../src/analysis/built-in-schemas.ts";
+import { respell } from "../src/engine/edits.ts";
+import { quote } from "../src/rewrite/strings.ts";
+import type { ObjectNode } from "../src/syntax/nodes.ts";
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "map-keys",
+  kind: "required",
+  summary: "Quote the map keys that later engines would read as something else.",
+  why: "A bare key with dots is now a reference, and `for` as the first key starts a loop.",
+  example: {
+    before: 'locals {\n  cores = {\n    t2.micro = "1"\n  }\n}\n',
+    after: 'locals {\n  cores = {\n    "t2.micro" = "1"\n  }\n}\n',
+  },
+
+  visit: {
+    word(key, { change, analysis: { slots } }) {
+      const entry = key.parent;
+      if (entry?.kind !== "entry" || !(key.text.includes(".") || key.text === "for")) return;
+      const map = entry.parent as ObjectNode;
+      if (slots.of(entry).form !== "map-entry" || slots.fieldOf(map) === STATIC) return;
+      if (key.text === "for" ? map.entries[0] === entry : key.isLegacy) change(key, respell(key, quote(key.text)));
+    },
+  },
+});

@@ -1,0 +1,91 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
+import {
+  isEquality,
+  isPlainNumber,
+  legacyInteger,
+  legacyTypeOf,
+  legacyTypeWanted,
+} from "../src/analysis/legacy-types.ts";
+import { Use } from "../src/analysis/uses.ts";
+import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
+import type { Edit } from "../src/engine/edits.ts";
+import { misreadInteger, type Strictness, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
+import type { ConditionalNode, Expression } from "../src/syntax/nodes.ts";
+import { isCall } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+/** Uses that show whether a branch was converted. */
+const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.output | Use.unknown;
+
+export default defineTransform({
+  id: "operand-types",
+  kind: "required",
+  summary: "Convert an operand where later engines no longer do.",
+  why: '0.11 took a boolean for 1 or 0, a 1 or "True" for a condition, and cut a float that stood for a whole number.',
+  example: {
+    before: 'locals {\n  nat      = true\n  gateways = "${local.nat * 3}"\n}\n',
+    after: "locals {\n  nat      = true\n  gateways = (local.nat ? 1 : 0) * 3\n}\n",
+  },
+
+  visit: {
+    expression(node, { change, review, analysis }) {
+      const { parent } = node;
+      if (!node.isLegacy || !parent || parent.kind === "template" || parent.kind === "entry") return;
+      const wanted = legacyTypeWanted(node);
+      const misread = wanted === "int" && !isCall(parent, "element") ? misreadInteger(node, analysis) : undefined;
+      if (misread !== undefined) {
+        review(node, {
+          message: `This can be "${misread}", which 0.11 read as ${legacyInteger(misread)}. Later engines read only decimal, which changes ${analysis.flow.describeSink(node) ?? "the result"}.`,
+          remedy: `Write ${legacyInteger(misread)} where the value is set, or use parseint() here.`,
+        });
+      }
+      if (isEquality(parent)) return;
+
+      const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;
+      let edits: Edit[] = [];
+      if (wanted === "bool")
+        edits = toBool(node, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
+      else if (wanted === "int" || wanted === "float") {
+        edits = toNumber(node, wanted, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
+      } else if (needsString(node, analysis)) edits = toText(node, analysis);
+      change(node, edits, {
+        meaning: `0.11 converted this to ${wanted === "int" ? "a whole number" : `a ${wanted ?? "string"}`}.`,
+      });
+    },
+  },
+});
+
+/** Later engines make a string of the other branch instead. That shows only if the string is spelled otherwise. */
+function branchStrictness(branch: Expression, conditional: ConditionalNode, { after, uses }: Analysis): Strictness {
+  const value = after.of(branch);
+  const isBool = legacyTypeOf(conditional) === "bool";
+  const isSpelledAlike = isBool
+    ? value.texts.length > 0 &&
+      !has(value, Trait.computed | Trait.outside) &&
+      value.texts.every((text) => text === "true" || text === "false")
+    : value.texts.every((text) => isPlainNumber(text) || text === "");
+  const shows = isBool ? SHOWS_BRANCH : SHOWS_BRANCH | Use.condition;
+  return !isSpelledAlike && uses.of(conditional) & shows ? "exact" : "implicit";
+}
+
+/** Later engines turn a number or a bool into a string almost anywhere, but not in these places. */
+function needsString(node: Expression, { after }: Analysis): boolean {
+  const { parent } = node;
+  const peers =
+    parent?.kind === "conditional"
+      ? [parent.whenTrue, parent.whenFalse]
+      : isCall(parent, "coalesce")
+        ? parent.args
+        : [];
+  if (peers.length === 0 && !isCall(parent, "length")) return false;
+  const value = after.of(node);
+  if (!isOnly(value, SCALAR) || value.types === Type.string) return false;
+  if (peers.length === 0) return true;
+  const others = peers.filter((peer) => peer !== node).map((peer) => after.of(peer).types);
+  return (
+    peers.includes(node) &&
+    (value.types & Type.bool) !== 0 &&
+    !others.includes(Type.string) &&
+    others.some((types) => types & Type.number)
+  );
+}

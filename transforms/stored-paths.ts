@@ -1,0 +1,73 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
+import { describeArgument } from "../src/analysis/flow.ts";
+import { isReferenceTo } from "../src/analysis/references.ts";
+import { ownerOf } from "../src/analysis/slots.ts";
+import { code, rewrite } from "../src/engine/edits.ts";
+import type { EntryNode, Expression, Node, ObjectNode } from "../src/syntax/nodes.ts";
+import { isCall } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+import { declarationAround } from "../src/workspace/declarations.ts";
+
+export default defineTransform({
+  id: "stored-paths",
+  kind: "required",
+  summary: "Keep `path.module` absolute where the state stores it.",
+  why: "It was absolute on 0.11 and is now relative, so a stored path changes. A path that is only opened does not need this.",
+  example: {
+    before:
+      'resource "local_file" "hosts" {\n  filename = "${path.module}/hosts"\n  content  = "${file("${path.module}/hosts.in")}"\n}\n',
+    after:
+      'resource "local_file" "hosts" {\n  filename = "${abspath(path.module)}/hosts"\n  content  = file("${path.module}/hosts.in")\n}\n',
+  },
+
+  visit: {
+    reference(path, { change, review, analysis }) {
+      if (path.steps[0]?.text !== "path" || !path.isLegacy || !isReferenceTo(path, "path.module", "path.root")) return;
+      const sink = storedIn(path, analysis);
+      if (!sink) return;
+      const { workspace } = analysis;
+      const isChild = workspace.modulesOf(path.file).some((module) => workspace.callsTo(module).length > 0);
+      if (isChild && isReferenceTo(path, "path.module")) {
+        review(path, {
+          message: `On 0.11 this was an absolute path under .terraform/modules, with a hash in it. It is now the module's own folder, so ${describeArgument(sink)} changes.`,
+          remedy: "No expression gives the old path. Accept the change, or add that argument to ignore_changes.",
+          cause: sink,
+        });
+        // The path changes either way, and a relative one does not change again from one checkout to the next.
+        return;
+      }
+      change(path, rewrite(path, code`abspath(${path})`), { meaning: "On 0.11 this path was absolute." });
+    },
+  },
+});
+
+/** The first argument or output in which the path ends up in a state. */
+function storedIn(path: Expression, analysis: Analysis, seen = new Set<Node>()): EntryNode | undefined {
+  seen.add(path);
+  for (const sink of analysis.flow.sinksOf(path, keepsFolder)) {
+    const holder = declarationAround(sink);
+    if (holder?.kind === "output" || (holder?.kind === "resource" && !isInProvisioner(sink))) return sink;
+    if (holder?.kind !== "data") continue;
+    // A data source hands its arguments on, as `archive_file` does its `output_path`.
+    const name = holder.type === "null_data_source" ? "outputs" : (sink.name ?? "");
+    const echoes = analysis.references
+      .to(holder)
+      .filter((reference) => !seen.has(reference) && reference.steps.slice(3).some(({ text }) => text === name));
+    const stored = echoes.map((echo) => storedIn(echo, analysis, seen)).find((entry) => entry !== undefined);
+    if (stored) return stored;
+  }
+  return undefined;
+}
+
+function keepsFolder(operand: Node): boolean {
+  const { parent } = operand;
+  if (parent?.kind !== "call") return true;
+  const isLastStepOnly =
+    isCall(parent, "basename") && operand.kind === "template" && /\/[^/.}][^/}]*"$/.test(operand.file.slice(operand));
+  return !/^(?:file|templatefile|abspath)/.test(parent.name.text) && !isLastStepOnly;
+}
+
+function isInProvisioner(entry: EntryNode): boolean {
+  const owner = ownerOf(entry.parent as ObjectNode);
+  return owner !== undefined && (owner.name === "provisioner" || owner.name === "connection" || isInProvisioner(owner));
+}

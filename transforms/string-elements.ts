@@ -1,0 +1,67 @@
+import { parameterOf } from "../src/analysis/functions.ts";
+import { constantText } from "../src/analysis/legacy-types.ts";
+import { isOnly, leafTypes, SCALAR, SEQUENCE, Type } from "../src/analysis/value.ts";
+import { code, respell, rewrite } from "../src/engine/edits.ts";
+import { toText } from "../src/rewrite/convert.ts";
+import { quote } from "../src/rewrite/strings.ts";
+import type { CallNode, Expression } from "../src/syntax/nodes.ts";
+import { unwrap } from "../src/syntax/tree.ts";
+import { type Context, defineTransform } from "../src/transform.ts";
+
+const meaning = "On 0.11 every number and boolean here was a string.";
+
+export default defineTransform({
+  id: "string-elements",
+  kind: "required",
+  summary: "Keep numbers as strings where their type shows.",
+  why: "0.11's lists and maps held only strings. `jsonencode`, `contains` and `index` can tell, and a number inside an output crashes a 0.11 reader of that state.",
+  example: {
+    before: 'locals {\n  limits = { cpu = 256 }\n  json   = "${jsonencode(local.limits)}"\n}\n',
+    after: 'locals {\n  limits = { cpu = "256" }\n  json   = jsonencode(local.limits)\n}\n',
+  },
+
+  visit: {
+    expression(node, { change, analysis }) {
+      if (!analysis.spelling.isStringifiedElement(node)) return;
+      const constant = constantText(node);
+      change(node, constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant)), {
+        meaning,
+      });
+    },
+
+    call(call, context) {
+      const name = call.name.text;
+      if (!call.isLegacy || !/^(?:jsonencode|contains|index|matchkeys)$/.test(name)) return;
+      for (const [position, argument] of call.args.entries()) {
+        if (parameterOf(name, position) !== "list") keepStrings(unwrap(argument), call, context);
+      }
+    },
+  },
+});
+
+/** For values that cannot be respelled where they are written, such as a resource's attributes. */
+function keepStrings(node: Expression, call: CallNode, { change, review, note, analysis }: Context): void {
+  const value = analysis.after.of(node);
+  const leaves = leafTypes(value);
+  const isSought =
+    call.name.text !== "jsonencode" && call.name.text !== "matchkeys" && node === unwrap(call.args[1] ?? node);
+  const isFlat = value.element !== undefined && isOnly(value.element, SCALAR);
+  if (isOnly(value, SCALAR) || isSought) change(node, toText(node, analysis), { meaning });
+  else if (!(leaves & (Type.number | Type.bool))) {
+    if (!(leaves & Type.unknown) || call.name.text !== "jsonencode") return;
+    note(node, {
+      message:
+        'Part of this value comes from outside the repository. Any number or boolean in it was encoded as a string on 0.11 ("256", "1"), and is now encoded as it is given.',
+      remedy: "Give such values as strings to keep the same JSON.",
+    });
+  } else if (isFlat && isOnly(value, SEQUENCE))
+    change(node, rewrite(node, code`[for item in ${node} : tostring(item)]`), { meaning });
+  else if (isFlat && isOnly(value, Type.map))
+    change(node, rewrite(node, code`{ for key, item in ${node} : key => tostring(item) }`), { meaning });
+  else {
+    review(node, {
+      message: `The numbers and booleans inside this value were strings on 0.11 ("256"), and now keep their types (256). That changes ${analysis.flow.describeSink(call) ?? "the result"}.`,
+      remedy: "Check the plan, and convert them with tostring() if the old text must stay.",
+    });
+  }
+}

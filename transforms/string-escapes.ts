@@ -1,0 +1,47 @@
+import { replace } from "../src/engine/edits.ts";
+import { escapeMarkers, escapeQuoted } from "../src/rewrite/strings.ts";
+import { entryAround } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+/** Text that the dialects may read differently. The first branch steps over an escaped backslash. */
+const SUSPECT = /\\\\|(\$\$|[$%]\{|\\[^nrt"uU]|[\r\n])/g;
+
+export default defineTransform({
+  id: "string-escapes",
+  kind: "required",
+  summary: "Escape each string so that it keeps its text.",
+  why: "In 0.11 `$$` was always one dollar, `%{` was plain text, byte escapes existed, and a variable's default was no template.",
+  example: {
+    before: 'locals {\n  probe = "echo $$HOME %{http_code}"\n}\n',
+    after: 'locals {\n  probe = "echo $HOME %%{http_code}"\n}\n',
+  },
+
+  visit: {
+    template(template, { change, review, analysis }) {
+      const { file, parts } = template;
+      if (!template.isLegacy) return;
+      for (const [index, part] of parts.entries()) {
+        if (part.kind !== "text") continue;
+        if (
+          /[^\0-\x7f]/.test(part.value) &&
+          part.value.normalize() !== part.value &&
+          entryAround(template)?.name !== "description"
+        ) {
+          review(template, {
+            message: `This string has combining accents, which later engines compose. Its bytes change in ${analysis.flow.describeSink(template) ?? "whatever reads it"}.`,
+            remedy: "Check the plan. To keep the bytes, move the text to a file and read it with filebase64().",
+          });
+        }
+
+        // A JSON string that is no template is plain text to later engines too.
+        const isPlainJson = file.isJson && part.start < file.original.length;
+        const written = file.slice(part);
+        if (template.heredoc || isPlainJson || !/[$%\\\r\n]/.test(written)) continue;
+        if (![...written.matchAll(SUSPECT)].some((match) => match[1])) continue;
+        const escaped = (file.isJson ? escapeMarkers : escapeQuoted)(part.value, index < parts.length - 1);
+        const meaning = `On 0.11 this text was ${JSON.stringify(part.value)}.`;
+        if (escaped !== written) change(template, replace({ file, ...part }, escaped), { meaning, isRepeatable: true });
+      }
+    },
+  },
+});

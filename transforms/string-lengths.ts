@@ -1,0 +1,70 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
+import { constantText } from "../src/analysis/legacy-types.ts";
+import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
+import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
+import { Precedence } from "../src/engine/precedence.ts";
+import type { Expression } from "../src/syntax/nodes.ts";
+import { isCall, unwrap } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "string-lengths",
+  kind: "required",
+  summary: "Keep what `length` and `substr` gave for wide characters and for a length of 0.",
+  why: "0.11 counted bytes, and later engines count characters. 0.12 alone takes a length of 0 for the whole string.",
+  example: {
+    before: 'locals {\n  size = 0\n  tag  = "${substr("9fceb02", 0, local.size)}"\n}\n',
+    after: 'locals {\n  size = 0\n  tag  = local.size == 0 ? "" : substr("9fceb02", 0, local.size)\n}\n',
+  },
+
+  visit: {
+    call(call, { change, review, analysis, target }) {
+      const [text, , length] = call.args;
+      if (!call.isLegacy || !text || !isCall(call, "length", "substr")) return;
+      const value = analysis.before.of(text);
+      const isWide = has(value, Trait.nonAscii) && isOnly(value, SCALAR);
+      if (!length) {
+        const node = unwrap(text);
+        const bytes = rewrite(node, code`replace(urlencode(${node}), "/%../", "x")`);
+        if (isWide && !isEmptinessTest(call)) change(call, bytes, { meaning: "0.11 counted this string's bytes." });
+        return;
+      }
+
+      if (isWide) {
+        review(call, {
+          message: `0.11 cut this string by bytes, and later engines cut it by characters. It has characters of several bytes, so ${analysis.flow.describeSink(call) ?? "the result"} can change.`,
+          remedy: "Check the plan, and adjust the offset and length to count characters.",
+        });
+      }
+      if (target !== "0.12" || !mayBeZero(length, text, analysis)) return;
+      const { types } = analysis.after.of(length);
+      const size = operand(length, Precedence.comparison);
+      const isZero = types === Type.number || types === Type.bool ? code`${size} == 0` : code`${size} + 0 == 0`;
+      const guarded = binding(
+        Precedence.conditional,
+        code`${types === Type.string ? code`${size} == "0"` : isZero} ? "" : ${call}`,
+      );
+      change(call, rewrite(call, guarded), { meaning: 'On 0.11 a length of 0 gave "".' });
+    },
+  },
+});
+
+/** `length(x) > 0` and its kin give the same answer however the string is counted. */
+function isEmptinessTest({ parent }: Expression): boolean {
+  return parent?.kind === "binary" && /^(?:[=!]=|>)$/.test(parent.operator) && constantText(parent.right) === "0";
+}
+
+/** A length that is 0 only for an empty text does no harm. */
+function mayBeZero(length: Expression, text: Expression, analysis: Analysis): boolean {
+  const node = unwrap(length);
+  const { file } = node;
+  if (isCall(node, "length"))
+    return !node.args.every((argument) => file.slice(unwrap(argument)) === file.slice(unwrap(text)));
+  if (isCall(node, "min")) return node.args.some((argument) => mayBeZero(argument, text, analysis));
+  if (node.kind === "conditional")
+    return [node.whenTrue, node.whenFalse].some((branch) => mayBeZero(branch, text, analysis));
+  const value = analysis.before.of(node);
+  return (
+    value.texts.length === 0 || has(value, Trait.computed) || value.texts.some((each) => Math.trunc(Number(each)) === 0)
+  );
+}
