@@ -87,3 +87,14 @@ export function memoizeRecursion<Key, Result>(compute: (key: Key) => Result, onC
     return depth === 0 ? drive(key) : step(key);
   };
 }
+
+/** For a function at the top of a file: the result goes when its key does. Further arguments must follow from the key. */
+export function memoizeWeakly<Key extends object, Rest extends unknown[], Result>(
+  compute: (key: Key, ...rest: Rest) => Result,
+): (key: Key, ...rest: Rest) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key, ...rest) => {
+    if (!results.has(key)) results.set(key, compute(key, ...rest));
+    return results.get(key) as Result;
+  };
+}

@@ -20,6 +20,7 @@ import {
 } from "../src/analysis/requirements.ts";
 import { type Edit, replace, respell, span } from "../src/engine/edits.ts";
 import { addEntry, removeEntry } from "../src/rewrite/entries.ts";
+import { removeTrailingGaps } from "../src/rewrite/gaps.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import {
   newTerraformBlock,
@@ -31,7 +32,7 @@ import {
 import type { EntryNode, ObjectNode } from "../src/syntax/nodes.ts";
 import { literalText } from "../src/syntax/tree.ts";
 import { type Advice, type Context, defineTransform } from "../src/transform.ts";
-import { blocksNamed, type Declaration, declarationAround } from "../src/workspace/declarations.ts";
+import { blocksNamed, type Declaration, declarationAround, headerOf } from "../src/workspace/declarations.ts";
 import { isOverrideFile } from "../src/workspace/file-names.ts";
 import { admitsAnyBetween, parseConstraint, parseVersion } from "../src/workspace/version-constraint.ts";
 
@@ -60,7 +61,7 @@ export default defineTransform({
       if (requirements.length === 0) return;
       const edits = declare(requirements, context);
       if (!edits) return;
-      const removals = requirements.flatMap(({ moved }) => moved.map((pin) => removePin(pin, context)));
+      const removals = requirements.flatMap(({ moved }) => moved.flatMap((pin) => removePin(pin, context)));
       const at = startOf(module, analysis);
       context.change(at, [...edits, ...removals]);
       for (const { name, source } of isAlreadyModern(module) ? requirements : []) {
@@ -93,6 +94,8 @@ function declare(requirements: readonly Requirement[], context: Context): Edit[]
     return undefined;
   }
   const { isJson } = body.file;
+  // The template provider's entry may be on its way out, and would take the new lines with it.
+  const lastKept = body.entries.findLast(({ name }) => name !== "template");
   const added = requirements
     .filter(({ existing }) => !existing)
     .map((each) => `${isJson ? `"${each.name}":` : `${each.name} =`} ${requirementValue(each, isJson)}`);
@@ -100,7 +103,7 @@ function declare(requirements: readonly Requirement[], context: Context): Edit[]
     ...requirements.flatMap((requirement) =>
       requirement.existing ? addSource(requirement.existing, requirement) : [],
     ),
-    ...(added.length > 0 ? addEntry(body, added.join(isJson ? ", " : "\n"), body.entries.at(-1)) : []),
+    ...(added.length > 0 ? addEntry(body, added.join(isJson ? ", " : "\n"), lastKept) : []),
   ];
 }
 
@@ -141,17 +144,18 @@ function complete(entry: EntryNode, context: Context): void {
   const version = joinConstraints(
     [requirementPart(entry, "version"), ...moved.map(({ value }) => value)].map(literalText),
   );
-  change(entry, [...setVersion(entry.value, { version, moved }), ...moved.map((pin) => removePin(pin, context))]);
+  change(entry, [...setVersion(entry.value, { version, moved }), ...moved.flatMap((pin) => removePin(pin, context))]);
 }
 
 /** In a module that is called, even an empty block keeps the caller's configuration from being inherited. */
-function removePin(pin: EntryNode, { module }: Context): Edit {
+function removePin(pin: EntryNode, { module }: Context): Edit[] {
   const body = pin.parent as ObjectNode;
-  if (body.entries.length > 1 || pin.file.commentsIn(body).length > 0) return removeEntry(pin);
+  if (body.entries.length > 1 || pin.file.commentsIn(body).length > 0)
+    return [removeEntry(pin), ...removeTrailingGaps([pin])];
   const isRoot = module.ofKind("terraform").some((block) => blocksNamed(block.body, "backend").length > 0);
   const { entry } = declarationAround(pin) as Declaration;
   const isRemovable = isRoot && !pin.file.isJson && entry.parent === pin.file.body;
-  return isRemovable ? removeEntry(entry) : replace(body, "{}");
+  return isRemovable ? [removeEntry(entry), ...removeTrailingGaps([entry])] : [replace(body, "{}")];
 }
 
 function newAddress(old: string, source: string): Advice {
@@ -164,7 +168,7 @@ function newAddress(old: string, source: string): Advice {
 
 function reviewUnknown(name: string, user: Declaration, { module, review }: Context): void {
   if (sourceOf(module, name) !== undefined) return;
-  review(span(user.file, user.entry.start, user.label?.end ?? user.entry.end), {
+  review(headerOf(user), {
     message: `The source of the provider ${name} is not known. Terraform 0.13 and later look for hashicorp/${name}, and init fails if there is none.`,
     remedy: `In every module that uses it, add ${name} = { source = "NAMESPACE/${name}" } to required_providers.`,
     cause: `unknown ${name}`,

@@ -3,13 +3,14 @@ import type { Target } from "../migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryNamed, literalText } from "../syntax/tree.ts";
-import { declarationAround } from "../workspace/declarations.ts";
+import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import { requiredVersions } from "../workspace/dialect.ts";
 import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
 import { namespaceOf } from "./provider-registry.ts";
 import { knownSource, providersUsedBy, requirementOf, requirementPart } from "./providers.ts";
+import { templateProviderGoes } from "./templates/conversions.ts";
 
 export interface Requirement {
   readonly name: string;
@@ -51,8 +52,10 @@ export function isOwnFile(file: SourceFile, analysis: Analysis): boolean {
 }
 
 /** The providers that the module still uses once it is migrated. */
-export function remainingProviders(module: Module, _analysis: Analysis): ReturnType<typeof providersUsedBy> {
-  return providersUsedBy(module);
+export function remainingProviders(module: Module, analysis: Analysis): Map<string, Declaration[]> {
+  const providers = providersUsedBy(module);
+  if (providers.has("template") && templateProviderGoes(module, analysis)) providers.delete("template");
+  return providers;
 }
 
 /** The providers that get a source. None in modern code that later engines already take as it is. */

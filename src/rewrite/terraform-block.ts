@@ -4,6 +4,8 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { requirementBlocks } from "../analysis/providers.ts";
 import { isOwnFile, missingRequirements, missingVersion, type Requirement } from "../analysis/requirements.ts";
 import { createFile, type Edit, insert, type Span, span } from "../engine/edits.ts";
+import { memoizeWeakly } from "../memoize.ts";
+import type { Target } from "../migration.ts";
 import type { ObjectNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryNamed } from "../syntax/tree.ts";
@@ -12,7 +14,6 @@ import type { Module } from "../workspace/module.ts";
 import { quote } from "./strings.ts";
 
 const FILE_NAMES = ["versions.tf", "terraform.tf", "requirements.tf", "tflift-versions.tf"];
-const newBlocks = new WeakMap<Module, Edit>();
 
 function takesRequirements(file: SourceFile, analysis: Analysis): boolean {
   const mayChange = ["required-version", "required-providers"].some((id) => analysis.scope.mayChange(id, file.body));
@@ -45,13 +46,11 @@ export function requirementsBlock(requirements: readonly Requirement[]): string 
 }
 
 /** A new block with all that both transforms add. Each proposes this same edit, and the engine makes it once. */
-export function newTerraformBlock(context: Context): Edit {
-  const edit = newBlocks.get(context.module) ?? writeTerraformBlock(context);
-  newBlocks.set(context.module, edit);
-  return edit;
+export function newTerraformBlock({ module, analysis, target }: Context): Edit {
+  return writeTerraformBlock(module, analysis, target);
 }
 
-function writeTerraformBlock({ module, analysis, target }: Context): Edit {
+const writeTerraformBlock = memoizeWeakly((module: Module, analysis: Analysis, target: Target): Edit => {
   const version = missingVersion(module, analysis, target);
   const requirements = requirementBlocks(module).length === 0 ? missingRequirements(module, analysis) : [];
   const parts = [
@@ -70,7 +69,7 @@ function writeTerraformBlock({ module, analysis, target }: Context): Edit {
     paths.find(isFree) ?? (paths[0] as string),
     text.replaceAll("\n", startOf(module, analysis).file.lineEnd),
   );
-}
+});
 
 function append(file: SourceFile, text: string): Edit {
   const { original } = file;
