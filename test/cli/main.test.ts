@@ -13,7 +13,9 @@ const MODULE = { ...TEMPLATE, "name.tf": OUTPUT };
 const within = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
 const manyOutputs = (count) =>
-  Array.from({ length: count }, (_, index) => `output "o${index}" {\n  value = "\${path.module}"\n}\n`).join("\n");
+  Array.from({ length: count }, (_, index) => `output "o${index}" {\n  value = "\${terraform.workspace}"\n}\n`).join(
+    "\n",
+  );
 
 /** Runs `--write`, and sends the process a signal just before its second rename. */
 function writeUntil(root, signal) {
@@ -129,7 +131,7 @@ test("the filter migrates the buffer, not the disk, and names what it withholds"
   const { status, stdout, stderr } = tflift(root, ["--stdin-filename", "main.tf"], { input });
   assert.is(status, 0);
   assert.match(stdout, 'data "template_file" "greeting"');
-  assert.match(stdout, 'output "unsaved" {\n  value = path.module\n}');
+  assert.match(stdout, 'output "unsaved" {\n  value = terraform.workspace\n}');
   assert.match(stderr, /withheld: .*outputs\.tf/);
   assert.equal(filesIn(root), files);
 });

@@ -24,7 +24,7 @@ export const TEMPLATE = {
     "}",
     "",
     'output "module" {',
-    '  value = "${path.module}"',
+    '  value = "${terraform.workspace}"',
     "}",
     "",
   ].join("\n"),

@@ -66,9 +66,9 @@ test("diagnostics appear, a quick fix applies, and a template conversion edits t
     vim.cmd("silent wall")
     return seen`,
   );
-  assert.equal(seen, { codes: ["interpolation"], fixed: "  value = path.module" });
+  assert.equal(seen, { codes: ["interpolation"], fixed: "  value = terraform.workspace" });
   const files = filesIn(root);
-  assert.is(files["main.tf"], 'output "module" {\n  value = path.module\n}\n');
+  assert.is(files["main.tf"], 'output "module" {\n  value = terraform.workspace\n}\n');
   assert.match(files["outputs.tf"], 'templatefile("${path.module}/greeting.tpl"');
 });
 

@@ -9,7 +9,10 @@ import { FULL_CLIENT, withEditor } from "./client.ts";
 
 const test = suite("language server");
 
-const VERSIONS = { "versions.tf": "terraform {}\n", "other.tf": 'output "other" {\n  value = "${path.root}"\n}\n' };
+const VERSIONS = {
+  "versions.tf": "terraform {}\n",
+  "other.tf": 'output "other" {\n  value = "${terraform.workspace}"\n}\n',
+};
 const lines = (diagnostics) => diagnostics.map(({ range }) => range.start.line).sort();
 
 test("diagnostics follow the buffer, and a half-typed file gets one error", async () => {
@@ -33,11 +36,12 @@ test("diagnostics follow the buffer, and a half-typed file gets one error", asyn
 });
 
 test("a quick fix makes one change, and fixAll the whole file", async () => {
-  const text = 'output "a" {\r\n  value = "${path.module}"\r\n}\r\n\r\noutput "b" {\r\n  value = "${path.cwd}"\r\n}';
+  const text =
+    'output "a" {\r\n  value = "${terraform.workspace}"\r\n}\r\n\r\noutput "b" {\r\n  value = "${terraform.workspace}"\r\n}';
   await withEditor(repositoryWith(VERSIONS), FULL_CLIENT, async (editor) => {
     await editor.type("main.tf", text);
     const [fix] = await editor.actions("main.tf", 1, ["quickfix"]);
-    const once = text.replace('"${path.module}"', "path.module");
+    const once = text.replace('"${terraform.workspace}"', "terraform.workspace");
     assert.equal(await editor.result(fix), { "main.tf": once });
 
     const all = await editor.actions("main.tf", 0, ["source.fixAll"]);
@@ -45,7 +49,9 @@ test("a quick fix makes one change, and fixAll the whole file", async () => {
       all.map(({ kind }) => kind),
       ["source.fixAll.tflift"],
     );
-    assert.equal(await editor.result(all[0]), { "main.tf": once.replace('"${path.cwd}"', "path.cwd") });
+    assert.equal(await editor.result(all[0]), {
+      "main.tf": once.replace('"${terraform.workspace}"', "terraform.workspace"),
+    });
 
     await editor.type("main.tf", `\r\n${text}`);
     assert.match(await editor.result(fix).catch(String), "has changed");
@@ -89,7 +95,7 @@ test("ignore here goes above the argument, never into a heredoc, and silences th
 });
 
 test("hover says what an expression gave on 0.11, only where that differs", async () => {
-  const text = 'output "a" {\n  value = "${7 / 2}"\n}\n\noutput "b" {\n  value = "${path.cwd}"\n}\n';
+  const text = 'output "a" {\n  value = "${7 / 2}"\n}\n\noutput "b" {\n  value = "${terraform.workspace}"\n}\n';
   await withEditor(repositoryWith(VERSIONS), FULL_CLIENT, async (editor) => {
     await editor.type("main.tf", text);
     assert.match((await editor.hover("main.tf", { line: 1, character: 15 })).contents.value, "0.11");
