@@ -220,7 +220,7 @@ function concatenate(parts: readonly (readonly string[])[]): string[] {
 }
 
 /** It says more than every state's name does. */
-function isTelling(key: string): boolean {
+export function isTelling(key: string): boolean {
   return /[\p{L}\p{N}]/u.test(key.replace(/\b(?:terraform|default|tfstate|states?)\b|env:/g, ""));
 }
 

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { printableLines } from "../output/text.ts";
 import { packageVersion } from "../package.ts";
 import { addExplain } from "./commands/explain.ts";
+import { addInventory } from "./commands/inventory.ts";
 import { addLsp } from "./commands/lsp.ts";
 import { addMigrate } from "./commands/migrate.ts";
 
@@ -9,6 +10,7 @@ import { addMigrate } from "./commands/migrate.ts";
 const commands: readonly ((program: Command) => void)[] = [
   addMigrate, // the main command
   addExplain,
+  addInventory,
   addLsp,
 ];
 

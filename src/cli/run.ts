@@ -1,35 +1,48 @@
 /** Runs the engine for a command. */
 
-import { migrate } from "../index.ts";
+import { migrate } from "../migrate.ts";
 import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
 import { printable } from "../output/text.ts";
 import { describePending, finishWrite, pendingWrites } from "../output/write/recover.ts";
+
+type Compute<Result> = (options: MigrateOptions) => Result;
 
 /** A run that is over sooner shows no progress. */
 const QUIET_MS = 500;
 
 /** For commands that only read. Half-written modules would be misread, so an unfinished write is an error. */
-export async function runMigration(options: MigrateOptions): Promise<Migration> {
-  const migration = await migrateWithProgress(options);
+export function runMigration(options: MigrateOptions): Promise<Migration> {
+  return runWith(migrate, options);
+}
+
+/** The same, for a function that gives more than the migration. */
+export async function runWith<Result extends Migration>(
+  compute: Compute<Result>,
+  options: MigrateOptions,
+): Promise<Result> {
+  const migration = await withProgress(compute, options);
   const [journal] = pendingWrites(migration);
   if (journal !== undefined) throw new UsageError(describePending(journal));
   return migration;
 }
 
 /** For a write: first makes whole whatever an earlier write left half done. */
-export async function recoverAndRunMigration(options: MigrateOptions): Promise<Migration> {
-  const migration = await migrateWithProgress(options);
+export async function recoverAndRunWith<Result extends Migration>(
+  compute: Compute<Result>,
+  options: MigrateOptions,
+): Promise<Result> {
+  const migration = await withProgress(compute, options);
   const journals = pendingWrites(migration);
   if (journals.length === 0) return migration;
   for (const journal of journals) {
     const outcome = await finishWrite(journal);
     process.stderr.write(`An earlier write was interrupted (${printable(journal)}). It is now ${outcome}.\n`);
   }
-  return runMigration(options);
+  return runWith(compute, options);
 }
 
-async function migrateWithProgress(options: MigrateOptions): Promise<Migration> {
-  if (!process.stderr.isTTY || process.env.TERM === "dumb") return migrate(options);
+async function withProgress<Result>(compute: Compute<Result>, options: MigrateOptions): Promise<Result> {
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return compute(options);
   const { SingleBar } = (await import("cli-progress")).default;
   // Without `linewrap` the bar switches a terminal mode, which Ctrl-C would leave switched.
   const bar = new SingleBar({ format: "{bar} {value}/{total} modules", clearOnComplete: true, linewrap: true });
@@ -39,7 +52,7 @@ async function migrateWithProgress(options: MigrateOptions): Promise<Migration> 
     else if (performance.now() - started > QUIET_MS) bar.start(modules, done);
   };
   try {
-    return migrate({ ...options, onProgress });
+    return compute({ ...options, onProgress });
   } finally {
     bar.stop();
   }

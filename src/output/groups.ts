@@ -1,8 +1,14 @@
 import { dirname } from "node:path";
-import type { FileChange, Migration } from "../migration.ts";
+import type { Change, FileChange } from "../migration.ts";
 
 /** Splits the changed files into groups that can be applied apart: whole folders, joined where a change spans them. */
-export function independentGroups({ files, changes }: Pick<Migration, "files" | "changes">): FileChange[][] {
+export function independentGroups({
+  files,
+  changes,
+}: {
+  readonly files: readonly FileChange[];
+  readonly changes: readonly Pick<Change, "path" | "paths">[];
+}): FileChange[][] {
   const leaders = new Map<string, string>();
 
   function leaderOf(path: string): string {

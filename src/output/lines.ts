@@ -113,3 +113,11 @@ export function textEdits(file: Pick<FileChange, "before" | "after" | "windows">
 export function withoutBom(text: string): string {
   return text.startsWith("\uFEFF") ? text.slice(1) : text;
 }
+
+export function countLines(files: readonly FileChange[]): { readonly added: number; readonly removed: number } {
+  const blocks = files.flatMap((file) => diffLines(file).blocks);
+  return {
+    added: blocks.reduce((sum, { afterCount }) => sum + afterCount, 0),
+    removed: blocks.reduce((sum, { beforeCount }) => sum + beforeCount, 0),
+  };
+}

@@ -1,8 +1,10 @@
+import type { ModuleGraph } from "../inventory/graph.ts";
 import type { Migration, Severity } from "../migration.ts";
 
 /** What every output format is given. */
 export interface Report {
-  readonly migration: Migration;
+  /** It comes with the graph of its modules for the outputs that need one. */
+  readonly migration: Migration & { readonly graph?: ModuleGraph };
   readonly cwd: string;
   /** Whether the files have been changed. */
   readonly written: boolean;

@@ -2,18 +2,21 @@
 
 import { type Command, Option } from "commander";
 import { transforms } from "../../../transforms/index.ts";
+import { migrate } from "../../migrate.ts";
 import { type MigrateOptions, UsageError } from "../../migration.ts";
 import { type FormatName, formats } from "../../output/formats/index.ts";
+import type { Report } from "../../output/report.ts";
 import { describeFindings, describeSummary, describeWithheld } from "../../output/summary.ts";
 import { writeFiles } from "../../output/write/write.ts";
 import { runFilter } from "../filter.ts";
 import { EXIT, exitStatus, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
-import { recoverAndRunMigration, runMigration } from "../run.ts";
+import { recoverAndRunWith, runWith } from "../run.ts";
 
 interface Flags extends Pick<MigrateOptions, "only" | "skip"> {
   readonly write?: boolean;
   readonly check?: boolean;
+  readonly patchDir?: string;
   readonly format?: FormatName;
   readonly stdinFilename?: string;
 }
@@ -24,6 +27,8 @@ Examples:
   tflift --write modules/vpc          migrate one module
   tflift --write --to opentofu        migrate everything for OpenTofu
   tflift > migration.patch            save a patch for "git apply"
+  tflift --patch-dir patches          save a patch for each module, for "git am"
+  tflift --format html > report.html  save a report to sign off
   tflift --check --format github      annotate a pull request
   tflift --stdin-filename main.tf < main.tf
   tflift explain                      list the transforms
@@ -38,10 +43,16 @@ export function addMigrate(program: Command): void {
     .addOption(new Option("--write", "change the files, all or none").conflicts("check"))
     .option("--check", "change nothing; exit 1 if anything would change")
     .addOption(
+      new Option("--patch-dir <dir>", "save a numbered patch for each module, in the order to apply").conflicts(
+        "write",
+      ),
+    )
+    .addOption(
       new Option("--stdin-filename <path>", "read that file's text on stdin, and print it migrated").conflicts([
         "write",
         "check",
         "format",
+        "patchDir",
       ]),
     )
     .addOption(new Option("--format <format>", "what to print on stdout").choices(Object.keys(formats)));
@@ -56,19 +67,26 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   }
 
   const written = flags.write === true;
-  // SARIF carries fixes, which tools apply, so it is never narrowed.
-  const narrow = !written && flags.format !== "sarif" && leavesOutRequired(flags);
+  // Patches and SARIF's fixes get applied, so they are never narrowed.
+  const narrow = !written && flags.patchDir === undefined && flags.format !== "sarif" && leavesOutRequired(flags);
   const options = { ...(await resolveOptions(command, paths)), narrow };
-  const migration = await (written ? recoverAndRunMigration(options) : runMigration(options));
+  const needsGraph = flags.patchDir !== undefined || flags.format === "html";
+  const compute = needsGraph ? (await import("../../inventory/graph.ts")).migrateWithGraph : migrate;
+  const migration: Report["migration"] = await (written ? recoverAndRunWith : runWith)(compute, options);
   if (written) await interruptibly((signal) => writeFiles(migration.files, signal));
 
   const report = { migration, cwd: process.cwd(), written, stream: process.stdout };
-  const format = flags.format ?? (written ? undefined : "diff");
+  const series =
+    flags.patchDir === undefined
+      ? undefined
+      : (await import("../../output/patches/save.ts")).saveSeries(report, flags.patchDir);
+  const format = flags.format ?? (written || series !== undefined ? undefined : "diff");
   if (format !== undefined) await print((await formats[format]()).render(report));
 
   const forPerson = { ...report, stream: process.stderr };
   if (format !== "json") process.stderr.write(describeFindings(forPerson) + describeWithheld(forPerson));
   process.stderr.write(describeSummary(forPerson));
+  if (series) process.stderr.write(series);
   if (narrow && migration.files.length > 0) {
     process.stderr.write("This preview leaves out required transforms, so do not apply it. --write includes them.\n");
   }

@@ -12,6 +12,7 @@ export const formats = {
   sarif: () => import("./sarif.ts"),
   github: () => import("./github.ts"),
   gitlab: () => import("./gitlab.ts"),
+  html: () => import("./html.ts"),
 } satisfies Record<string, () => Promise<Format>>;
 
 export type FormatName = keyof typeof formats;

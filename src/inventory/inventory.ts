@@ -1,0 +1,153 @@
+/** The survey of a repository. It is made from the same run as the migration, so the code is read once. */
+import { relative, sep } from "node:path";
+import { transforms } from "../../transforms/index.ts";
+import { providersUsedBy } from "../analysis/providers.ts";
+import { type Run, runTransforms } from "../engine/run.ts";
+import { groupBy } from "../memoize.ts";
+import { migrationOf } from "../migrate.ts";
+import type { Dialect, FileChange, MigrateOptions, Migration } from "../migration.ts";
+import { countLines } from "../output/lines.ts";
+import { entryNamed, literalText } from "../syntax/tree.ts";
+import { blocksNamed } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import { type CopiedModule, findCopies } from "./copies.ts";
+import { type DuplicateLocals, findDuplicateLocals } from "./duplicate-locals.ts";
+import { type GraphNode, graphOf, groupByOwner, type ModuleGraph, ownersIn } from "./graph.ts";
+import { type LastChange, lastChanges } from "./history.ts";
+import { type RemoteStateSummary, summarizeRemoteStates } from "./remote-states.ts";
+
+export interface ModuleSummary extends Omit<GraphNode, "files"> {
+  /** `mixed`: half converted, or with evidence that conflicts. `unreadable`: a file has an error. */
+  readonly dialect: Dialect | "mixed" | "unreadable";
+  readonly evidence: string;
+  /** `dormant`: no commit for six months. `orphaned`: a child that nothing here calls. */
+  readonly status: "active" | "dormant" | "orphaned";
+  readonly callers: readonly string[];
+  /** Modules that call it through a remote source, and so get it only when they move their pin. */
+  readonly pinnedCallers: readonly string[];
+  /** Absent from a child. */
+  readonly backend?: string;
+  readonly providers: readonly string[];
+  readonly change: { readonly files: number; readonly added: number; readonly removed: number };
+  readonly reviews: number;
+  readonly errors: number;
+  /** Absent where git does not have the module. */
+  readonly lastChange?: LastChange;
+}
+
+/** Modules are named by their folders, and every path is absolute. */
+export interface Inventory extends Omit<ModuleGraph, "modules"> {
+  /** In migration order. */
+  readonly modules: readonly ModuleSummary[];
+  /** Children that several modules call, or that are already migrated, with their callers that are still on 0.11. */
+  readonly sharedModules: readonly { readonly path: string; readonly legacyCallers: readonly string[] }[];
+  readonly remoteStates: readonly RemoteStateSummary[];
+  readonly copies: readonly CopiedModule[];
+  readonly duplicateLocals: readonly DuplicateLocals[];
+}
+
+const DORMANT_MONTHS = 6;
+
+/** Surveys the modules within the given paths, and changes nothing. The options are those of the migration to size. */
+export function inventory(options: MigrateOptions = {}): Inventory {
+  return inventoryOf(runTransforms(transforms, options));
+}
+
+export function migrateWithInventory(options: MigrateOptions): Migration & { readonly inventory: Inventory } {
+  const run = runTransforms(transforms, options);
+  return { ...migrationOf(run), inventory: inventoryOf(run) };
+}
+
+function inventoryOf(run: Run): Inventory {
+  const { workspace } = run.analysis;
+  const graph = graphOf(run);
+  const modules = graph.modules.map(({ path }) => workspace.moduleAt(path));
+  const summaries = summarizeModules(graph, run);
+  const isLegacy = (path: string): boolean => ["0.11", "mixed"].includes(dialectOf(workspace.moduleAt(path), run));
+  return {
+    modules: summaries,
+    waves: graph.waves,
+    cycles: graph.cycles,
+    sharedModules: summaries
+      .filter(({ callers, dialect }) => (callers.length > 1 || dialect === "0.12") && callers.some(isLegacy))
+      .map(({ path, callers }) => ({ path, legacyCallers: callers.filter(isLegacy) })),
+    remoteStates: modules.flatMap((module) => summarizeRemoteStates(module, run.analysis)),
+    copies: findCopies(modules, workspace),
+    duplicateLocals: findDuplicateLocals(modules),
+  };
+}
+
+function summarizeModules(graph: ModuleGraph, run: Run): ModuleSummary[] {
+  const { migration } = run;
+  const { workspace } = run.analysis;
+  const ownersOf = ownersIn(graph);
+  const filesOf = groupByOwner(migration.files, (file) => ownersOf(file.renamedFrom ?? file.path));
+  const findingsOf = groupByOwner(migration.findings, ({ path }) => ownersOf(path));
+  const commitsOf = groupByOwner([...lastChanges(migration.root)], ([path]) => ownersOf(path));
+  const remoteCallers = callersBySubfolder(run.modules);
+  const dormantBefore = new Date();
+  dormantBefore.setMonth(dormantBefore.getMonth() - DORMANT_MONTHS);
+
+  return graph.modules.map((node) => {
+    const { path, role, calls, reads, wave } = node;
+    const module = workspace.moduleAt(path);
+    const callers = [...new Set(workspace.callsTo(module).map(({ caller }) => caller.folder))].sort();
+    const pinnedCallers = remoteCallers(relative(migration.root, path).replaceAll(sep, "/"));
+    const lastChange = commitsOf(node)[0]?.[1];
+    const isOrphaned = role === "child" && callers.length + pinnedCallers.length === 0;
+    const isDormant = lastChange !== undefined && new Date(lastChange.date) < dormantBefore;
+    const count = (wanted: string): number => findingsOf(node).filter(({ severity }) => severity === wanted).length;
+    return {
+      path,
+      wave,
+      dialect: dialectOf(module, run),
+      evidence: module.dialect.evidence,
+      role,
+      status: isOrphaned ? "orphaned" : isDormant ? "dormant" : "active",
+      callers,
+      pinnedCallers,
+      calls,
+      reads,
+      backend: role === "root" ? backendOf(module) : undefined,
+      providers: [...providersUsedBy(module).keys()].sort(),
+      change: sizeOf(filesOf(node)),
+      reviews: count("review"),
+      errors: count("error"),
+      lastChange,
+    };
+  });
+}
+
+function dialectOf({ files, failures, dialect }: Module, { analysis }: Run): ModuleSummary["dialect"] {
+  if (failures.length > 0) return "unreadable";
+  if (files.every(({ reading }) => reading === "0.12")) return "0.12";
+  const isWhole = files.every(
+    (file) => file.reading === "0.11" && !file.modernOnly && !analysis.workspace.isDoubtful(file),
+  );
+  return isWhole && dialect.usual === "0.11" ? "0.11" : "mixed";
+}
+
+function backendOf(module: Module): string {
+  const names = module
+    .ofKind("terraform")
+    .flatMap(({ body }) =>
+      entryNamed(body, "cloud") ? "cloud" : (blocksNamed(body, "backend", 1)[0]?.labels[0]?.text ?? []),
+    );
+  return names.at(-1) ?? "local";
+}
+
+/** A repository often calls its own modules at a tag: `git::…/infra.git//modules/vpc?ref=v1`. */
+function callersBySubfolder(modules: readonly Module[]): (subfolder: string) => string[] {
+  const calls = modules.flatMap((module) =>
+    module.ofKind("module").map((call) => {
+      const source = literalText(module.argument(call, "source")?.value) ?? "";
+      return { folder: module.folder, subfolder: /^[^.].*[^:/]\/\/([^?]*[^?/])/.exec(source)?.[1] };
+    }),
+  );
+  const bySubfolder = groupBy(calls, ({ subfolder }) => subfolder);
+  return (subfolder) => [...new Set(bySubfolder.get(subfolder)?.map(({ folder }) => folder))];
+}
+
+function sizeOf(files: readonly FileChange[]): ModuleSummary["change"] {
+  return { files: files.length, ...countLines(files) };
+}
