@@ -3,8 +3,8 @@ import type { Field } from "../src/analysis/schema/field.ts";
 import { code, type Edit, replace, rewrite, span } from "../src/engine/edits.ts";
 import { stepWithDot } from "../src/rewrite/references.ts";
 import { accessor } from "../src/rewrite/strings.ts";
-import type { Name, ReferenceNode } from "../src/syntax/nodes.ts";
-import { entryNamed, isIdentifier } from "../src/syntax/tree.ts";
+import type { Expression, Name, ReferenceNode } from "../src/syntax/nodes.ts";
+import { entryNamed, isCall, isIdentifier, literalText, unwrap } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -92,9 +92,16 @@ function askIfKeyIsOptional(
   { review }: Context,
 ): void {
   const value = module.argument(declaration, declaration.type === "null_data_source" ? "inputs" : map.text)?.value;
-  if (!value || (value.kind === "object" && entryNamed(value, key))) return;
+  if (!value || alwaysHas(value, key)) return;
   review(reference, {
     message: `0.11 left out the instances whose ${map.text} has no key "${key}". Later engines stop with an error at the first such instance.`,
     remedy: `If some lack it, write [for each in ${declaration.address} : each.${map.text}["${key}"] if contains(keys(each.${map.text}), "${key}")].`,
   });
+}
+
+function alwaysHas(map: Expression, key: string): boolean {
+  const node = unwrap(map);
+  if (isCall(node, "merge")) return node.args.some((argument) => alwaysHas(argument, key));
+  if (isCall(node, "map")) return node.args.some((argument, index) => index % 2 === 0 && literalText(argument) === key);
+  return node.kind === "object" && entryNamed(node, key) !== undefined;
 }

@@ -1,19 +1,7 @@
-import { isUtf8 } from "node:buffer";
+import { BYTE_READERS } from "../src/analysis/file-contents.ts";
 import { code, rewrite, span } from "../src/engine/edits.ts";
-import { callAround, isCall, unwrap } from "../src/syntax/tree.ts";
+import { isCall, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
-
-const READS_BYTES: Readonly<Record<string, string>> = {
-  md5: "filemd5",
-  sha1: "filesha1",
-  sha256: "filesha256",
-  sha512: "filesha512",
-  base64sha256: "filebase64sha256",
-  base64sha512: "filebase64sha512",
-  base64encode: "filebase64",
-};
-
-const BINARY_FILE = /\.(?:zip|gz|tgz|tar|bz2|xz|jar|war|png|jpe?g|gif|ico|pdf|p12|pfx|der|jks|bin|exe)"\s*\)$/i;
 
 export default defineTransform({
   id: "file-hashes",
@@ -26,28 +14,12 @@ export default defineTransform({
   },
 
   visit: {
-    call(call, { change, review, analysis }) {
+    call(call, { change }) {
       const { file, name, args } = call;
+      const replacement = BYTE_READERS.get(name.text);
       const argument = args[0] && unwrap(args[0]);
-      if (!call.isLegacy || !argument) return;
-      const replacement = Object.hasOwn(READS_BYTES, name.text) ? READS_BYTES[name.text] : undefined;
-      if (replacement && isCall(argument, "file")) {
-        change(call, rewrite(call, code`${replacement}${span(file, argument.name.end, argument.end)}`));
-        return;
-      }
-
-      const readsBinary =
-        name.text === "file" &&
-        BINARY_FILE.test(file.slice(call)) &&
-        !isCall(callAround(call)?.call, ...Object.keys(READS_BYTES));
-      const decodesBinary =
-        name.text === "base64decode" &&
-        analysis.before.of(argument).texts.some((text) => !isUtf8(Buffer.from(text, "base64")));
-      if (!readsBinary && !decodesBinary) return;
-      review(call, {
-        message: `${name.text}() gives bytes that are not UTF-8 here, and later engines reject such a string.`,
-        remedy: "Keep the content in Base64, with filebase64(), and give it to an argument that takes Base64.",
-      });
+      if (!call.isLegacy || !replacement || !isCall(argument, "file")) return;
+      change(call, rewrite(call, code`${replacement}${span(file, argument.name.end, argument.end)}`));
     },
   },
 });

@@ -2,6 +2,7 @@ import type { Transform } from "../src/transform.ts";
 import argumentTypes from "./argument-types.ts";
 import attributePaths from "./attribute-paths.ts";
 import backendSettings from "./backend-settings.ts";
+import binaryStrings from "./binary-strings.ts";
 import blockLabels from "./block-labels.ts";
 import booleanSpelling from "./boolean-spelling.ts";
 import cloudBlock from "./cloud-block.ts";
@@ -25,6 +26,7 @@ import lookupIndex from "./lookup-index.ts";
 import mapArguments from "./map-arguments.ts";
 import mapKeys from "./map-keys.ts";
 import mapVariableMerge from "./map-variable-merge.ts";
+import negativeZero from "./negative-zero.ts";
 import nestedBlocks from "./nested-blocks.ts";
 import numberLiterals from "./number-literals.ts";
 import oneInstance from "./one-instance.ts";
@@ -72,6 +74,7 @@ export const transforms: readonly Transform[] = [
   attributePaths,
   remoteState,
   fileHashes,
+  binaryStrings,
 
   // Values. What makes a value comes before what converts it for its reader.
   variableTypes,
@@ -79,6 +82,7 @@ export const transforms: readonly Transform[] = [
   setOrder,
   storedPaths,
   integerDivision,
+  negativeZero,
   emptyCoalesce,
   stringLengths,
   floatPrecision,

@@ -92,12 +92,10 @@ function combine(
   for (const placed of items) {
     const isSingles = isSingle(placed.item);
     if (!isSingles || !runs.at(-1)?.isSingles) runs.push({ isSingles, rows: [] });
-    runs
-      .at(-1)
-      ?.rows.push({
-        ...placed,
-        item: isJson && items.every(({ item }) => isSingle(item)) ? placed.item : written(placed.item),
-      });
+    runs.at(-1)?.rows.push({
+      ...placed,
+      item: isJson && items.every(({ item }) => isSingle(item)) ? placed.item : written(placed.item),
+    });
   }
   if (runs.every(({ isSingles }) => isSingles)) return bracketed("[", runs[0]?.rows ?? [], "]", isMultiline, below);
 

@@ -1,6 +1,5 @@
 import { replace } from "../src/engine/edits.ts";
 import { escapeMarkers, escapeQuoted } from "../src/rewrite/strings.ts";
-import { entryAround } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 /** Text that the dialects may read differently. The first branch steps over an escaped backslash. */
@@ -17,22 +16,11 @@ export default defineTransform({
   },
 
   visit: {
-    template(template, { change, review, analysis }) {
+    template(template, { change }) {
       const { file, parts } = template;
       if (!template.isLegacy) return;
       for (const [index, part] of parts.entries()) {
         if (part.kind !== "text") continue;
-        if (
-          /[^\0-\x7f]/.test(part.value) &&
-          part.value.normalize() !== part.value &&
-          entryAround(template)?.name !== "description"
-        ) {
-          review(template, {
-            message: `This string has combining accents, which later engines compose. Its bytes change in ${analysis.flow.describeSink(template) ?? "whatever reads it"}.`,
-            remedy: "Check the plan. To keep the bytes, move the text to a file and read it with filebase64().",
-          });
-        }
-
         // A JSON string that is no template is plain text to later engines too.
         const isPlainJson = file.isJson && part.start < file.original.length;
         const written = file.slice(part);

@@ -22,7 +22,7 @@ export default defineTransform({
       const [text, , length] = call.args;
       if (!call.isLegacy || !text || !isCall(call, "length", "substr")) return;
       const value = analysis.before.of(text);
-      const isWide = has(value, Trait.nonAscii) && isOnly(value, SCALAR);
+      const isWide = has(value, Trait.wide) && isOnly(value, SCALAR);
       if (!length) {
         const node = unwrap(text);
         const bytes = rewrite(node, code`replace(urlencode(${node}), "/%../", "x")`);
@@ -32,7 +32,7 @@ export default defineTransform({
 
       if (isWide) {
         review(call, {
-          message: `0.11 cut this string by bytes, and later engines cut it by characters. It has characters of several bytes, so ${analysis.flow.describeSink(call) ?? "the result"} can change.`,
+          message: `0.11 cut this string by bytes, and later engines cut it by characters. It may have characters of several bytes, so ${analysis.flow.describeSink(call) ?? "the result"} can change.`,
           remedy: "Check the plan, and adjust the offset and length to count characters.",
         });
       }

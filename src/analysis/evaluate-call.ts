@@ -166,5 +166,6 @@ export function evaluateCall(call: CallNode, args: readonly Value[]): Value {
   if (result !== "string" && !MODERN_STRINGS.test(name))
     return values.withTraits(UNKNOWN, name === "nonsensitive" ? 0 : inherited);
   const traits = NEVER_EMPTY.test(name) || name === "base64encode" ? inherited & Trait.sensitive : inherited;
+  if (name === "file") return values.withTraits(ANY_STRING, traits | Trait.wide);
   return values.makeValue(Type.string, Trait.computed | traits | (NEVER_EMPTY.test(name) ? 0 : Trait.empty));
 }

@@ -1,8 +1,9 @@
 /** Decides which numbers and booleans become the strings that 0.11 made of them. */
 import type { Expression } from "../syntax/nodes.ts";
 import { callAround, outermost, unwrap } from "../syntax/tree.ts";
+import { declarationAround } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
-import { isFlag } from "./legacy-types.ts";
+import { isBareLiteral, isFlag } from "./legacy-types.ts";
 import { Use } from "./uses.ts";
 import { isOnly, SCALAR, Trait, Type, type Value } from "./value.ts";
 import { SHOWS_FLAG_SPELLING } from "./variables.ts";
@@ -16,8 +17,12 @@ export class Spelling {
 
   /** A boolean that must be written "1" or "0", because something can tell that from `true` or `false`. */
   isRespelledFlag(node: Expression): boolean {
-    const { uses, scope } = this.#analysis;
-    return isFlag(node) && (uses.of(node) & SHOWS_FLAG_SPELLING) !== 0 && !scope.isSuppressed("boolean-spelling", node);
+    const { uses, scope, flow } = this.#analysis;
+    if (!isFlag(node) || scope.isSuppressed("boolean-spelling", node)) return false;
+    const holder = declarationAround(node);
+    // 0.11 stored a root output's own literals as they were written.
+    const isStoredAsWritten = holder?.kind === "output" && isBareLiteral(node) && flow.isInRoot(holder);
+    return (uses.of(node) & SHOWS_FLAG_SPELLING & ~(isStoredAsWritten ? Use.mingledOutput : 0)) !== 0;
   }
 
   /** An element of a list or map that must be made a string, because something can see its type. */

@@ -24,7 +24,7 @@ export const Use = {
   numberTest: 1 << 3,
   wordTest: 1 << 4,
   otherTest: 1 << 5,
-  /** Read as a number at a place where a bool cannot be turned into one. */
+  /** Read as a number at a place where it is no longer sure to be a bool. */
   digits: 1 << 6,
   /** Its type shows, as in `jsonencode`. */
   typed: 1 << 7,
@@ -41,6 +41,8 @@ export const Use = {
   needsList: 1 << 14,
   /** The order of its elements shows. */
   order: 1 << 15,
+  /** Reaches an output at a place where it is no longer sure to be a bool. */
+  mingledOutput: 1 << 16,
 } as const;
 
 export const SCALAR_USES: number =
@@ -215,7 +217,7 @@ export class Uses {
           ? Use.text | Use.otherTest
           : 0;
       case "jsonencode":
-        return Use.text | Use.typed | Use.order;
+        return Use.text | Use.typed | Use.order | Use.unknown;
       case "keys":
         return isWhole ? Use.asMap : 0;
       case "values":
@@ -283,9 +285,9 @@ function canMatch(step: string | undefined, key: string | undefined): boolean {
   return key === undefined || step === key || step === ITEM || step === ANY_KEY;
 }
 
-/** Once a value has mixed with others, the place that reads it as a number cannot tell that it is a bool. */
+/** Once a bool has mixed with other values it may have become "true", which is neither a number nor the old text. */
 function mingled(uses: number): number {
-  return uses & (Use.number | Use.numberTest) ? uses | Use.digits : uses;
+  return uses | (uses & (Use.number | Use.numberTest) ? Use.digits : 0) | (uses & Use.output ? Use.mingledOutput : 0);
 }
 
 function converted(node: Expression): number {

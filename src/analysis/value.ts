@@ -18,14 +18,15 @@ export const Trait = {
   empty: 8,
   /** A map with keys beyond its fields. */
   otherKeys: 16,
-  nonAscii: 32,
+  /** It has more bytes than characters, as later engines count them. */
+  wide: 32,
   sensitive: 64,
   /** It comes from a variable that only callers outside the repository give real values. */
   outside: 128,
 } as const;
 
 /** What anything made from a value takes over. */
-const INHERITED: number = Trait.nonAscii | Trait.sensitive | Trait.outside;
+const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
 
@@ -76,7 +77,7 @@ export function inheritedTraits(values: readonly Value[]): number {
 export function scalar(types: number, texts: readonly string[], traits = 0): Value {
   const distinct = texts.length > 1 ? [...new Set(texts)] : texts;
   let all = traits | (distinct.length > MAX_TEXTS ? Trait.computed : 0);
-  for (const text of distinct) all |= text === "" ? Trait.empty : /[^\0-\x7f]/.test(text) ? Trait.nonAscii : 0;
+  for (const text of distinct) all |= text === "" ? Trait.empty : /[^\0-\x7f]|\r\n/.test(text) ? Trait.wide : 0;
   return makeValue(types, all, distinct.length > MAX_TEXTS ? unusualFirst(distinct).slice(0, MAX_TEXTS) : distinct);
 }
 

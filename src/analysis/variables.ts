@@ -12,8 +12,8 @@ import { ANY_KEY, ITEM, type Path, SCALAR_USES, Use } from "./uses.ts";
 import { has, isOnly, SCALAR, SEQUENCE, Trait, Type, type Value } from "./value.ts";
 
 /** Uses that tell `true` from "1". */
-export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest;
-const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.typed | Use.block;
+export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest | Use.mingledOutput;
+const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.block;
 const MAX_TYPE_DEPTH = 4;
 
 export class Variables {
@@ -109,7 +109,7 @@ export class Variables {
   #infer(variable: Declaration, known: Value | undefined, path: Path): Field {
     const types = (known?.types ?? 0) & ~Type.unknown;
     const uses = this.#analysis.uses.ofDeclaration(variable, path);
-    const isScalar = types & SCALAR || (uses & SCALAR_USES && !(uses & Use.typed));
+    const isScalar = types & SCALAR || (uses & SCALAR_USES && !isEncoded(uses));
     const isList = types & SEQUENCE || (uses & Use.asList && !(types & Type.map));
     const isMap = types & Type.map || uses & Use.asMap;
     const isKnown = types !== 0 && known?.types === types;
@@ -126,8 +126,13 @@ export class Variables {
   /** Its uses alone show that its elements may differ in shape. */
   #mayBeMixed(variable: Declaration, kind: "list" | "map"): boolean {
     const uses = this.#analysis.uses.ofDeclaration(variable, [kind === "list" ? ITEM : ANY_KEY]);
-    return (uses & (Use.block | Use.asList | Use.asMap | Use.typed)) !== 0;
+    return (uses & (Use.block | Use.asList | Use.asMap)) !== 0 || isEncoded(uses);
   }
+}
+
+/** `jsonencode` reads the text of whatever it is given. */
+function isEncoded(uses: number): boolean {
+  return (uses & Use.typed) !== 0 && (uses & Use.unknown) !== 0;
 }
 
 function containsAny(type: Field): boolean {

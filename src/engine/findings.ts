@@ -34,8 +34,12 @@ export class Findings {
   }
 
   sorted(): Finding[] {
-    return this.#all.toSorted((a, b) =>
-      a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1,
-    );
+    return inFileOrder(this.#all);
   }
+}
+
+export function inFileOrder(findings: readonly Finding[]): Finding[] {
+  return findings.toSorted((a, b) =>
+    a.path === b.path ? a.line - b.line || a.column - b.column : a.path < b.path ? -1 : 1,
+  );
 }

@@ -1,12 +1,13 @@
 /** One migration from start to end: read, propose, decide, assemble. */
 import { Analysis } from "../analysis/analysis.ts";
 import { SchemaCatalog } from "../analysis/schema/catalog.ts";
-import type { Change, MigrateOptions, Migration, Target } from "../migration.ts";
+import type { Change, FileChange, MigrateOptions, Migration, Target } from "../migration.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Transform } from "../transform.ts";
 import type { Module } from "../workspace/module.ts";
 import { Repository } from "../workspace/repository.ts";
 import { assemble } from "./assemble.ts";
+import { chain, tracerOf } from "./chain.ts";
 import { pathsOf, span } from "./edits.ts";
 import { Findings, locate } from "./findings.ts";
 import { Permissions } from "./permissions.ts";
@@ -27,10 +28,40 @@ export interface Run {
   readonly frozen: ReadonlySet<Module>;
 }
 
+/** Only `migration` has the clean-ups in it. The rest of the run describes the original files. */
 export function runTransforms(all: readonly Transform[], options: MigrateOptions): Run {
+  const transforms = selectTransforms(all, options, options.to ?? "0.12");
+  const run = runPass(
+    all,
+    transforms,
+    { active: transforms.filter(({ isCleanUp }) => !isCleanUp), earlier: [] },
+    options,
+  );
+  let { migration } = run;
+  for (const cleanUp of transforms.filter(({ isCleanUp }) => isCleanUp)) {
+    const traceBack = tracerOf(migration.files);
+    const select = options.select && ((change: Change) => options.select?.(traceBack(change)) === true);
+    const pass = runPass(all, transforms, { active: [cleanUp], earlier: migration.files }, { ...options, select });
+    migration = chain(migration, pass.migration, cleanUp.id);
+  }
+  return { ...run, migration };
+}
+
+interface Pass {
+  readonly active: readonly Transform[];
+  /** What the passes before it have made of the files. */
+  readonly earlier: readonly FileChange[];
+}
+
+function runPass(
+  all: readonly Transform[],
+  transforms: readonly Transform[],
+  pass: Pass,
+  options: MigrateOptions,
+): Run {
   const target = options.to ?? "0.12";
-  const transforms = selectTransforms(all, options, target);
   const repository = new Repository(options);
+  for (const file of pass.earlier) repository.disk.assume(file);
   const permissions: Permissions = new Permissions(all, transforms, () => analysis);
   const analysis: Analysis = new Analysis(
     repository,
@@ -41,7 +72,7 @@ export function runTransforms(all: readonly Transform[], options: MigrateOptions
   const { workspace } = analysis;
   const findings = new Findings();
   const triage = new Triage(analysis, permissions, findings);
-  const proposer = new Proposer(transforms, analysis, target, (severity, transform, at, advice) => {
+  const proposer = new Proposer(pass.active, analysis, target, (severity, transform, at, advice) => {
     if (repository.isEditable(at.file.path)) findings.add(severity, transform.id, at, advice);
   });
 

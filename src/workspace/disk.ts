@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { FileChange } from "../migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
 
 /** A file exists, but its content cannot be had as text. The message is for the user. */
@@ -28,6 +29,18 @@ export class Disk {
 
   isBuffer(path: string): boolean {
     return this.#buffers.has(path);
+  }
+
+  /** From now on, reads as if the change had been written. */
+  assume({ path, renamedFrom, status, after }: FileChange): void {
+    const relist = (file: string, exists: boolean): void => {
+      const listing = this.list(dirname(file));
+      const others = listing.files.filter((name) => name !== basename(file));
+      this.#listings.set(dirname(file), { ...listing, files: exists ? [...others, basename(file)].sort() : others });
+    };
+    (this.#buffers.has(path) ? this.#buffers : this.#texts).set(path, after);
+    if (status !== "modified") relist(path, status !== "deleted");
+    if (renamedFrom !== undefined) relist(renamedFrom, false);
   }
 
   /** Resolves links as far as the path exists. */

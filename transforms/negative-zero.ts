@@ -1,0 +1,53 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
+import { legacyTypeOf } from "../src/analysis/legacy-types.ts";
+import { Use } from "../src/analysis/uses.ts";
+import { isFullyKnown } from "../src/analysis/value.ts";
+import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
+import { Precedence } from "../src/engine/precedence.ts";
+import type { Expression } from "../src/syntax/nodes.ts";
+import { outermost } from "../src/syntax/tree.ts";
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "negative-zero",
+  kind: "required",
+  summary: "Keep a whole-number zero from being printed as `-0`.",
+  why: "Later engines give zero a sign when it is negated, or multiplied by a negative number. Adding 0 takes the sign away.",
+  example: {
+    before:
+      'locals {\n  offset = 0\n  shift  = "by ${-local.offset}"\n}\n\noutput "shift" {\n  value = "${local.shift}"\n}\n',
+    after:
+      'locals {\n  offset = 0\n  shift  = "by ${-local.offset + 0}"\n}\n\noutput "shift" {\n  value = local.shift\n}\n',
+  },
+
+  visit: {
+    expression(node, { change, analysis }) {
+      if ((node.kind !== "unary" && node.kind !== "binary") || !node.isLegacy || legacyTypeOf(node) !== "int") return;
+      if (!mayGainSign(node, analysis) || !mayBeZero(node, analysis) || !isPrinted(node, analysis)) return;
+      const unsigned = binding(Precedence.sum, code`${operand(node, Precedence.sum)} + 0`);
+      change(node, rewrite(node, unsigned), { meaning: "On 0.11 a zero here had no sign." });
+    },
+  },
+});
+
+function mayGainSign(node: Expression, { before }: Analysis): boolean {
+  if (node.kind !== "binary") return true;
+  const signed = node.operator === "*" ? [node.left, node.right] : node.operator === "/" ? [node.right] : [];
+  return signed.some((side) => before.of(side).texts.some((text) => text.startsWith("-")));
+}
+
+function mayBeZero(node: Expression, { before }: Analysis): boolean {
+  const value = before.of(node);
+  return !isFullyKnown(value) || value.texts.includes("0");
+}
+
+/** A product, a quotient and a choice keep the sign. Anything else that reads a number ignores it. */
+function isPrinted(node: Expression, analysis: Analysis): boolean {
+  const { parent } = outermost(node);
+  const keepsSign =
+    parent?.kind === "conditional" ||
+    parent?.kind === "call" ||
+    (parent?.kind === "binary" && /[*/%]/.test(parent.operator));
+  if (keepsSign && legacyTypeOf(parent) === "int") return isPrinted(parent, analysis);
+  return (analysis.uses.of(node) & (Use.text | Use.numberTest | Use.output)) !== 0;
+}
