@@ -1,6 +1,7 @@
 /** `--stdin-filename`. An editor replaces its buffer with stdout, so this prints a whole file or nothing. */
 
 import { isUtf8 } from "node:buffer";
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { type MigrateOptions, UsageError } from "../migration.ts";
@@ -11,10 +12,13 @@ import { EXIT, exitStatus, print } from "./io.ts";
 import { runMigration } from "./run.ts";
 
 export async function runFilter(name: string, options: MigrateOptions): Promise<void> {
+  const path = resolve(name);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageError(`--stdin-filename needs the name of a file, and ${path} is a folder.`);
+  }
   const bytes = await buffer(process.stdin);
   if (!isUtf8(bytes)) throw new UsageError(`${name}: The text on stdin is not UTF-8. Save the file as UTF-8.`);
   const text = bytes.toString();
-  const path = resolve(name);
   const migration = await runMigration({ ...options, paths: [path], buffers: new Map([[path, text]]) });
 
   const cwd = process.cwd();

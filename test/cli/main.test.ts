@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { packageRoot } from "../../src/package-root.ts";
 import { transforms } from "../../transforms/index.ts";
 import { filesIn, folderWith, git, repositoryWith } from "../output/support.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift } from "./support.ts";
@@ -47,6 +49,28 @@ test("the preview changes nothing, and applies to the same bytes as --write; the
   assert.match(filesIn(written)["infra/my vpc/name.tf"], "value = var.name\n");
   const check = tflift(written, ["--check"]);
   assert.equal([check.status, check.stdout], [0, ""]);
+});
+
+test("SARIF's fixes together give the text that --write gives", () => {
+  const demo = filesIn(join(packageRoot, "fixtures/demo"));
+  const root = repositoryWith(demo);
+  const { results } = JSON.parse(tflift(root, ["--to", "opentofu", "--format", "sarif"]).stdout).runs[0];
+  const fixed = { ...demo };
+  for (const change of results.flatMap(({ fixes = [] }) => fixes).flatMap((fix) => fix.artifactChanges)) {
+    const name = decodeURIComponent(change.artifactLocation.uri);
+    const edits = change.replacements.map(({ deletedRegion: region, insertedContent }) => ({
+      range: {
+        start: { line: region.startLine - 1, character: region.startColumn - 1 },
+        end: { line: region.endLine - 1, character: region.endColumn - 1 },
+      },
+      newText: insertedContent.text,
+    }));
+    fixed[name] = TextDocument.applyEdits(TextDocument.create(name, "", 0, fixed[name] ?? ""), edits);
+    if (fixed[name] === "") delete fixed[name];
+  }
+  tflift(root, ["--to", "opentofu", "--write"]);
+  assert.not.equal(filesIn(root), demo);
+  assert.equal(fixed, filesIn(root));
 });
 
 test("a file that cannot be read gets an error and exit 2, and the other modules are written", () => {
@@ -158,6 +182,7 @@ test("a mistake in the arguments gets a message and exit 2", () => {
     [["--write", "--check"], "cannot be used with"],
     [["--only", "nothing"], "nothing"],
     [["missing"], "missing"],
+    [["--stdin-filename", ""], "is a folder"],
     [["explain", "nothing"], 'no transform "nothing"'],
   ]) {
     const { status, stdout, stderr } = tflift(root, args);

@@ -50,7 +50,7 @@ const HELPERS = `
   end
 `;
 
-test("diagnostics appear, a quick fix applies, and a template conversion edits two files", () => {
+test("diagnostics appear, a template conversion edits two files, and a quick fix applies", () => {
   const root = repositoryWith(TEMPLATE);
   const seen = neovim(
     root,
@@ -58,15 +58,15 @@ test("diagnostics appear, a quick fix applies, and a template conversion edits t
     vim.cmd.edit("main.tf")
     wait("diagnostics", function() return #codes(9) > 0 end)
     local seen = { codes = codes(9) }
-    local message = vim.diagnostic.get(0, { lnum = 9 })[1].message
-    fix(9, message:match("^[^.]+"))
-    seen.fixed = vim.fn.getline(10)
-    wait("fresh diagnostics", function() return #codes(9) == 0 end)
+    local summary = vim.diagnostic.get(0, { lnum = 9 })[1].message:match("^[^.]+")
     fix(0, "2 files")
+    wait("fresh diagnostics", function() return #codes(9) == 0 and #codes(1) > 0 end)
+    fix(1, summary)
+    wait("no diagnostics", function() return #codes(1) == 0 end)
     vim.cmd("silent wall")
     return seen`,
   );
-  assert.equal(seen, { codes: ["interpolation"], fixed: "  value = terraform.workspace" });
+  assert.equal(seen, { codes: ["interpolation"] });
   const files = filesIn(root);
   assert.is(files["main.tf"], 'output "module" {\n  value = terraform.workspace\n}\n');
   assert.match(files["outputs.tf"], 'templatefile("${path.module}/greeting.tpl"');
