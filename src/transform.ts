@@ -45,6 +45,8 @@ export type Visitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind
   /** Configuration files and variable files. */
   readonly file?: Visit<SourceFile>;
   readonly module?: Visit<Module>;
+  /** Once, with every selected module, whatever becomes of them. For files that belong to none. */
+  readonly run?: Visit<readonly Module[]>;
   /** After all else, and only for a module that is left with nothing of 0.11. */
   readonly completedModule?: Visit<Module>;
   /** Once, at the very end, with those modules. For the files around the code, which several modules share. */
@@ -55,6 +57,8 @@ export interface Transform {
   readonly id: string;
   /** A `required` transform keeps syntax or meaning, so a write always includes it. */
   readonly kind: "required" | "default" | "opt-in";
+  /** It runs in a pass of its own, on the text that the transforms before it have made, so it needs to know no 0.11. */
+  readonly isCleanUp?: boolean;
   /** Absent for all targets. */
   readonly targets?: readonly Target[];
   readonly summary: string;

@@ -10,12 +10,15 @@ import cloudinitConfig from "./cloudinit-config.ts";
 import collectionCalls from "./collection-calls.ts";
 import comparisons from "./comparisons.ts";
 import configurationAliases from "./configuration-aliases.ts";
+import connectionHost from "./connection-host.ts";
+import destroyProvisioners from "./destroy-provisioners.ts";
 import emptyCoalesce from "./empty-coalesce.ts";
 import fileFormat from "./file-format.ts";
 import fileHashes from "./file-hashes.ts";
 import floatPrecision from "./float-precision.ts";
 import formatVerbs from "./format-verbs.ts";
 import heredocs from "./heredocs.ts";
+import ignoreChanges from "./ignore-changes.ts";
 import instanceReferences from "./instance-references.ts";
 import integerDivision from "./integer-division.ts";
 import interpolation from "./interpolation.ts";
@@ -26,6 +29,8 @@ import lookupIndex from "./lookup-index.ts";
 import mapArguments from "./map-arguments.ts";
 import mapKeys from "./map-keys.ts";
 import mapVariableMerge from "./map-variable-merge.ts";
+import metaReferences from "./meta-references.ts";
+import moduleSource from "./module-source.ts";
 import negativeZero from "./negative-zero.ts";
 import nestedBlocks from "./nested-blocks.ts";
 import numberLiterals from "./number-literals.ts";
@@ -38,11 +43,14 @@ import registryHost from "./registry-host.ts";
 import remoteState from "./remote-state.ts";
 import removedBlocks from "./removed-blocks.ts";
 import removedFeatures from "./removed-features.ts";
+import renameIdentifiers from "./rename-identifiers.ts";
+import renameResources from "./rename-resources.ts";
 import repeatedArguments from "./repeated-arguments.ts";
 import requiredProviders from "./required-providers.ts";
 import requiredVersion from "./required-version.ts";
 import s3Backend from "./s3-backend.ts";
 import scripts from "./scripts.ts";
+import sensitiveOutputs from "./sensitive-outputs.ts";
 import setOrder from "./set-order.ts";
 import storedPaths from "./stored-paths.ts";
 import stringElements from "./string-elements.ts";
@@ -50,6 +58,7 @@ import stringEscapes from "./string-escapes.ts";
 import stringLengths from "./string-lengths.ts";
 import templateFile from "./template-file.ts";
 import ternaryCount from "./ternary-count.ts";
+import terragrunt from "./terragrunt.ts";
 import variableTypes from "./variable-types.ts";
 import versionFiles from "./version-files.ts";
 
@@ -95,6 +104,15 @@ export const transforms: readonly Transform[] = [
   ipv6Netmask,
 
   // Meta-arguments and names
+  metaReferences,
+  ignoreChanges,
+  connectionHost,
+  moduleSource,
+  renameIdentifiers,
+  renameResources,
+  sensitiveOutputs,
+  destroyProvisioners,
+  terragrunt,
 
   // Idioms
   ternaryCount,

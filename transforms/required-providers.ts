@@ -8,6 +8,7 @@ import {
   requirementPart,
   sourceOf,
 } from "../src/analysis/providers.ts";
+import { proxyBlocks } from "../src/analysis/proxy-providers.ts";
 import {
   isAlreadyModern,
   isOwnFile,
@@ -109,7 +110,12 @@ function declare(requirements: readonly Requirement[], context: Context): Edit[]
 
 function addSource({ value, file }: EntryNode, requirement: Requirement): Edit[] {
   if (value.kind !== "object") return [respell(value, requirementValue(requirement, file.isJson))];
-  return [...addPart(value, "source", requirement.source), ...setVersion(value, requirement)];
+  const { source, aliases } = requirement;
+  return [
+    ...addPart(value, "source", source),
+    ...setVersion(value, requirement),
+    ...(aliases && !file.isJson ? addEntry(value, `configuration_aliases = ${aliases}`, value.entries.at(-1)) : []),
+  ];
 }
 
 function addPart(body: ObjectNode, key: string, text: string, previous?: EntryNode): Edit[] {
@@ -148,12 +154,14 @@ function complete(entry: EntryNode, context: Context): void {
 }
 
 /** In a module that is called, even an empty block keeps the caller's configuration from being inherited. */
-function removePin(pin: EntryNode, { module }: Context): Edit[] {
+function removePin(pin: EntryNode, { module, analysis }: Context): Edit[] {
+  const block = declarationAround(pin) as Declaration;
+  if (proxyBlocks(module, block.name, analysis).some(({ declaration }) => declaration === block)) return [];
   const body = pin.parent as ObjectNode;
   if (body.entries.length > 1 || pin.file.commentsIn(body).length > 0)
     return [removeEntry(pin), ...removeTrailingGaps([pin])];
-  const isRoot = module.ofKind("terraform").some((block) => blocksNamed(block.body, "backend").length > 0);
-  const { entry } = declarationAround(pin) as Declaration;
+  const isRoot = module.ofKind("terraform").some((each) => blocksNamed(each.body, "backend").length > 0);
+  const { entry } = block;
   const isRemovable = isRoot && !pin.file.isJson && entry.parent === pin.file.body;
   return isRemovable ? [removeEntry(entry), ...removeTrailingGaps([entry])] : [replace(body, "{}")];
 }

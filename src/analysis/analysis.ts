@@ -10,6 +10,7 @@ import type { SchemaCatalog } from "./schema/catalog.ts";
 import { Shapes } from "./shapes.ts";
 import { Slots } from "./slots.ts";
 import { Spelling } from "./spelling.ts";
+import { isConvertedTemplate } from "./templates/conversions.ts";
 import { Uses } from "./uses.ts";
 import { Variables } from "./variables.ts";
 
@@ -46,6 +47,7 @@ export class Analysis {
   readonly after: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.typeOf(variable),
     respell: (node, value) => this.spelling.respell(node, value),
+    isExpression: (declaration) => isConvertedTemplate(declaration, this),
   });
 
   constructor(repository: Repository, schemas: SchemaCatalog, from: Dialect | undefined, scope: Scope) {

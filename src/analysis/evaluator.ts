@@ -29,6 +29,8 @@ export interface Stage {
   typeOf(variable: Declaration): Field;
   /** The value of an expression once the migration has respelled it. */
   respell(node: Expression, value: Value): Value;
+  /** The data source has become an expression, whose result is as sensitive as what goes into it. */
+  isExpression?(declaration: Declaration): boolean;
 }
 
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
@@ -206,6 +208,12 @@ export class Evaluator {
       const [output, ...inner] = remoteStates.outputSteps(resolution, attributes);
       return output ? descend(remoteStates.valueOf(resolution, output.text, this), inner) : UNKNOWN;
     }
+    if (
+      declaration.body &&
+      this.#stage.isExpression?.(declaration) &&
+      values.has(this.of(declaration.body), Trait.sensitive)
+    )
+      return values.withTraits(values.ANY_STRING, Trait.sensitive);
     const schema = this.#analysis.slots.schemaOf(declaration);
     if (schema) return descend(values.valueOfField(schema), attributes);
     return attributes.length === 1 ? values.unknownAttribute((attributes[0] as Name).text) : UNKNOWN;

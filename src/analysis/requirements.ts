@@ -8,8 +8,10 @@ import { requiredVersions } from "../workspace/dialect.ts";
 import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
+import { becomesCloudinit } from "./cloudinit.ts";
 import { namespaceOf } from "./provider-registry.ts";
 import { knownSource, providersUsedBy, requirementOf, requirementPart } from "./providers.ts";
+import { configurationAliases } from "./proxy-providers.ts";
 import { templateProviderGoes } from "./templates/conversions.ts";
 
 export interface Requirement {
@@ -18,6 +20,8 @@ export interface Requirement {
   readonly version: string | undefined;
   /** The `version` arguments of provider blocks that it takes over. */
   readonly moved: readonly EntryNode[];
+  /** The value of `configuration_aliases`. */
+  readonly aliases: string | undefined;
   /** An entry that is already there, and has no source. */
   readonly existing: EntryNode | undefined;
 }
@@ -54,8 +58,10 @@ export function isOwnFile(file: SourceFile, analysis: Analysis): boolean {
 /** The providers that the module still uses once it is migrated. */
 export function remainingProviders(module: Module, analysis: Analysis): Map<string, Declaration[]> {
   const providers = providersUsedBy(module);
+  const moving = providers.get("template")?.filter((user) => becomesCloudinit(user, analysis)) ?? [];
+  if (moving.length > 0) providers.set("cloudinit", [...(providers.get("cloudinit") ?? []), ...moving]);
   if (providers.has("template") && templateProviderGoes(module, analysis)) providers.delete("template");
-  return providers;
+  return new Map([...providers].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /** The providers that get a source. None in modern code that later engines already take as it is. */
@@ -68,9 +74,19 @@ export function missingRequirements(module: Module, analysis: Analysis): Require
     if (!source || isSuppressed || requirementPart(existing, "source")) return [];
     const moved = movablePins(module, name, analysis);
     const pins = [requirementPart(existing, "version"), ...moved.map(({ value }) => value)];
-    return [{ name, source, version: joinConstraints(pins.map(literalText)), moved, existing }];
+    return [
+      {
+        name,
+        source,
+        version: joinConstraints(pins.map(literalText)),
+        moved,
+        existing,
+        aliases: configurationAliases(module, name, analysis),
+      },
+    ];
   });
-  const isNeeded = ({ name, moved }: Requirement): boolean => moved.length > 0 || namespaceOf(name) !== "hashicorp";
+  const isNeeded = ({ name, moved, aliases }: Requirement): boolean =>
+    moved.length > 0 || aliases !== undefined || namespaceOf(name) !== "hashicorp";
   return !isAlreadyModern(module) || requirements.some(isNeeded) ? requirements : [];
 }
 

@@ -64,6 +64,11 @@ export class Proposer {
     });
   }
 
+  visitSelection(modules: readonly Module[]): Proposal[] {
+    const [first] = modules;
+    return first ? this.#collect(first, () => this.#call("run", modules)) : [];
+  }
+
   visitCompleted(module: Module): Proposal[] {
     return this.#collect(module, () => this.#call("completedModule", module));
   }

@@ -86,6 +86,8 @@ function runPass(
     options.onProgress?.(index + 1, modules.length);
   }
 
+  triage.admit(proposer.visitSelection(modules));
+
   const isNarrowed = all.some(
     (transform) => transform.kind === "required" && !transform.targets && !transforms.includes(transform),
   );

@@ -34,10 +34,15 @@ export function startOf(module: Module, analysis: Analysis): Span {
   return span(file, 0, 0);
 }
 
-export function requirementValue({ source, version }: Requirement, isJson = false): string {
+export function requirementValue({ source, version, aliases }: Requirement, isJson = false): string {
   if (isJson) return `{ "source": ${quote(source)}${version ? `, "version": ${JSON.stringify(version)}` : ""} }`;
-  const lines = version ? [`source  = ${quote(source)}`, `version = ${quote(version)}`] : [`source = ${quote(source)}`];
-  return braced(lines.join("\n"));
+  const parts = Object.entries({
+    source: quote(source),
+    version: version && quote(version),
+    configuration_aliases: aliases,
+  }).filter(([, value]) => value);
+  const width = Math.max(...parts.map(([key]) => key.length));
+  return braced(parts.map(([key, value]) => `${key.padEnd(width)} = ${value}`).join("\n"));
 }
 
 export function requirementsBlock(requirements: readonly Requirement[]): string {

@@ -10,6 +10,7 @@ import { Module, type ReadFailure } from "./module.ts";
 import { installedFolder, localFolder, possibleCallers } from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
+import { terragruntSettingsIn } from "./terragrunt.ts";
 import { DistantVariableFiles } from "./variable-files.ts";
 
 /** A `module` block, and the module that it stands in. */
@@ -84,7 +85,10 @@ export class Workspace {
         ? [...own, ...(byModule.get(module.folder) ?? [])]
         : own.filter((path) => !byFile.get(path)?.length);
     const usual = module.files.length > 0 ? module.dialect.usual : (this.#dialectInputs.from ?? "0.12");
-    const read = paths.map((path) => readFile(this.repository.disk, path, "variables"));
+    const { disk } = this.repository;
+    const read = paths
+      .filter((path) => terragruntSettingsIn(disk.readIfPossible(path)) === undefined)
+      .map((path) => readFile(disk, path, "variables"));
     return this.#settle(read, ({ syntax }) => (syntax === "shared" ? usual : syntax === "modern" ? "0.12" : "0.11"));
   });
 

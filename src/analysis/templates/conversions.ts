@@ -5,6 +5,7 @@ import { descendantsOf, entryNamed, isCall, isIdentifier, isWithin } from "../..
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Analysis } from "../analysis.ts";
+import { becomesCloudinit } from "../cloudinit.ts";
 import { dependentsIn } from "../dependencies.ts";
 import { providersUsedBy } from "../providers.ts";
 import { isAtDestroyTime } from "../provisioners.ts";
@@ -57,13 +58,17 @@ export function convertedTemplates(module: Module, analysis: Analysis): Declarat
   return module.ofKind("data").filter((declaration) => isConvertedTemplate(declaration, analysis));
 }
 
+function leavesProvider(user: Declaration, analysis: Analysis): boolean {
+  return isConvertedTemplate(user, analysis) || becomesCloudinit(user, analysis);
+}
+
 /** Whether this run takes away the last thing that needs the provider, its own blocks aside. */
 export function lastTemplateGoes(module: Module, analysis: Analysis): boolean {
   const users =
     providersUsedBy(module)
       .get("template")
       ?.filter(({ kind }) => kind !== "provider") ?? [];
-  return users.length > 0 && users.every((user) => isConvertedTemplate(user, analysis));
+  return users.length > 0 && users.every((user) => leavesProvider(user, analysis));
 }
 
 /** The same, and no state or child module depends on the blocks that configure the provider. */
@@ -84,7 +89,7 @@ export const templateProviderGoes: (module: Module, analysis: Analysis) => boole
       !entryNamed(body, "alias") &&
       scope.mayChange(ID, entry);
     const goes = (user: Declaration): boolean =>
-      user.kind === "provider" ? !blocks.includes(user) || isRemovable(user) : isConvertedTemplate(user, analysis);
+      user.kind === "provider" ? !blocks.includes(user) || isRemovable(user) : leavesProvider(user, analysis);
     return users.some(({ kind }) => kind !== "provider") && users.every(goes);
   },
 );

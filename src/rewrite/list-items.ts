@@ -1,0 +1,19 @@
+import { type Edit, remove, respell, span } from "../engine/edits.ts";
+import type { ListNode } from "../syntax/nodes.ts";
+import { hasLineBreak, skipSpacesBack, startsLine } from "./entries.ts";
+
+/** Puts any number of texts in the place of each item, and keeps the list's layout and comments. */
+export function replaceItems(list: ListNode, texts: readonly (readonly string[])[]): Edit[] {
+  const { file, items } = list;
+  const isOneLine = !hasLineBreak(file, list.start, list.end) && file.commentsIn(list).length === 0;
+  if (texts.some(({ length }) => length === 0) && (isOneLine || file.isJson))
+    return [respell(list, `[${texts.flat().join(", ")}]`)];
+  return items.flatMap((item, index) => {
+    const text = texts[index]?.join(startsLine(item) ? ",\n" : ", ");
+    if (text) return text === file.slice(item) ? [] : [respell(item, text)];
+    const [rest = "", lineEnd] = /^[ \t]*,?[ \t]*(\r?\n)?/.exec(file.text.slice(item.end, list.end)) ?? [];
+    const isAlone = lineEnd !== undefined && startsLine(item);
+    const end = item.end + rest.length - (isAlone ? 0 : (lineEnd?.length ?? 0));
+    return [remove(span(file, isAlone ? skipSpacesBack(file.text, item.start) : item.start, end))];
+  });
+}
