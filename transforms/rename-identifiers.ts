@@ -1,4 +1,5 @@
 import { isStateful, renamesIn, successorOf } from "../src/analysis/renames.ts";
+import { isAlreadyModern } from "../src/analysis/requirements.ts";
 import { isConvertedTemplate } from "../src/analysis/templates/conversions.ts";
 import { renameEverywhere, renameKey, renameSteps } from "../src/rewrite/rename.ts";
 import type { EntryNode, Node } from "../src/syntax/nodes.ts";
@@ -82,6 +83,8 @@ function followArgument(argument: EntryNode, call: Declaration, child: Module | 
   const old = argument.name ?? "";
   const name = argument.name === undefined || old === "//" || CALL_META.test(old) ? undefined : successorOf(old, true);
   if (!name || followRename(child, `var.${old}`, argument, context) || !argument.isLegacy) return;
+  // A child that is still 0.11 would have declared the variable, so this is a meta-argument after all.
+  if (child && !isAlreadyModern(child) && !child.find(`var.${name}`)) return;
   const meaning = `0.11 passed ${old} to the module as a variable.`;
   const edit = renameKey(argument, name);
   if (child?.find(`var.${name}`)) context.change(argument, edit, { meaning });

@@ -1,3 +1,4 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
 import { firstLoadableRelease, namespaceOf } from "../src/analysis/provider-registry.ts";
 import {
   correctedSource,
@@ -20,6 +21,7 @@ import {
   remainingProviders,
 } from "../src/analysis/requirements.ts";
 import { type Edit, replace, respell, span } from "../src/engine/edits.ts";
+import { groupBy } from "../src/memoize.ts";
 import { addEntry, removeEntry } from "../src/rewrite/entries.ts";
 import { removeTrailingGaps } from "../src/rewrite/gaps.ts";
 import { quote } from "../src/rewrite/strings.ts";
@@ -30,12 +32,20 @@ import {
   startOf,
   terraformBlockOf,
 } from "../src/rewrite/terraform-block.ts";
-import type { EntryNode, ObjectNode } from "../src/syntax/nodes.ts";
+import type { EntryNode, Expression, ObjectNode } from "../src/syntax/nodes.ts";
 import { literalText } from "../src/syntax/tree.ts";
 import { type Advice, type Context, defineTransform } from "../src/transform.ts";
 import { blocksNamed, type Declaration, declarationAround, headerOf } from "../src/workspace/declarations.ts";
 import { isOverrideFile } from "../src/workspace/file-names.ts";
+import type { Module } from "../src/workspace/module.ts";
 import { admitsAnyBetween, parseConstraint, parseVersion } from "../src/workspace/version-constraint.ts";
+
+/** A constraint that admits no release from `first` on. */
+interface OldPin {
+  readonly name: string;
+  readonly pin: Expression;
+  readonly first: string;
+}
 
 export default defineTransform({
   id: "required-providers",
@@ -52,10 +62,8 @@ export default defineTransform({
   visit: {
     completedModule(module, context) {
       const { analysis } = context;
-      for (const [name, users] of remainingProviders(module, analysis)) {
+      for (const [name, users] of remainingProviders(module, analysis))
         reviewUnknown(name, users[0] as Declaration, context);
-        reviewOldPins(name, context);
-      }
       for (const { body } of requirementBlocks(module)) for (const entry of body.entries) complete(entry, context);
 
       const requirements = missingRequirements(module, analysis);
@@ -67,6 +75,21 @@ export default defineTransform({
       context.change(at, [...edits, ...removals]);
       for (const { name, source } of isAlreadyModern(module) ? requirements : []) {
         if (namespaceOf(name) !== "hashicorp") context.note(at, newAddress(`hashicorp/${name}`, source));
+      }
+    },
+
+    completedRun(modules, { analysis, review }) {
+      const pins = [...modules].flatMap((module) => oldPinsIn(module, analysis));
+      const firstOfEach = [...groupBy(pins, ({ name }) => name).values()].flatMap((group) => group.slice(0, 1));
+      for (const group of groupBy(firstOfEach, ({ pin }) => pin.file).values()) {
+        const listed = group.map(
+          ({ name, pin, first }) => `${name} before ${first}, which is pinned to "${literalText(pin)}"`,
+        );
+        review((group[0] as OldPin).pin, {
+          message: `0.12 and later cannot load a release of the provider ${listed.join("; nor of ")}.`,
+          remedy:
+            "Raise each such pin, in other modules too, and apply that with 0.11 first, so that a provider's own changes show on their own.",
+        });
       }
     },
   },
@@ -183,16 +206,13 @@ function reviewUnknown(name: string, user: Declaration, { module, review }: Cont
   });
 }
 
-function reviewOldPins(name: string, { module, review }: Context): void {
-  const first = firstLoadableRelease(name);
-  if (!first || sourceOf(module, name) !== knownSource(name)) return;
-  for (const pin of pinsOf(module, name)) {
-    const clauses = parseConstraint(literalText(pin) ?? "");
-    if (!clauses || admitsAnyBetween(clauses, parseVersion(first))) continue;
-    review(pin, {
-      message: `The provider ${name} is pinned to "${literalText(pin)}", and 0.12 and later cannot load any release before ${first}.`,
-      remedy: `Raise every pin of ${name} to ${first} or later, and apply that with 0.11 first, so that the provider's own changes show on their own.`,
-      cause: `pin ${name}`,
+function oldPinsIn(module: Module, analysis: Analysis): OldPin[] {
+  return [...remainingProviders(module, analysis).keys()].flatMap((name) => {
+    const first = firstLoadableRelease(name);
+    if (!first || sourceOf(module, name) !== knownSource(name)) return [];
+    return pinsOf(module, name).flatMap((pin) => {
+      const clauses = parseConstraint(literalText(pin) ?? "");
+      return clauses && !admitsAnyBetween(clauses, parseVersion(first)) ? [{ name, pin, first }] : [];
     });
-  }
+  });
 }
