@@ -1,6 +1,8 @@
 import { transforms } from "../transforms/index.ts";
 import { type Run, runTransforms } from "./engine/run.ts";
+import { once } from "./memoize.ts";
 import type { MigrateOptions, Migration } from "./migration.ts";
+import { stateStepsOf } from "./state/steps.ts";
 
 /** Works out a migration, and changes nothing. Throws a `UsageError` if the options or paths make no sense. */
 export function migrate(options: MigrateOptions = {}): Migration {
@@ -8,5 +10,12 @@ export function migrate(options: MigrateOptions = {}): Migration {
 }
 
 export function migrationOf(run: Run): Migration {
-  return { ...run.migration, stateSteps: [] };
+  // Editors never ask for the steps, and finding the roots means parsing the callers.
+  const steps = once(() => stateStepsOf(run));
+  return {
+    ...run.migration,
+    get stateSteps(): Migration["stateSteps"] {
+      return steps();
+    },
+  };
 }

@@ -16,6 +16,7 @@ import emptyCoalesce from "./empty-coalesce.ts";
 import fileFormat from "./file-format.ts";
 import fileHashes from "./file-hashes.ts";
 import floatPrecision from "./float-precision.ts";
+import forEach from "./for-each.ts";
 import formatVerbs from "./format-verbs.ts";
 import heredocs from "./heredocs.ts";
 import ignoreChanges from "./ignore-changes.ts";
@@ -29,11 +30,14 @@ import lookupIndex from "./lookup-index.ts";
 import mapArguments from "./map-arguments.ts";
 import mapKeys from "./map-keys.ts";
 import mapVariableMerge from "./map-variable-merge.ts";
+import mergeLocals from "./merge-locals.ts";
 import metaReferences from "./meta-references.ts";
+import moduleForEach from "./module-for-each.ts";
 import moduleSource from "./module-source.ts";
 import negativeZero from "./negative-zero.ts";
 import nestedBlocks from "./nested-blocks.ts";
 import numberLiterals from "./number-literals.ts";
+import objectTypes from "./object-types.ts";
 import oneInstance from "./one-instance.ts";
 import operandTypes from "./operand-types.ts";
 import optionalInstance from "./optional-instance.ts";
@@ -136,7 +140,11 @@ export const transforms: readonly Transform[] = [
   scripts,
   providerInstallation,
 
-  // Clean-ups
+  // Clean-ups, each on the result of those before it. A joined call hides its arguments from the others, so it is last.
+  mergeLocals,
+  objectTypes,
+  forEach,
+  moduleForEach,
 
   // Requirements come last: they are written only into a module that is complete.
   requiredVersion,

@@ -76,6 +76,8 @@ export const CORE_BLOCKS: ReadonlyMap<string, Field> = new Map(
       required_version: STRING,
       required_providers: block({}),
       backend: block({ workspaces: block({}) }),
+      cloud: block({ workspaces: block({}) }),
+      provider_meta: OPEN_BLOCK,
     }),
   }),
 );

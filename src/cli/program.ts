@@ -5,12 +5,16 @@ import { addExplain } from "./commands/explain.ts";
 import { addInventory } from "./commands/inventory.ts";
 import { addLsp } from "./commands/lsp.ts";
 import { addMigrate } from "./commands/migrate.ts";
+import { addSteps } from "./commands/steps.ts";
+import { addVerify } from "./commands/verify.ts";
 
 /** Each adds one command. Keep what a command needs behind `await import`: all of these load on every start. */
 const commands: readonly ((program: Command) => void)[] = [
   addMigrate, // the main command
   addExplain,
   addInventory,
+  addSteps,
+  addVerify,
   addLsp,
 ];
 

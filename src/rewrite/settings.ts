@@ -1,0 +1,21 @@
+/** Writes `name = value` in a file's own syntax, HCL or JSON. */
+import { type Code, code, type Edit, type Fragment, joinCode, onOneLine, replace } from "../engine/edits.ts";
+import type { EntryNode } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+
+export function setting(file: SourceFile, name: string, value: Fragment): Code {
+  return file.isJson ? code`"${name}": ${value}` : code`${name} = ${value}`;
+}
+
+export function joinSettings(file: SourceFile, settings: readonly Code[]): Code {
+  return joinCode(settings, file.isJson ? ", " : "\n");
+}
+
+export function objectOf(file: SourceFile, settings: readonly Code[]): Code {
+  const inner = joinSettings(file, settings);
+  return file.isJson ? code`{ ${inner} }` : code`{\n${inner}\n}`;
+}
+
+export function renameSetting(entry: EntryNode, name: string, value: Fragment = onOneLine(entry.value)): Edit {
+  return replace(entry, setting(entry.file, name, value));
+}

@@ -1,0 +1,47 @@
+/** The files around the code: version files, pipelines, scripts and settings. */
+import { join, relative, sep } from "node:path";
+import type { Analysis } from "../analysis/analysis.ts";
+import { mayPredate013 } from "../analysis/engines.ts";
+import { type Span, span } from "../engine/edits.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import { roleOf } from "../workspace/file-names.ts";
+import { isInside } from "../workspace/ignore-rules.ts";
+import type { Module } from "../workspace/module.ts";
+
+const IGNORED = /^\s*(?:#|\/\/)\s*tflift-ignore-file\s*(?::|$)/m;
+
+/** The files within the given paths whose path from the root matches. A run on single files has none. */
+export function filesAround(completed: ReadonlySet<Module>, { workspace }: Analysis, pattern: RegExp): SourceFile[] {
+  const { repository } = workspace;
+  if (![...completed].some(({ folder }) => repository.isGiven(folder))) return [];
+  const paths = repository.folders.flatMap((folder) => {
+    const prefix = `/${relative(repository.root, folder).replaceAll(sep, "/")}/`;
+    const { files, links } = repository.disk.list(folder);
+    return files
+      .filter((name) => pattern.test(prefix + name) && !links.includes(name))
+      .map((name) => join(folder, name));
+  });
+  return paths
+    .flatMap((path) => (repository.isEditable(path) && workspace.plainFile(path)) || [])
+    .filter(({ text }) => !IGNORED.test(text));
+}
+
+/** A module beneath the folder that this run was asked to migrate, and leaves on 0.11. */
+export function leftBehind(folder: string, completed: ReadonlySet<Module>, { workspace }: Analysis): Module[] {
+  const { repository } = workspace;
+  const holdsCode = (each: string): boolean =>
+    repository.disk.list(each).files.some((name) => roleOf(name) === "configuration");
+  return repository.selectedFolders
+    .filter((each) => isInside(each, folder) && holdsCode(each))
+    .map(workspace.moduleAt)
+    .filter((module) => !completed.has(module));
+}
+
+/** Commands that were written for 0.12 or earlier may rely on how those printed an output. */
+export function comesFromOldEngine(completed: ReadonlySet<Module>, { workspace }: Analysis): boolean {
+  return [...completed].some((module) => mayPredate013(module, workspace.repository));
+}
+
+export function spanOfMatch(file: SourceFile, match: RegExpExecArray, offset = 0): Span {
+  return span(file, offset + match.index, offset + match.index + match[0].length);
+}
