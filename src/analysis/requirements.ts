@@ -30,7 +30,7 @@ export interface Requirement {
 const OLD_S3_ARGUMENT = /^(?:role_arn|(?:dynamodb_|iam_|sts_)?endpoint|force_path_style|shared_credentials_file)$/;
 
 export function isAlreadyModern(module: Module): boolean {
-  return module.files.every((file) => file.reading === "0.12");
+  return module.dialect.usual === "0.12";
 }
 
 /** The first release that runs what tflift writes for the target. */

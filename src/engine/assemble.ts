@@ -2,7 +2,9 @@
 import { groupBy } from "../memoize.ts";
 import type { FileChange } from "../migration.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
+import { hasLegacyStyle } from "../workspace/dialect.ts";
 import type { Module } from "../workspace/module.ts";
+import { Readings } from "../workspace/reading.ts";
 import { isTextEdit, span, type TextEdit } from "./edits.ts";
 import type { Findings } from "./findings.ts";
 import { type FinishedFile, finishFile } from "./finish-file.ts";
@@ -45,9 +47,9 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
       for (const proposal of proposals) if (modules.has(proposal.module)) dropped.add(proposal);
       continue;
     }
-    const repeatable =
-      finished.showsModern || rules.isMarked(file) ? [] : group.filter(({ proposal }) => proposal.isRepeatable);
-    for (const { proposal } of repeatable) {
+    const repeatable = group.filter(({ proposal }) => proposal.isRepeatable);
+    const isSettled = repeatable.length === 0 || rules.isMarked(file) || showsItIsMigrated(file, finished.text);
+    for (const { proposal } of isSettled ? [] : repeatable) {
       dropped.add(proposal);
       rules.findings.add("review", proposal.transform.id, proposal.at, {
         message:
@@ -69,6 +71,12 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
       rules,
     );
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), applied: proposals };
+}
+
+/** No later run can take this text for 0.11. */
+function showsItIsMigrated({ path, role }: SourceFile, text: string): boolean {
+  const readings = new Readings(path, role, text);
+  return readings.syntax === "modern" && !hasLegacyStyle(readings.as("0.11"));
 }
 
 function tryToFinish(

@@ -12,8 +12,6 @@ export interface FinishedFile {
   readonly windows: readonly LineWindow[];
   /** Why a later engine would not parse it. */
   readonly rejection: string | undefined;
-  /** It has syntax that 0.11 rejects, so no later run can take it for 0.11. */
-  readonly showsModern: boolean;
 }
 
 /** Throws a `ParseError` if neither dialect reads the result. */
@@ -29,7 +27,7 @@ export function finishFile(file: SourceFile, replacements: readonly Replacement[
   }
   const text = editor.toString();
   const windows = lineWindows(file, replacements);
-  if (file.role === "plain") return { text, windows, rejection: undefined, showsModern: false };
+  if (file.role === "plain") return { text, windows, rejection: undefined };
 
   let read: Tokenized;
   let rejection: string | undefined;
@@ -48,7 +46,6 @@ export function finishFile(file: SourceFile, replacements: readonly Replacement[
     text: file.isJson ? text : formatEdited(read, edited),
     windows,
     rejection,
-    showsModern: read.file.modernOnly !== undefined,
   };
 }
 

@@ -112,7 +112,7 @@ function runPass(
       mustBeModern: (file) =>
         !isNarrowed && suppressionsIn(file).length === 0 && modulesOf(file).every((module) => completed.has(module)),
       isMarked: (file) =>
-        isNarrowed || modulesOf(file).every((module) => module.dialect.isMarked || marked.has(module)),
+        isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
     },
   );
   for (const { transform, at, note, review } of applied) {
@@ -130,6 +130,12 @@ function runPass(
     findings: findings.sorted(),
   };
   return { migration, analysis, target, modules, applied, frozen };
+}
+
+/** A later run reads what both dialects accept in this file as 0.12. */
+function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: MigrateOptions): boolean {
+  if (dialect.isMarked) return true;
+  return file.role === "variables" && (files.length > 0 ? dialect.usual === "0.12" : from !== "0.11");
 }
 
 function describeChange({ transform, at, edits, meaning }: Proposal): Change {

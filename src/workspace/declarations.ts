@@ -91,7 +91,8 @@ function indexOf(file: SourceFile): ReadonlyMap<Node, Declaration> {
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;
   const labelCount = LABEL_COUNTS.get(top.name ?? "");
-  if (labelCount === undefined) return [];
+  // `terraform backend "s3" { }` holds the backend's settings, and none of its own.
+  if (labelCount === undefined || (labelCount === 0 && top.labels.length > 0)) return [];
   const blocks = labelledBlocks(top, labelCount);
   if (top.name === "locals") {
     return blocks

@@ -13,13 +13,15 @@ import { admitsAnyBetween, parseConstraint } from "./version-constraint.ts";
 export type FileDialect = Dialect | "doubtful";
 
 export interface DialectVerdict {
-  /** The dialect of a file that both accept, such as most variable files. */
+  /** The dialect of the module as a whole. */
   readonly usual: FileDialect;
   readonly evidence: string;
   /** Nothing at all pointed either way. */
   readonly isAssumed: boolean;
   /** A `required_version` already keeps 0.11 out. */
   readonly isMarked: boolean;
+  /** A constraint, an option or a file states the version, so it is not inferred from the code. */
+  readonly isStated: boolean;
 }
 
 export interface DialectInputs {
@@ -27,9 +29,11 @@ export interface DialectInputs {
   readonly from: Dialect | undefined;
   /** Finds forms that parse in both dialects but that only 0.11 runs, such as a map written as a block. */
   readonly hasLegacyUsage: (file: SourceFile) => boolean;
+  readonly hasLegacyCaller: (folder: string) => boolean;
 }
 
 const FIRST_MODERN = [0, 12, 0];
+const VERSION_FILE = ".terraform-version";
 
 export function requiredVersions(files: readonly SourceFile[]): EntryNode[] {
   return files
@@ -37,50 +41,51 @@ export function requiredVersions(files: readonly SourceFile[]): EntryNode[] {
     .flatMap(({ kind, body }) => (kind === "terraform" && entryNamed(body, "required_version")) || []);
 }
 
+type Evidence = Pick<DialectVerdict, "usual" | "evidence"> & { readonly isAssumed?: boolean };
+
 export class DialectJudge {
   readonly verdict: DialectVerdict;
   readonly #inputs: DialectInputs;
-  readonly #pinned: Dialect | undefined;
-  readonly #isSettledModern: boolean;
+  /** Something other than the files' syntax says that the module has moved on. */
+  readonly #isStatedModern: boolean;
+  /** The module as it stands cannot have run on a later engine, so its state is 0.11's. */
+  readonly #isStillLegacy: boolean;
 
   constructor(folder: string, files: readonly Readings[], inputs: DialectInputs) {
     this.#inputs = inputs;
-    this.#pinned = pinnedDialect(files.map((file) => file.as("0.11")));
-    const stated = this.#statedDialect(folder);
-    this.#isSettledModern = stated?.usual === "0.12";
-    const verdict = stated ?? this.#dialectOfSiblings(files);
-    this.verdict = { isAssumed: false, ...verdict, isMarked: this.#pinned === "0.12" };
+    const pinned = pinnedDialect(files.map((file) => file.as("0.11")));
+    const stated = pinned ? { usual: pinned, evidence: "required_version" } : this.#statedDialect(folder);
+    const found = stated ?? this.#dialectOfSiblings(folder, files);
+    this.#isStatedModern = stated?.usual === "0.12";
+    // A version file may be stale.
+    this.#isStillLegacy = found.usual === "0.11" && found.evidence !== VERSION_FILE;
+    this.verdict = { isAssumed: false, ...found, isMarked: pinned === "0.12", isStated: stated !== undefined };
   }
 
   dialectOf(file: Readings): FileDialect {
     const { from } = this.#inputs;
     if (file.syntax === "shared" && this.verdict.usual === "0.11") return "0.11";
     if (this.#showsLegacy(file)) {
-      if (file.syntax === "modern" || file.syntax === "shared") {
-        if (from === "0.12") return from;
-      }
-      return this.#pinned === "0.12" && from === undefined ? "doubtful" : "0.11";
+      if (from === "0.12" && (file.syntax === "modern" || file.syntax === "shared")) return from;
+      return this.verdict.isMarked && from === undefined ? "doubtful" : "0.11";
     }
-    if (file.syntax === "shared") return this.verdict.usual;
-    if (this.#isSettledModern || !hasLegacyStyle(file.as("0.11"))) return "0.12";
-    return from ?? "doubtful";
+    if (file.syntax === "shared") return sharedFileDialect(this.verdict);
+    if (this.#isStatedModern || !hasLegacyStyle(file.as("0.11"))) return "0.12";
+    return from ?? (this.#isStillLegacy ? "0.11" : "doubtful");
   }
 
   #showsLegacy(file: Readings): boolean {
     return file.syntax === "legacy" || file.syntax === "mixed" || this.#inputs.hasLegacyUsage(file.as("0.11"));
   }
 
-  #statedDialect(folder: string): Pick<DialectVerdict, "usual" | "evidence"> | undefined {
+  #statedDialect(folder: string): Evidence | undefined {
     const { repository, from } = this.#inputs;
-    if (this.#pinned) return { usual: this.#pinned, evidence: "required_version" };
     if (from) return { usual: from, evidence: "--from" };
-    const versionFile = repository.findUpwards(folder, ".terraform-version");
-    const [, major, minor] =
-      /(\d+)\\?\.(\d+)/.exec((versionFile && repository.disk.readIfPossible(versionFile)) ?? "") ?? [];
-    const isOwn = versionFile === join(folder, ".terraform-version");
-    const isLegacy = major === "0" && Number(minor) < 12;
+    const versionFile = repository.findUpwards(folder, VERSION_FILE);
+    const named = versionFile && dialectOfVersion(repository.disk.readIfPossible(versionFile));
     // A version file further up may have moved on ahead of this module, so only the module's own proves that it has.
-    if (major && (isLegacy || isOwn)) return { usual: isLegacy ? "0.11" : "0.12", evidence: ".terraform-version" };
+    if (named === "0.11" || (named && versionFile === join(folder, VERSION_FILE)))
+      return { usual: named, evidence: VERSION_FILE };
     const { files } = repository.disk.list(folder);
     const newer = files.find(
       (name) => name === ".terraform.lock.hcl" || name === ".opentofu-version" || /\.tofu(?:\.json)?$/.test(name),
@@ -88,18 +93,30 @@ export class DialectJudge {
     return newer === undefined ? undefined : { usual: "0.12", evidence: newer };
   }
 
-  #dialectOfSiblings(
-    files: readonly Readings[],
-  ): Omit<DialectVerdict, "isMarked" | "isAssumed"> & { isAssumed?: boolean } {
-    const isOldStyle = files.some((file) => hasLegacyStyle(file.as("0.11")));
+  #dialectOfSiblings(folder: string, files: readonly Readings[]): Evidence {
     if (files.some((file) => this.#showsLegacy(file)))
       return { usual: "0.11", evidence: "syntax that only 0.11 accepts" };
+    const isOldStyle = files.some((file) => hasLegacyStyle(file.as("0.11")));
     if (!files.some((file) => file.syntax === "modern")) {
       return { usual: "0.11", evidence: isOldStyle ? "the style of 0.11" : "none", isAssumed: true };
     }
+    const isPartly = isOldStyle || files.some((file) => file.syntax === "shared");
+    if (isPartly && this.#inputs.hasLegacyCaller(folder))
+      return { usual: "0.11", evidence: "a caller that is still on 0.11" };
     if (isOldStyle) return { usual: "doubtful", evidence: "the syntax of 0.12 beside the style of 0.11" };
     return { usual: "0.12", evidence: "syntax that 0.11 rejects" };
   }
+}
+
+/** Siblings in the newer syntax may have been migrated a moment ago, one at a time, so they prove nothing of this file. */
+export function sharedFileDialect({ usual, isStated }: DialectVerdict): FileDialect {
+  return usual === "0.12" && !isStated ? "doubtful" : usual;
+}
+
+function dialectOfVersion(text: string | undefined): Dialect | undefined {
+  const [, major, minor] = /(\d+)\\?\.(\d+)/.exec(text ?? "") ?? [];
+  if (major === undefined) return undefined;
+  return major === "0" && Number(minor) < 12 ? "0.11" : "0.12";
 }
 
 function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
@@ -110,7 +127,7 @@ function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
 }
 
 /** Forms that 0.12 still accepts, but that nobody needs to write there: `"${x}"` as a value, and a quoted type. */
-function hasLegacyStyle(file: SourceFile): boolean {
+export function hasLegacyStyle(file: SourceFile): boolean {
   const isQuotedValue = (entry: EntryNode): boolean => entry.isLegacy && loneInterpolation(entry.value) !== undefined;
   if (file.isJson) return false;
   if (file.nodes.some((node) => node.kind === "entry" && isQuotedValue(node))) return true;

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
-import { groupBy, memoize, once } from "../memoize.ts";
+import { groupBy, memoize, memoizeRecursion, once } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import { type FileRole, SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";
 import type { Declaration } from "./declarations.ts";
-import { type DialectInputs, DialectJudge, type FileDialect } from "./dialect.ts";
+import { type DialectInputs, DialectJudge, type FileDialect, sharedFileDialect } from "./dialect.ts";
 import { roleOf } from "./file-names.ts";
 import { Module, type ReadFailure } from "./module.ts";
 import { installedFolder, localFolder, possibleCallers } from "./module-sources.ts";
@@ -35,20 +35,14 @@ export class Workspace {
 
   constructor(repository: Repository, from: Dialect | undefined, hasLegacyUsage: DialectInputs["hasLegacyUsage"]) {
     this.repository = repository;
-    this.#dialectInputs = { repository, from, hasLegacyUsage: memoize(hasLegacyUsage) };
+    const hasLegacyCaller = (folder: string): boolean => this.#hasLegacyCaller(folder);
+    this.#dialectInputs = { repository, from, hasLegacyUsage: memoize(hasLegacyUsage), hasLegacyCaller };
   }
 
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
-    const read = this.#pathsIn(folder, "configuration").map((path) =>
-      readFile(this.repository.disk, path, "configuration"),
-    );
-    const judge = new DialectJudge(
-      folder,
-      read.filter((file) => file instanceof Readings),
-      this.#dialectInputs,
-    );
-    const { files, failures } = this.#settle(read, (file) => judge.dialectOf(file));
+    const judge = this.#judgeAt(folder);
+    const { files, failures } = this.#settle(this.#configurationAt(folder), (file) => judge.dialectOf(file));
     return new Module(folder, files, failures, judge.verdict);
   });
 
@@ -84,7 +78,7 @@ export class Workspace {
       module.files.length > 0
         ? [...own, ...(byModule.get(module.folder) ?? [])]
         : own.filter((path) => !byFile.get(path)?.length);
-    const usual = module.files.length > 0 ? module.dialect.usual : (this.#dialectInputs.from ?? "0.12");
+    const usual = module.files.length > 0 ? sharedFileDialect(module.dialect) : (this.#dialectInputs.from ?? "0.12");
     const { disk } = this.repository;
     const read = paths
       .filter((path) => terragruntSettingsIn(disk.readIfPossible(path)) === undefined)
@@ -136,6 +130,26 @@ export class Workspace {
       (call) => this.childOf(call),
     ),
   );
+
+  readonly #hasLegacyCaller: (folder: string) => boolean = memoizeRecursion(
+    (folder) =>
+      [...(this.#possibleCallers().get(folder) ?? [])].some(
+        (caller) => caller !== folder && this.#judgeAt(caller).verdict.usual === "0.11",
+      ),
+    false,
+  );
+
+  #judgeAt(folder: string): DialectJudge {
+    return new DialectJudge(
+      folder,
+      this.#configurationAt(folder).filter((file) => file instanceof Readings),
+      this.#dialectInputs,
+    );
+  }
+
+  #configurationAt(folder: string): (Readings | ReadFailure)[] {
+    return this.#pathsIn(folder, "configuration").map((path) => readFile(this.repository.disk, path, "configuration"));
+  }
 
   /** The evidence on the file's dialect conflicts. */
   isDoubtful(file: SourceFile): boolean {

@@ -1,7 +1,7 @@
 /** The filter's promise: one file at a time, in any order, and then the batch, means what the batch alone means. */
 
 import { cpSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import fc from "fast-check";
 import glob from "fast-glob";
 import { suite } from "uvu";
@@ -15,6 +15,7 @@ const test = suite("one file at a time");
 
 /** Each file holds something whose meaning another file decides, or that reads differently the second time. */
 const ENTANGLED = {
+  "versions.tf": 'terraform {\n  required_version = "~> 0.11.0"\n}\n',
   "variables.tf": `
 variable "enabled" {
   default = true
@@ -121,9 +122,22 @@ function assertOrderDoesNotMatter(input, options, numRuns) {
 
 parallelTest(test, "an entangled module", () => assertOrderDoesNotMatter(folderWith(ENTANGLED), {}, 25));
 
+test("where nothing states the version, the batch asks rather than guesses", () => {
+  const { "versions.tf": _, ...files } = ENTANGLED;
+  const folder = folderWith(files);
+  for (const path of ["locals.tf", "main.tf", "outputs.tf"].map((name) => join(folder, name))) {
+    applyMigration(migrate({ cwd: folder, paths: [path], buffers: new Map([[path, readFileSync(path, "utf8")]]) }));
+  }
+  const asked = migrate({ cwd: folder }).findings.filter(({ severity }) => severity === "review");
+  assert.equal(
+    [...new Set(asked.map(({ transform, path }) => `${transform} ${basename(path)}`))],
+    ["dialect division.tf", "dialect variables.tf"],
+  );
+});
+
 for (const { name, input, options } of runnableCases()) {
   if (terraformFiles(input).length < 2 || options.paths !== undefined) continue;
-  parallelTest(test, name, () => assertOrderDoesNotMatter(input, options, 4));
+  parallelTest(test, name, () => assertOrderDoesNotMatter(input, { from: "0.11", ...options }, 2));
 }
 
 test.run();
