@@ -84,7 +84,9 @@ function dynamicBlock(
     outer.includes(name) || /^(?:var|local|module|data|path|self|count|each|terraform)$/.test(name)
       ? `${name}_${outer.length + 1}`
       : name;
-  const settable = [...(schema?.fields ?? [])].filter(([, field]) => !field.isReadOnly).map(([key]) => key);
+  const settable = [...(schema?.fields ?? [])]
+    .filter(([, field]) => !field.isReadOnly && !field.isLater)
+    .map(([key]) => key);
   const keys = hasKnownKeys(element) ? [...element.fields.keys()] : settable;
   const isNested = (key: string): boolean => {
     const field = schema?.fields?.get(key);

@@ -15,6 +15,8 @@ export interface Field {
   /** Set by the provider alone. */
   readonly isReadOnly?: boolean;
   readonly isSensitive?: boolean;
+  /** Only a release from after the 0.12 era has it, so 0.11 code cannot have set it. */
+  readonly isLater?: boolean;
 }
 
 export type SchemaKind = "provider" | "resource" | "data";

@@ -25,7 +25,14 @@ export const TYPE_CODES = {
   object: "o",
 } as const satisfies Record<FieldType, string>;
 
-export const FLAG_CODES = { isBlock: "B", isSingle: "O", isRequired: "R", isReadOnly: "C", isSensitive: "S" } as const;
+export const FLAG_CODES = {
+  isBlock: "B",
+  isSingle: "O",
+  isRequired: "R",
+  isReadOnly: "C",
+  isSensitive: "S",
+  isLater: "L",
+} as const;
 export type Flag = keyof typeof FLAG_CODES;
 
 const TYPES = byCode(TYPE_CODES);
