@@ -63,8 +63,16 @@ export interface Transform {
   readonly targets?: readonly Target[];
   readonly summary: string;
   readonly why: string;
-  /** Whole files, which a test runs. `after` leaves out the version and provider requirements. */
-  readonly example: { readonly before: string; readonly after: string };
+  /**
+   * Whole files, which a test runs. A line such as `# terraform.tfvars` starts one; the default is main.tf. `after`
+   * leaves out the version and provider requirements.
+   */
+  readonly example: {
+    readonly before: string;
+    readonly after: string;
+    /** Other files that it needs, by path. */
+    readonly beside?: Readonly<Record<string, string>>;
+  };
   /** Within a file, children are visited before their parents. */
   readonly visit: Visitors;
   /**

@@ -7,8 +7,8 @@ export default defineTransform({
   summary: "Rename a file whose name does not say whether it holds JSON.",
   why: "0.11 went by a file's first character. Later engines go by the `.json` at the end of its name.",
   example: {
-    before: '{ "output": { "zone": { "value": "north" } } }\n',
-    after: '{ "output": { "zone": { "value": "north" } } }\n',
+    before: '# main.tf\n{ "output": { "zone": { "value": "north" } } }\n',
+    after: '# main.tf.json\n{ "output": { "zone": { "value": "north" } } }\n',
   },
 
   visit: {

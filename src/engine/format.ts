@@ -104,19 +104,18 @@ function indentUnit(text: string, lines: readonly Line[], edited: readonly Range
   return sample ? text.slice(sample.start, sample.items[0]?.start) : "  ";
 }
 
-/** Runs of adjacent lines that have the column, where an edit touched the run. */
+/** Runs of adjacent lines that have the column, where an edit touched the run or a line that may have left it. */
 function chainsOf(all: readonly Cells[], hasColumn: (cells: Cells) => boolean): Cells[][] {
   const chains: Cells[][] = [];
-  let chain: Cells[] | undefined;
-  for (const cells of all) {
-    if (!hasColumn(cells)) chain = undefined;
-    else if (chain && cells.line.isAdjacent) chain.push(cells);
-    else {
-      chain = [cells];
-      chains.push(chain);
-    }
+  for (let start = 0, end = 1; start < all.length; start = end++) {
+    if (!hasColumn(all[start] as Cells)) continue;
+    while (all[end]?.line.isAdjacent && hasColumn(all[end] as Cells)) end++;
+    const chain = all.slice(start, end);
+    const isBesideEdit =
+      (all[start]?.line.isAdjacent && all[start - 1]?.isTouched) || (all[end]?.line.isAdjacent && all[end]?.isTouched);
+    if (isBesideEdit || chain.some((cells) => cells.isNearEdit || cells.beforeEquals !== undefined)) chains.push(chain);
   }
-  return chains.filter((each) => each.some((cells) => cells.isNearEdit || cells.beforeEquals !== undefined));
+  return chains;
 }
 
 function pad(
