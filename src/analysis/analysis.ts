@@ -28,6 +28,8 @@ export class Analysis {
   readonly workspace: Workspace;
   readonly schemas: SchemaCatalog;
   readonly scope: Scope;
+  /** The code as the run found it. Only a clean-up reads other text than that. */
+  readonly original: Workspace;
   readonly slots: Slots;
   readonly references: References;
   readonly flow: Flow = new Flow(this);
@@ -50,11 +52,18 @@ export class Analysis {
     isExpression: (declaration) => isConvertedTemplate(declaration, this),
   });
 
-  constructor(repository: Repository, schemas: SchemaCatalog, from: Dialect | undefined, scope: Scope) {
+  constructor(
+    repository: Repository,
+    schemas: SchemaCatalog,
+    from: Dialect | undefined,
+    scope: Scope,
+    original?: Workspace,
+  ) {
     this.schemas = schemas;
     this.scope = scope;
     this.slots = new Slots(schemas);
     this.workspace = new Workspace(repository, from, (file) => this.slots.hasLegacyUsage(file));
+    this.original = original ?? this.workspace;
     this.references = new References(this.workspace);
   }
 }

@@ -6,6 +6,7 @@ import type { SourceFile } from "../syntax/source-file.ts";
 import type { Transform } from "../transform.ts";
 import type { Module } from "../workspace/module.ts";
 import { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { chain, tracerOf } from "./chain.ts";
 import { pathsOf, span } from "./edits.ts";
@@ -41,8 +42,8 @@ export function runTransforms(all: readonly Transform[], options: MigrateOptions
   for (const cleanUp of transforms.filter(({ isCleanUp }) => isCleanUp)) {
     const traceBack = tracerOf(migration.files);
     const select = options.select && ((change: Change) => options.select?.(traceBack(change)) === true);
-    const pass = runPass(all, transforms, { active: [cleanUp], earlier: migration.files }, { ...options, select });
-    migration = chain(migration, pass.migration, cleanUp.id);
+    const pass = { active: [cleanUp], earlier: migration.files, original: run.analysis.workspace };
+    migration = chain(migration, runPass(all, transforms, pass, { ...options, select }).migration, cleanUp.id);
   }
   return { ...run, migration };
 }
@@ -51,6 +52,7 @@ interface Pass {
   readonly active: readonly Transform[];
   /** What the passes before it have made of the files. */
   readonly earlier: readonly FileChange[];
+  readonly original?: Workspace;
 }
 
 function runPass(
@@ -68,6 +70,7 @@ function runPass(
     new SchemaCatalog(options.schemas ?? []),
     options.from,
     permissions,
+    pass.original,
   );
   const { workspace } = analysis;
   const findings = new Findings();

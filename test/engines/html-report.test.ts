@@ -69,7 +69,7 @@ test("it has findings first, the order, side-by-side diffs with filters, and the
   }));
 
 test("the keyboard reaches a module, and then its changes", () =>
-  withReport(DEMO, {}, async (page) => {
+  withReport(DEMO, { with: ["rename-resources"] }, async (page) => {
     const isInGraph = () => page.evaluate(() => document.activeElement.matches("#graph button"));
     for (let presses = 0; presses < 50 && !(await isInGraph()); presses++) await page.keyboard.press("Tab");
     for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);

@@ -29,7 +29,7 @@ test("the demo: order, orphans, what is migrated, the drifted copy and the dupli
   assert.is(column(found, "dialect")["modules/capacity"], "0.12");
   assert.equal(column(found, "callers")["modules/node-pool"], ["layers/compute"]);
   assert.equal(column(found, "providers")["modules/service-cert"], ["tls"]);
-  assert.ok(column(found, "change")["layers/network"].added > 0);
+  assert.ok(column(found, "change")["modules/segment"].added > 0);
   assert.equal(
     found.copies.map(({ path, original, drift }) => [path, original, drift.map((each) => Object.values(each).flat())]),
     [
