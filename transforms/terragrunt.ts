@@ -3,16 +3,14 @@ import { span } from "../src/engine/edits.ts";
 import { defineTransform } from "../src/transform.ts";
 import { terragruntSettingsIn } from "../src/workspace/terragrunt.ts";
 
+const SETTINGS = '# terraform.tfvars\nterragrunt = {\n  include {\n    path = "${find_in_parent_folders()}"\n  }\n}\n';
+
 export default defineTransform({
   id: "terragrunt",
   kind: "default",
   summary: "Leave a Terragrunt terraform.tfvars as it is, and say what it needs.",
   why: "Later engines cannot read Terragrunt's settings in a variable file. Terragrunt 0.19 moved them to terragrunt.hcl.",
-  example: {
-    before:
-      '# Beside a Terragrunt terraform.tfvars, which stays as it is.\noutput "name" {\n  value = "${var.name}"\n}\n',
-    after: '# Beside a Terragrunt terraform.tfvars, which stays as it is.\noutput "name" {\n  value = var.name\n}\n',
-  },
+  example: { before: SETTINGS, after: SETTINGS },
 
   visit: {
     run(_, { analysis: { workspace }, review, note }) {

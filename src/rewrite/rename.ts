@@ -76,6 +76,8 @@ export function writeDependency(item: Expression, module: Module, analysis: Anal
   )
     return [];
   const isCounted = declaration && analysis.references.countOf({ module, declaration });
-  const text = isCounted && /^\d+$/.test(rest[0] ?? "") ? `${address}[${rest[0]}]` : address;
+  const [step = ""] = rest;
+  const isOutput = steps[0] === "module" && isIdentifier(step);
+  const text = address + (isOutput ? `.${step}` : isCounted && /^\d+$/.test(step) ? `[${step}]` : "");
   return item.file.isJson && text === staticText(item) ? [] : [respell(item, item.file.isJson ? `"${text}"` : text)];
 }
