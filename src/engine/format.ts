@@ -1,7 +1,7 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
-import { OPERAND } from "../syntax/tokens.ts";
+import { OPERAND, type Token } from "../syntax/tokens.ts";
 import { bracketChange, type Item, type Line, splitLines } from "./lines.ts";
 
 /** A line in the three columns that are aligned: `key`, `= value` and `# comment`. */
@@ -9,7 +9,7 @@ interface Cells {
   readonly line: Line;
   /** The line, or the place above or below it, was edited. */
   readonly isNearEdit: boolean;
-  readonly isTouched: boolean;
+  isTouched: boolean;
   /** Where its `=` and its trailing comment are among its items, or -1. */
   readonly equalsAt: number;
   readonly commentAt: number;
@@ -23,6 +23,12 @@ const segmenter: Intl.Segmenter = new Intl.Segmenter();
 export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): string {
   const { text } = tokenized.file;
   const all = classify(text, splitLines(tokenized), edited);
+  // 0.11 aligned an empty block, such as `backend "s3" {}`, with the arguments beside it.
+  for (const [index, cells] of all.entries()) {
+    const isEmptyBlock =
+      cells.line.items.length === 3 && cells.line.items[0]?.token?.labels && cells.line.netBrackets === 0;
+    if (isEmptyBlock && index > 0 && cells.indent !== "") cells.isTouched ||= isBesideEdit(all, index, index + 1);
+  }
   const print = (cells: Cells, from: number, to: number): string => printItems(text, cells, from, to);
   const lead = (cells: Cells): string => cells.indent + print(cells, 0, cells.equalsAt);
   const beforeComment = (cells: Cells): string => cells.indent + print(cells, 0, cells.commentAt);
@@ -111,11 +117,16 @@ function chainsOf(all: readonly Cells[], hasColumn: (cells: Cells) => boolean): 
     if (!hasColumn(all[start] as Cells)) continue;
     while (all[end]?.line.isAdjacent && hasColumn(all[end] as Cells)) end++;
     const chain = all.slice(start, end);
-    const isBesideEdit =
-      (all[start]?.line.isAdjacent && all[start - 1]?.isTouched) || (all[end]?.line.isAdjacent && all[end]?.isTouched);
-    if (isBesideEdit || chain.some((cells) => cells.isNearEdit || cells.beforeEquals !== undefined)) chains.push(chain);
+    if (isBesideEdit(all, start, end) || chain.some((cells) => cells.isNearEdit || cells.beforeEquals !== undefined))
+      chains.push(chain);
   }
   return chains;
+}
+
+function isBesideEdit(all: readonly Cells[], start: number, end: number): boolean {
+  return Boolean(
+    (all[start]?.line.isAdjacent && all[start - 1]?.isTouched) || (all[end]?.line.isAdjacent && all[end]?.isTouched),
+  );
 }
 
 function pad(
@@ -145,9 +156,20 @@ function printItems(text: string, cells: Cells, from: number, to: number): strin
       printed +=
         aligned ?? (cells.isTouched && gap.trim() === "" ? spaceBetween(text, items[index - 2], previous, item) : gap);
     }
-    printed += text.slice(item.start, item.end);
+    printed += cells.isTouched && item.token?.labels ? printHeader(text, item.token) : text.slice(item.start, item.end);
   }
   return printed;
+}
+
+function printHeader(text: string, key: Token): string {
+  const pieces = [key, ...(key.labels ?? [])];
+  return pieces
+    .map(
+      (piece, index) =>
+        (index > 0 ? text.slice(pieces[index - 1]?.end, piece.start).replace(/^[ \t]*$/, " ") : "") +
+        text.slice(piece.start, piece.end),
+    )
+    .join("");
 }
 
 function spaceBetween(text: string, earlier: Item | undefined, left: Item, right: Item): string {
