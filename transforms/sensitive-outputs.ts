@@ -3,6 +3,7 @@ import { constantText, legacyBoolean } from "../src/analysis/legacy-types.ts";
 import type { Field } from "../src/analysis/schema/field.ts";
 import { has, Trait, type Value } from "../src/analysis/value.ts";
 import { respell } from "../src/engine/edits.ts";
+import { memoizeWeakly } from "../src/memoize.ts";
 import { addEntry } from "../src/rewrite/entries.ts";
 import type { ObjectNode } from "../src/syntax/nodes.ts";
 import { literalText } from "../src/syntax/tree.ts";
@@ -49,12 +50,12 @@ export default defineTransform({
 });
 
 /** It runs only on engines that would have rejected such an output. */
-function alreadyChecks(module: Module): boolean {
+const alreadyChecks = memoizeWeakly((module: Module): boolean => {
   const clauses = requiredVersions(module.files).flatMap(
     ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
   );
   return !admitsAnyBetween(clauses, [0], [0, 15]);
-}
+});
 
 function holdsSecret(value: Value): boolean {
   return (

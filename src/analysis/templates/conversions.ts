@@ -7,8 +7,8 @@ import type { Module } from "../../workspace/module.ts";
 import type { Analysis } from "../analysis.ts";
 import { becomesCloudinit } from "../cloudinit.ts";
 import { dependentsIn } from "../dependencies.ts";
+import { destroyTimeFateOf } from "../destroy-time.ts";
 import { providersUsedBy } from "../providers.ts";
-import { isAtDestroyTime } from "../provisioners.ts";
 import { has, Trait } from "../value.ts";
 import { type Content, contentOf } from "./content.ts";
 import { nameOf, Obstacle } from "./language.ts";
@@ -140,16 +140,18 @@ function checkBlock(declaration: Declaration, module: Module, { workspace }: Ana
     throw new Obstacle("its block is nested in another", "Run again once this migration is written.");
 }
 
-function readsOf(declaration: Declaration, module: Module, { references, workspace }: Analysis): Read[] {
-  return references.inModule(module, declaration.address).map((reference) => {
+function readsOf(declaration: Declaration, module: Module, analysis: Analysis): Read[] {
+  const { references, workspace } = analysis;
+  return references.inModule(module, declaration.address).flatMap((reference) => {
     const read = readAt(reference);
     if (!read) throw new Obstacle("code reads more of it than rendered and id", BY_HAND);
     if (isWithin(reference, declaration.entry)) throw new Obstacle("it refers to itself", BY_HAND);
     if (workspace.modulesOf(reference.file).length > 1)
       throw new Obstacle("a file that several modules share through links reads it", BY_HAND);
-    if (isAtDestroyTime(reference))
+    const fate = destroyTimeFateOf(reference, module, analysis);
+    if (fate === "left")
       throw new Obstacle("a destroy-time provisioner reads it, which may not read a local value either", BY_HAND);
-    return read;
+    return fate === "replaced" ? [] : [read];
   });
 }
 

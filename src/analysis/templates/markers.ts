@@ -1,6 +1,7 @@
 /** The provider renders its `template` argument again, so a `${` in any value that is part of it comes alive. */
 import type { Expression, Node } from "../../syntax/nodes.ts";
-import { childrenOf, isCall } from "../../syntax/tree.ts";
+import { childrenOf, entryNamed, isCall, unwrap } from "../../syntax/tree.ts";
+import type { Declaration } from "../../workspace/declarations.ts";
 import type { Analysis } from "../analysis.ts";
 import { valueEntryOf } from "../flow.ts";
 import { isOnly, Type } from "../value.ts";
@@ -43,8 +44,25 @@ export function markerRiskOf(start: Expression, analysis: Analysis): MarkerRisk 
       const child = workspace.childOf({ caller: module, declaration });
       const output = child?.find(`output.${rest[0]?.text}`);
       follow([child && output && valueEntryOf(output, child)]);
-    } else if (declaration.type === "template_file") follow([declaration.body]);
-    else if (!HARMLESS_ATTRIBUTE.test(rest.at(-1)?.text ?? "")) follow([]);
+    } else if (declaration.type === "template_file") {
+      const parts = renderedPartsOf(declaration);
+      if (!parts) return "likely";
+      for (const part of parts) queue.add(part);
+    } else if (!HARMLESS_ATTRIBUTE.test(rest.at(-1)?.text ?? "")) follow([]);
   }
   return risk;
+}
+
+/** What goes into another template's result. Rendering uses up its markers, so nothing is given if an escape outlives it. */
+function renderedPartsOf({ body }: Declaration): readonly Node[] | undefined {
+  const written = entryNamed(body, "template")?.value;
+  const template = written && unwrap(written);
+  if (template?.kind !== "template") return template && [template];
+  const text = template.parts.map((part) => (part.kind === "text" ? part.value : " ")).join("");
+  if (/\$\$|%%\{/.test(text)) return undefined;
+  const vars = body?.entries.filter(({ name }) => name === "vars") ?? [];
+  const values = vars.flatMap(({ value }): readonly Node[] =>
+    value.kind === "object" ? value.entries.filter(({ name }) => text.includes(name ?? "")) : [value],
+  );
+  return [...childrenOf(template), ...values];
 }
