@@ -1,5 +1,5 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
-import { constantText, legacyBoolean } from "../src/analysis/legacy-types.ts";
+import { constantText, legacyTypeOf } from "../src/analysis/legacy-types.ts";
 import type { FieldType } from "../src/analysis/schema/field.ts";
 import { Type } from "../src/analysis/value.ts";
 import { code, type Edit, respell, rewrite } from "../src/engine/edits.ts";
@@ -7,6 +7,7 @@ import { toBool, toNumber } from "../src/rewrite/convert.ts";
 import type { EntryNode, Expression } from "../src/syntax/nodes.ts";
 import { unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
+import { declarationAround } from "../src/workspace/declarations.ts";
 
 export default defineTransform({
   id: "argument-types",
@@ -38,7 +39,7 @@ function convertArgument(value: Expression, type: FieldType, analysis: Analysis)
   const edits =
     type === "bool"
       ? toBool(node, "implicit", analysis)
-      : toNumber(node, node.kind === "template" ? "int" : "float", "implicit", analysis);
+      : toNumber(node, legacyTypeOf(node) === "string" ? "int" : "float", "implicit", analysis);
   const { texts, types } = analysis.after.of(node);
   // A provider read "" as the zero value. 0.11 itself rejected it for a count.
   const mayBeEmpty = texts.includes("") && types & Type.string && (value.parent as EntryNode).name !== "count";
@@ -54,12 +55,10 @@ function convertArgument(value: Expression, type: FieldType, analysis: Analysis)
 function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
   const destination = analysis.flow.destinationOf(entry);
   const [variable] = destination?.kind === "variable" ? destination.variables : [];
-  if (
-    !variable ||
-    analysis.variables.typeOf(variable).type !== "bool" ||
-    analysis.variables.switchTestsOf(variable).length > 0
-  )
-    return [];
-  const isLiteral = legacyBoolean(constantText(entry.value) ?? "") !== undefined;
-  return toBool(entry.value, isLiteral ? "exact" : "implicit", analysis);
+  if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
+  // A caller's quoted "true" converts by itself, and finding out whether it must would mean reading every other caller.
+  const isOwnLiteral = declarationAround(entry)?.kind !== "module" && constantText(entry.value) !== undefined;
+  const edits = toBool(entry.value, isOwnLiteral ? "exact" : "implicit", analysis);
+  const isBool = edits.length > 0 && analysis.variables.typeOf(variable).type === "bool";
+  return isBool && analysis.variables.switchTestsOf(variable).length === 0 ? edits : [];
 }

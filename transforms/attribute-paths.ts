@@ -91,8 +91,10 @@ function askIfKeyIsOptional(
   key: string,
   { review }: Context,
 ): void {
-  const value = module.argument(declaration, declaration.type === "null_data_source" ? "inputs" : map.text)?.value;
-  if (!value || alwaysHas(value, key)) return;
+  const name = declaration.type === "null_data_source" ? "inputs" : map.text;
+  const written = module.definitions(declaration.address).flatMap(({ body }) => body?.entries ?? []);
+  const maps = written.filter((entry) => entry.name === name);
+  if (maps.length === 0 || maps.some(({ value }) => alwaysHas(value, key))) return;
   review(reference, {
     message: `0.11 left out the instances whose ${map.text} has no key "${key}". Later engines stop with an error at the first such instance.`,
     remedy: `If some lack it, write [for each in ${declaration.address} : each.${map.text}["${key}"] if contains(keys(each.${map.text}), "${key}")].`,

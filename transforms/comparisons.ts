@@ -1,5 +1,5 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
-import { constantText, isEquality, isPlainNumber, legacyTypeOf } from "../src/analysis/legacy-types.ts";
+import { constantText, couldBeTyped, isEquality, isPlainNumber, legacyTypeOf } from "../src/analysis/legacy-types.ts";
 import { has, Trait, Type } from "../src/analysis/value.ts";
 import { type Edit, respell } from "../src/engine/edits.ts";
 import { asBooleanTest, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
@@ -68,9 +68,4 @@ function compareWithNumber(other: Expression, constant: string, analysis: Analys
   return isPlainNumber(constant) && analysis.after.of(other).types !== Type.number
     ? [respell(unwrap(other), constant)]
     : [];
-}
-
-/** A number or a bool could be spelled this way. */
-function couldBeTyped(text: string): boolean {
-  return text === "true" || text === "false" || isPlainNumber(text);
 }

@@ -1,10 +1,12 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import type { LegacyType } from "../src/analysis/functions.ts";
-import { legacyTypeOf } from "../src/analysis/legacy-types.ts";
+import { constantText, legacyTypeOf } from "../src/analysis/legacy-types.ts";
 import { isModest } from "../src/analysis/numbers.ts";
-import { isFullyKnown, leafTypes, member, SEQUENCE, Type } from "../src/analysis/value.ts";
+import { isFullyKnown, isOnly, leafTypes, member, SEQUENCE, Type } from "../src/analysis/value.ts";
+import { code, type Edit, remove, replace, respell, rewrite, span } from "../src/engine/edits.ts";
 import { toText } from "../src/rewrite/convert.ts";
-import type { Expression } from "../src/syntax/nodes.ts";
+import { quote } from "../src/rewrite/strings.ts";
+import type { CallNode, Expression } from "../src/syntax/nodes.ts";
 import { isCall } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
@@ -27,6 +29,11 @@ export default defineTransform({
     call(call, { change, review, analysis }) {
       const [pattern, ...args] = call.args;
       if (!call.isLegacy || !pattern || !isCall(call, "format", "formatlist")) return;
+      const respelled = respellVerbs(call, analysis);
+      if (respelled.length > 0) {
+        change(call, respelled, { meaning: "0.11 printed this with a verb that later engines lack." });
+        return;
+      }
       const large = new Set<Expression>();
       const problems = analysis.before.of(pattern).texts.flatMap((text) => {
         let next = 0;
@@ -64,6 +71,54 @@ export default defineTransform({
   },
 });
 
+/** Rewrites `%c`, `%.0s` and a `*` width. Gives nothing unless the format is written here and all of it then fits. */
+function respellVerbs(call: CallNode, analysis: Analysis): Edit[] {
+  const { file, args } = call;
+  const [pattern] = args;
+  if (pattern?.kind !== "template") return [];
+  const edits: Edit[] = [];
+  let position = 0;
+  const dropArgument = (): Edit => remove(span(file, args[position - 1]?.end ?? 0, args[position]?.end ?? 0));
+  for (const part of pattern.parts.filter(({ kind }) => kind === "text")) {
+    for (const match of file.slice(part).matchAll(VERB)) {
+      const [whole, , before, width, precision, after, verb = ""] = match;
+      if (verb === "%") continue;
+      if (before || after) return [];
+      const start = part.start + match.index;
+      const end = start + whole.length;
+      for (const star of whole.matchAll(/\*/g)) {
+        const size = args[++position];
+        if (!size || legacyTypeOf(size) !== "int") return [];
+        const at = span(file, start + star.index, start + star.index + 1);
+        edits.push(dropArgument(), replace(at, constantText(size) ?? code`\${${size}}`));
+      }
+      const argument = args[++position];
+      if (!argument) return [];
+      const type = legacyTypeOf(argument);
+      if (verb === "c" && type === "int") {
+        edits.push(replace(span(file, end - 1, end), "s"), asCharacter(argument));
+      } else if (verb === "s" && type === "string" && /^\.0?$/.test(precision ?? "") && !width) {
+        const shape = isCall(call, "format") ? "string" : analysis.shapes.of(argument);
+        if (!shape) return [];
+        // A list still decides how many strings there are.
+        const blanks = rewrite(argument, code`[for item in ${argument} : ""]`);
+        edits.push(
+          replace(span(file, start, end), shape === "list" ? "%s" : ""),
+          shape === "list" ? blanks : dropArgument(),
+        );
+      } else if (describeMismatch(whole, verb, argument, analysis)) return [];
+    }
+  }
+  return position === args.length - 1 ? edits : [];
+}
+
+function asCharacter(number: Expression): Edit {
+  const point = Number(constantText(number));
+  return point >= 0 && point <= 0x10ffff
+    ? respell(number, quote(String.fromCodePoint(point)))
+    : rewrite(number, code`jsondecode(format(${quote('"\\u%04x"')}, ${number}))`);
+}
+
 function isLargeNumber(argument: Expression, analysis: Analysis): boolean {
   const value = analysis.after.of(argument);
   return !(value.types & SEQUENCE) && (leafTypes(value) & Type.number) !== 0 && !isModest(argument, analysis);
@@ -73,6 +128,8 @@ function describeMismatch(whole: string, verb: string, argument: Expression, ana
   const type = legacyTypeOf(argument);
   const given = analysis.before.of(argument);
   const value = given.types & SEQUENCE ? member(given) : given;
+  if (isCall(argument.parent, "format") && isOnly(given, SEQUENCE | Type.map))
+    return `0.11 printed its own internal form of this list or map for ${whole}, and later engines print JSON or fail.`;
   if (type === "string" && /[xX]/.test(verb))
     return `0.11 printed the bytes of this string in hex for ${whole}, and later engines print it as a number.`;
   if (type === "int" && /[cUq]/.test(verb))

@@ -1,5 +1,6 @@
 import type { Transform } from "../src/transform.ts";
 import argumentTypes from "./argument-types.ts";
+import attributeBooleans from "./attribute-booleans.ts";
 import attributePaths from "./attribute-paths.ts";
 import backendSettings from "./backend-settings.ts";
 import binaryStrings from "./binary-strings.ts";
@@ -100,6 +101,7 @@ export const transforms: readonly Transform[] = [
   stringLengths,
   floatPrecision,
   booleanSpelling,
+  attributeBooleans,
   stringElements,
   operandTypes,
   comparisons,

@@ -38,21 +38,22 @@ export default defineTransform({
   },
 });
 
-function fixInstance(reference: ReferenceNode, resolution: Resolution, { change, review, analysis }: Context): void {
+function fixInstance(reference: ReferenceNode, resolution: Resolution, { change, analysis }: Context): void {
   const { file, parent } = reference;
   const { declaration, rest } = resolution;
   const step = rest[0] as Name;
   const address = span(file, reference.start, step.start - 1);
   const count = analysis.references.countOf(resolution);
   const isOwn = declarationAround(reference) === declaration;
-  if (
-    analysis.references.resolveAll(reference).some((other) => !analysis.references.countOf(other) !== !count) &&
-    step.text !== "*"
-  ) {
-    review(reference, {
-      message: `This file is shared, and ${declaration.address} has a count in only some of the modules that use it. Later engines reject this reference in the others.`,
-      remedy: `Write ${declaration.address}[*] and take its first element.`,
-    });
+  const counts = analysis.references.resolveAll(reference).map((each) => analysis.references.countOf(each));
+  // The modules that share this file disagree about the count, and only a splat suits them all.
+  if (counts.some((other) => !other !== !count) && step.text !== "*" && !isOwn) {
+    const attributes = span(file, isInstanceStep(step) ? step.end : address.end, reference.end);
+    const read = isCountAttribute(reference)
+      ? code`length(${address}[*])`
+      : code`element(${address}[*]${attributes}, ${isInstanceStep(step) ? step.text : 0})`;
+    change(reference, rewrite(reference, read));
+    return;
   }
 
   if (isCountAttribute(reference) && reference.isLegacy) {

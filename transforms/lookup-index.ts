@@ -1,4 +1,6 @@
 import { code, operand, rewrite } from "../src/engine/edits.ts";
+import { accessor } from "../src/rewrite/strings.ts";
+import { literalText, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -12,10 +14,14 @@ export default defineTransform({
   },
 
   visit: {
-    call(call, { change }) {
+    call(call, { change, analysis }) {
       const [map, key, fallback] = call.args;
       if (call.name.text !== "lookup" || !call.isLegacy || !map || !key || fallback) return;
-      change(call, rewrite(call, code`${operand(map)}[${key}]`));
+      // A resource's nested block may be read only with a dot.
+      const target = unwrap(map);
+      const isBlock = target.kind === "index" && Boolean(analysis.references.resolve(target.target)?.declaration.type);
+      const name = isBlock ? literalText(key) : undefined;
+      change(call, rewrite(call, code`${operand(map)}${name === undefined ? code`[${key}]` : accessor(name)}`));
     },
   },
 });

@@ -1,15 +1,9 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
-import {
-  isEquality,
-  isPlainNumber,
-  legacyInteger,
-  legacyTypeOf,
-  legacyTypeWanted,
-} from "../src/analysis/legacy-types.ts";
+import { isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "../src/analysis/legacy-types.ts";
 import { Use } from "../src/analysis/uses.ts";
 import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
 import type { Edit } from "../src/engine/edits.ts";
-import { misreadInteger, type Strictness, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
+import { type Strictness, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
 import type { ConditionalNode, Expression } from "../src/syntax/nodes.ts";
 import { isCall } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
@@ -28,17 +22,10 @@ export default defineTransform({
   },
 
   visit: {
-    expression(node, { change, review, analysis }) {
+    expression(node, { change, analysis }) {
       const { parent } = node;
       if (!node.isLegacy || !parent || parent.kind === "template" || parent.kind === "entry") return;
       const wanted = legacyTypeWanted(node);
-      const misread = wanted === "int" && !isCall(parent, "element") ? misreadInteger(node, analysis) : undefined;
-      if (misread !== undefined) {
-        review(node, {
-          message: `This can be "${misread}", which 0.11 read as ${legacyInteger(misread)}. Later engines read only decimal, which changes ${analysis.flow.describeSink(node) ?? "the result"}.`,
-          remedy: `Write ${legacyInteger(misread)} where the value is set, or use parseint() here.`,
-        });
-      }
       if (isEquality(parent)) return;
 
       const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;

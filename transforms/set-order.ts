@@ -18,11 +18,15 @@ export default defineTransform({
     reference(reference, { change, review, note, analysis }) {
       if (reference.steps.length < 3 && reference.steps[0]?.text !== "self") return;
       const resolution = reference.isLegacy ? analysis.references.resolve(reference) : undefined;
-      if (!resolution?.declaration.type || resolution.declaration.type === "terraform_remote_state") return;
-      const value = analysis.before.of(reference);
-      if (!isOnly(value, Type.set)) return;
+      if (!resolution?.declaration.type) return;
+      const isRemote = resolution.declaration.type === "terraform_remote_state";
+      if (isRemote && !(analysis.uses.of(reference) & Use.needsList)) return;
+      const value = analysis.outline.of(reference);
+      if (!(isRemote ? value.types & Type.set : isOnly(value, Type.set))) return;
       const uses = analysis.uses.of(reference);
       if (uses & Use.needsList) change(reference, rewrite(reference, code`tolist(${reference})`));
+      // The order is the producer's, and is asked about there.
+      if (isRemote) return;
 
       const written = resolution.module.argument(resolution.declaration, reference.steps.at(-1)?.text ?? "")?.value;
       const hasOneMember =

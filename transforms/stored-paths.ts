@@ -4,14 +4,24 @@ import { isReferenceTo } from "../src/analysis/references.ts";
 import { ownerOf } from "../src/analysis/slots.ts";
 import { code, rewrite } from "../src/engine/edits.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../src/syntax/nodes.ts";
-import { isCall } from "../src/syntax/tree.ts";
+import { entryNamed, isCall, isWithin } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 import { declarationAround } from "../src/workspace/declarations.ts";
+
+/** The attribute in which a data source's argument shows again, where it has another name. */
+const ECHOES: ReadonlyMap<string, string> = new Map([
+  ["null_data_source.inputs", "outputs"],
+  ["external.query", "result"],
+  ["template_cloudinit_config.content", "rendered"],
+]);
+
+/** Shell words after which a relative path means something else. */
+const LEAVES_FOLDER = /(?:^|[\s;&|("]|\\n)(?:cd|pushd|ln -\w*s\w*|-C|docker run)\s|file:\/\//;
 
 export default defineTransform({
   id: "stored-paths",
   kind: "required",
-  summary: "Keep `path.module` absolute where the state stores it.",
+  summary: "Keep `path.module` absolute where the state stores it, or a command reads it from another folder.",
   why: "It was absolute on 0.11 and is now relative, so a stored path changes. A path that is only opened does not need this.",
   example: {
     before:
@@ -24,19 +34,19 @@ export default defineTransform({
     reference(path, { change, review, analysis }) {
       if (path.steps[0]?.text !== "path" || !path.isLegacy || !isReferenceTo(path, "path.module", "path.root")) return;
       const sink = storedIn(path, analysis);
-      if (!sink) return;
       const { workspace } = analysis;
       const isChild = workspace.modulesOf(path.file).some((module) => workspace.callsTo(module).length > 0);
-      if (isChild && isReferenceTo(path, "path.module")) {
+      const isLost = sink && isChild && isReferenceTo(path, "path.module");
+      if (isLost) {
         review(path, {
           message: `On 0.11 this was an absolute path under .terraform/modules, with a hash in it. It is now the module's own folder, so ${describeArgument(sink)} changes.`,
           remedy: "No expression gives the old path. Accept the change, or add that argument to ignore_changes.",
           cause: sink,
         });
-        // The path changes either way, and a relative one does not change again from one checkout to the next.
-        return;
       }
-      change(path, rewrite(path, code`abspath(${path})`), { meaning: "On 0.11 this path was absolute." });
+      // A path that changes either way is best left relative: it does not change again from one checkout to the next.
+      if ((sink && !isLost) || isOpenedFromElsewhere(path, analysis))
+        change(path, rewrite(path, code`abspath(${path})`), { meaning: "On 0.11 this path was absolute." });
     },
   },
 });
@@ -49,7 +59,7 @@ function storedIn(path: Expression, analysis: Analysis, seen = new Set<Node>()):
     if (holder?.kind === "output" || (holder?.kind === "resource" && !isInProvisioner(sink))) return sink;
     if (holder?.kind !== "data") continue;
     // A data source hands its arguments on, as `archive_file` does its `output_path`.
-    const name = holder.type === "null_data_source" ? "outputs" : (sink.name ?? "");
+    const name = ECHOES.get(`${holder.type}.${sink.name}`) ?? sink.name;
     const echoes = analysis.references
       .to(holder)
       .filter((reference) => !seen.has(reference) && reference.steps.slice(3).some(({ text }) => text === name));
@@ -57,6 +67,21 @@ function storedIn(path: Expression, analysis: Analysis, seen = new Set<Node>()):
     if (stored) return stored;
   }
   return undefined;
+}
+
+/** The path is given to a program that runs in another folder, or that changes to one before it gets to the path. */
+function isOpenedFromElsewhere(path: Expression, { flow }: Analysis): boolean {
+  return [...flow.sinksOf(path, keepsFolder)].some((sink) => {
+    if (sink.name === "working_dir") return false;
+    const body = sink.parent as ObjectNode;
+    if (entryNamed(body, "working_dir")) return true;
+    const command = entryNamed(body, "command");
+    if (!command || !isInProvisioner(sink)) return false;
+    const end = isWithin(path, command) ? path.start : command.end;
+    const before = command.file.text.slice(command.value.start, end);
+    // The path that `cd` itself is given is read from where the command started.
+    return LEAVES_FOLDER.test(before.replace(/(?:cd|pushd|-C)\s+(?:\\?["'])?\$\{\s*$/, ""));
+  });
 }
 
 function keepsFolder(operand: Node): boolean {

@@ -1,11 +1,12 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
 import { parameterOf } from "../src/analysis/functions.ts";
-import { constantText } from "../src/analysis/legacy-types.ts";
+import { constantText, couldBeTyped } from "../src/analysis/legacy-types.ts";
 import { isOnly, leafTypes, SCALAR, SEQUENCE, Type } from "../src/analysis/value.ts";
 import { code, respell, rewrite } from "../src/engine/edits.ts";
 import { toText } from "../src/rewrite/convert.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { CallNode, Expression } from "../src/syntax/nodes.ts";
-import { unwrap } from "../src/syntax/tree.ts";
+import { isCall, unwrap } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
 
 const meaning = "On 0.11 every number and boolean here was a string.";
@@ -39,6 +40,12 @@ export default defineTransform({
   },
 });
 
+/** What `contains` or `index` looks for reads as a number or a bool, so a list that is not known may hold such. */
+function seeksTypedText(call: CallNode, { before }: Analysis): boolean {
+  const [, sought] = call.args;
+  return isCall(call, "contains", "index") && sought !== undefined && before.of(sought).texts.some(couldBeTyped);
+}
+
 /** For values that cannot be respelled where they are written, such as a resource's attributes. */
 function keepStrings(node: Expression, call: CallNode, { change, review, note, analysis }: Context): void {
   const value = analysis.after.of(node);
@@ -47,6 +54,8 @@ function keepStrings(node: Expression, call: CallNode, { change, review, note, a
     call.name.text !== "jsonencode" && call.name.text !== "matchkeys" && node === unwrap(call.args[1] ?? node);
   const isFlat = value.element !== undefined && isOnly(value.element, SCALAR);
   if (isOnly(value, SCALAR) || isSought) change(node, toText(node, analysis), { meaning });
+  else if (leaves & Type.unknown && seeksTypedText(call, analysis))
+    change(node, rewrite(node, code`[for item in ${node} : tostring(item)]`), { meaning });
   else if (!(leaves & (Type.number | Type.bool))) {
     if (!(leaves & Type.unknown) || call.name.text !== "jsonencode") return;
     note(node, {

@@ -154,6 +154,11 @@ export function isPlainNumber(text: string): boolean {
   return /^(?:0|-?[1-9]\d*|-?(?:0|[1-9]\d*)\.\d*[1-9])$/.test(text);
 }
 
+/** A number or a bool could be spelled this way. */
+export function couldBeTyped(text: string): boolean {
+  return text === "true" || text === "false" || isPlainNumber(text);
+}
+
 /** Reads a string as 0.11 did for whole-number arithmetic, where `010` is eight. Gives NaN where it failed. */
 export function legacyInteger(text: string): number {
   const [, sign, digits] = /^([-+]?)(0[xX][\da-fA-F]+|0[0-7]*|[1-9]\d*)$/.exec(text) ?? [];

@@ -1,7 +1,7 @@
-import { listOf, mapOf, SCALAR, scalar, Type, UNKNOWN, union, type Value } from "./value.ts";
+import { listOf, mapOf, SCALAR, scalar, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
 
 interface StateFile {
-  readonly outputs?: Record<string, { readonly value: unknown }>;
+  readonly outputs?: Record<string, { readonly value: unknown; readonly type: unknown }>;
   readonly modules?: readonly { readonly path: readonly string[]; readonly outputs?: StateFile["outputs"] }[];
 }
 
@@ -10,10 +10,18 @@ export function readStateOutputs(text: string): ReadonlyMap<string, Value> | und
   try {
     const state: StateFile = JSON.parse(text);
     const outputs = state.outputs ?? state.modules?.find(({ path }) => path.length === 1)?.outputs;
-    return outputs && new Map(Object.entries(outputs).map(([name, { value }]) => [name, valueOfJson(value)]));
+    return (
+      outputs &&
+      new Map(Object.entries(outputs).map(([name, { value, type }]) => [name, typed(valueOfJson(value), type)]))
+    );
   } catch {
     return undefined;
   }
+}
+
+/** Format 4 writes a set as a list, and says so in the type. */
+function typed(value: Value, type: unknown): Value {
+  return Array.isArray(type) && type[0] === "set" ? withTypes(value, Type.set) : value;
 }
 
 /** Once its producer has migrated, a string that reads as a number or a boolean may have become one. */

@@ -10,7 +10,6 @@ import { parameterOf } from "./functions.ts";
 import { constantText, isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "./legacy-types.ts";
 import type { Field } from "./schema/field.ts";
 import { splicingListAround } from "./splicing.ts";
-import { isOnly, SEQUENCE, Type } from "./value.ts";
 
 /** The ways in which a value is observed, as bits. */
 export const Use = {
@@ -54,6 +53,8 @@ export const ITEM = "\0item";
 export const ANY_KEY = "\0key";
 
 const MAX_PATH = 8;
+const DEPENDS_ON_TYPE: number =
+  Use.digits | Use.mingledOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
 const BY_TYPE: Readonly<Record<string, number>> = {
   string: Use.text,
   bool: Use.condition,
@@ -93,7 +94,7 @@ export class Uses {
       case "index":
         if (node === parent.target)
           return this.#extracted(parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
-        return isOnly(this.#analysis.before.of(parent.target), SEQUENCE) ? Use.number : Use.text;
+        return this.#analysis.shapes.knownShapeOf(parent.target) === "list" ? Use.number : Use.text;
       case "attribute":
         return parent.name === "*" ? Use.unknown : this.#extracted(parent, path, parent.name, Use.asMap);
       case "call":
@@ -138,18 +139,21 @@ export class Uses {
     const isSplat = reference.steps.slice(0, steps).some(({ text }) => text === "*");
     const uses = this.of(reference, isSplat ? [ITEM, ...path.slice(keys.length)] : path.slice(keys.length));
     // A reader of remote state cannot know which spelling it gets.
-    return keys.length > 0 || reference.steps[0]?.text === "data" ? mingled(uses) : uses;
+    if (keys.length > 0 || reference.steps[0]?.text === "data") return mingled(uses);
+    // Nor can a file that modules share, where each of them declares the name in its own way.
+    const { workspace, references } = this.#analysis;
+    const isShared = workspace.modulesOf(reference.file).length > 1;
+    return isShared && references.resolve(reference)?.declaration.file !== reference.file ? mingled(uses) : uses;
   }
 
   #isList(node: Expression, path: Path): boolean {
-    return path.length > 0 ? path[0] === ITEM : (this.#analysis.before.of(node).types & SEQUENCE) !== 0;
+    return path.length > 0 ? path[0] === ITEM : this.#analysis.shapes.knownShapeOf(node) === "list";
   }
 
   #indexedAs(target: Expression, key: Expression): number {
-    const { types } = this.#analysis.before.of(target);
-    if (types & SEQUENCE || legacyTypeOf(key) === "int")
-      return types & Type.map ? Use.asMap : Use.asList | Use.needsList | Use.order;
-    return Use.asMap;
+    const shape = this.#analysis.shapes.knownShapeOf(target);
+    const isList = shape === "list" || (shape !== "map" && legacyTypeOf(key) === "int");
+    return isList ? Use.asList | Use.needsList | Use.order : Use.asMap;
   }
 
   /** `result` takes one member out of the collection. */
@@ -213,7 +217,7 @@ export class Uses {
           ? Use.text
           : mingled(this.of(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path]));
       case "length":
-        return isWhole && !(this.#analysis.before.of(node).types & (SEQUENCE | Type.map))
+        return isWhole && (this.#analysis.shapes.knownShapeOf(node) ?? "string") === "string"
           ? Use.text | Use.otherTest
           : 0;
       case "jsonencode":
@@ -243,7 +247,7 @@ export class Uses {
   }
 
   #inEntry(entry: EntryNode, path: Path): number {
-    const { slots, flow, variables, remoteStates } = this.#analysis;
+    const { slots, flow, remoteStates } = this.#analysis;
     const { form, field } = slots.of(entry);
     if (form === "map-entry") return mingled(this.of(entry.parent as Expression, [entry.name ?? ANY_KEY, ...path]));
     const destination = flow.destinationOf(entry);
@@ -253,10 +257,7 @@ export class Uses {
       return Use.output | (isRead ? Use.nestedInState : 0) | this.ofDeclaration(destination.declaration, path);
     }
     if (destination?.kind === "variable" && destination.variables.length > 0) {
-      return destination.variables.reduce(
-        (uses, variable) => uses | this.#intoVariable(variable, variables.typeOf(variable), path),
-        0,
-      );
+      return destination.variables.reduce((uses, variable) => uses | this.#intoVariable(variable, path), 0);
     }
     const holder = declarationAround(entry);
     if (entry.name === "defaults" && holder?.type === "terraform_remote_state" && path.length > 0)
@@ -270,13 +271,17 @@ export class Uses {
     return Use.unknown | (path.length === 1 && path[0] !== ITEM && hasMapName(entry.name ?? "") ? Use.text : 0);
   }
 
-  #intoVariable(variable: Declaration, type: Field, given: Path): number {
+  #intoVariable(variable: Declaration, given: Path): number {
+    const { variables } = this.#analysis;
+    const stated = variables.statedTypeOf(variable);
     // 0.11 let a map in brackets stand for the map.
-    const path = type.type === "map" && given[0] === ITEM ? given.slice(1) : given;
+    const path = stated.type === "map" && given[0] === ITEM ? given.slice(1) : given;
+    const uses = mingled(this.ofDeclaration(variable, path));
+    // Deciding the type means reading every caller, so ask only where the answer depends on it.
+    const type = uses & DEPENDS_ON_TYPE ? variables.typeOf(variable) : stated;
     const leaf = path.reduce<Field | undefined>((field) => (field?.type === "any" ? field : field?.element), type);
     if (leaf?.type === "bool") return Use.condition;
     if (leaf?.type === "number") return Use.number | Use.digits;
-    const uses = mingled(this.ofDeclaration(variable, path));
     return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.nestedInState | Use.needsList) : uses;
   }
 }

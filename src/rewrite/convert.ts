@@ -1,19 +1,12 @@
 /** The smallest edits that make a later engine read a value as the type to which 0.11 converted it. */
 import type { Analysis } from "../analysis/analysis.ts";
-import {
-  constantText,
-  decimalText,
-  isPlainNumber,
-  legacyBoolean,
-  legacyInteger,
-  legacyTypeOf,
-} from "../analysis/legacy-types.ts";
+import { constantText, decimalText, legacyBoolean, legacyInteger, legacyTypeOf } from "../analysis/legacy-types.ts";
 import { isNonNegative, isWhole } from "../analysis/numbers.ts";
 import { isOnly, SCALAR, Type } from "../analysis/value.ts";
-import { binding, code, type Edit, operand, respell, rewrite } from "../engine/edits.ts";
+import { binding, code, type Edit, joinCode, operand, respell, rewrite } from "../engine/edits.ts";
 import { Precedence } from "../engine/precedence.ts";
 import type { BinaryNode, Expression } from "../syntax/nodes.ts";
-import { unwrap } from "../syntax/tree.ts";
+import { callAround, isCall, unwrap } from "../syntax/tree.ts";
 import { quote } from "./strings.ts";
 
 /** `implicit`: the engine converts a string by itself there. `exact`: it does not, as in `==`. */
@@ -72,7 +65,7 @@ export function toNumber(
   if (constant !== undefined) {
     const isString = legacyTypeOf(node) === "string";
     const read =
-      wanted === "int" && isString && node.kind === "template"
+      wanted === "int" && node.kind === "template" && !/[.]/.test(constant)
         ? legacyInteger(constant)
         : Number(constant || Number.NaN);
     const text = decimalText(wanted === "int" && !isString ? Math.trunc(read) : read);
@@ -82,6 +75,8 @@ export function toNumber(
   }
   if (types === Type.bool)
     return [rewrite(node, binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? 1 : 0`))];
+  const reread = wanted === "int" && !isCall(callAround(node)?.call, "element") ? fromOctalOrHex(node, analysis) : [];
+  if (reread.length > 0) return reread;
   const edits =
     strictness === "exact" && types !== Type.number && types !== 0 ? [rewrite(node, code`tonumber(${node})`)] : [];
   if (wanted === "float" || legacyTypeOf(expression) !== "float" || isWhole(node, analysis)) return edits;
@@ -92,13 +87,19 @@ export function toNumber(
   return [...edits, rewrite(node, isNonNegative(node, analysis) ? code`floor(${node})` : cut)];
 }
 
-/** A value of a variable or the like that 0.11 read as octal or hex, and that cannot be respelled at this use. */
-export function misreadInteger(expression: Expression, analysis: Analysis): string | undefined {
-  if (legacyTypeOf(expression) !== "string" || constantText(expression) !== undefined) return undefined;
-  const value = analysis.after.of(expression);
-  const isMisread = (text: string): boolean =>
-    !Number.isNaN(legacyInteger(text)) && (legacyInteger(text) !== Number(text) || /x/i.test(text));
-  return isOnly(value, SCALAR) ? value.texts.find((text) => !isPlainNumber(text) && isMisread(text)) : undefined;
+/** Reads a string that can be "010" or "0x10" as 0.11 did, and any other as before. A literal is respelled instead. */
+export function fromOctalOrHex(expression: Expression, analysis: Analysis): Edit[] {
+  const node = unwrap(expression);
+  if (legacyTypeOf(node) !== "string" || constantText(node) !== undefined) return [];
+  const value = analysis.after.of(node);
+  const texts = isOnly(value, SCALAR) ? value.texts.filter((text) => !Number.isNaN(legacyInteger(text))) : [];
+  const readings = [
+    ...(texts.some((text) => /^-?0\d/.test(text) && legacyInteger(text) !== Number(text))
+      ? [code`parseint(regex("^-?0[0-7]+$", ${node}), 8)`]
+      : []),
+    ...(texts.some((text) => /x/i.test(text)) ? [code`parseint(join("", regex("^(-?)0[xX](.+)$", ${node})), 16)`] : []),
+  ];
+  return readings.length > 0 ? [rewrite(node, code`try(${joinCode(readings, ", ")}, tonumber(${node}))`)] : [];
 }
 
 /** Replaces `x == "true"` and its kin with `x` or `!x`. `constant` is the boolean that the other side stands for. */
