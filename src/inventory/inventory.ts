@@ -29,6 +29,8 @@ export interface ModuleSummary extends Omit<GraphNode, "files"> {
   readonly backend?: string;
   readonly providers: readonly string[];
   readonly change: { readonly files: number; readonly added: number; readonly removed: number };
+  /** An error or a review keeps the whole module as it is, so the size of its change is not known. */
+  readonly isHeld: boolean;
   readonly reviews: number;
   readonly errors: number;
   /** Absent where git does not have the module. */
@@ -111,6 +113,7 @@ function summarizeModules(graph: ModuleGraph, run: Run): ModuleSummary[] {
       backend: role === "root" ? backendOf(module) : undefined,
       providers: [...providersUsedBy(module).keys()].sort(),
       change: sizeOf(filesOf(node)),
+      isHeld: run.frozen.has(module),
       reviews: count("review"),
       errors: count("error"),
       lastChange,

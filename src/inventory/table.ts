@@ -18,7 +18,7 @@ const COLUMNS: Readonly<Record<string, (module: ModuleSummary) => string>> = {
   Status: ({ status }) => status,
   Callers: ({ callers, pinnedCallers }) => String(callers.length + pinnedCallers.length || ""),
   Backend: ({ backend }) => backend ?? "",
-  Change: ({ change }) => (change.files > 0 ? `+${change.added} -${change.removed}` : ""),
+  Change: ({ change, isHeld }) => (isHeld ? "held" : change.files > 0 ? `+${change.added} -${change.removed}` : ""),
   Reviews: ({ reviews }) => String(reviews || ""),
   Errors: ({ errors }) => String(errors || ""),
   "Last change": ({ lastChange }) => (lastChange ? `${lastChange.date.slice(0, 10)} ${lastChange.author}` : ""),
@@ -40,6 +40,10 @@ export function render(absolute: Inventory, cwd: string, stream: { readonly isTT
     section(
       "Already migrated",
       pathsWhere(({ dialect }) => dialect === "0.12"),
+    ),
+    section(
+      "Held: untouched until an error is fixed or a review decided; a preview says which",
+      pathsWhere(({ isHeld }) => isHeld),
     ),
     section(
       "Orphaned: nothing here calls them",
@@ -74,7 +78,10 @@ function table(modules: readonly ModuleSummary[], colors: Colors): string {
 }
 
 function evidence(modules: readonly ModuleSummary[]): string[] {
-  const groups = groupBy(modules, (module) => `${module.dialect}, by ${module.evidence.replace("none", "default")}`);
+  const groups = groupBy(
+    modules.filter(({ dialect }) => dialect !== "unreadable"),
+    (module) => `${module.dialect}, by ${module.evidence.replace("none", "default")}`,
+  );
   return [...groups].map(
     ([reason, group]) =>
       `${reason}: ${abridged(
@@ -110,12 +117,15 @@ function remoteStates({ remoteStates: all }: Inventory): [string, string[]] {
 function describeCopy({ path, original, similarity, drift }: CopiedModule): string[] {
   const kinds = [...groupBy(drift, ({ kind }) => kind)].map(([kind, group]) => {
     const names = group.map(
-      (each) => each.address + (each.arguments.length > 0 ? ` (${each.arguments.join(", ")})` : ""),
+      (each) => each.address + (each.arguments.length > 0 ? ` (${abridged(each.arguments, 3)})` : ""),
     );
     return `  ${kind}: ${abridged(names, 4)}`;
   });
-  const verdict = drift.length > 0 ? `${Math.round(similarity * 100)}% alike, and has drifted` : "with no drift";
-  return [`${path} is a copy of ${original}, ${verdict}`, ...kinds];
+  const share = similarity < 1 ? `, ${Math.round(similarity * 100)}% alike` : "";
+  return [
+    `${path} is a copy of ${original}${share}, ${drift.length > 0 ? "and has drifted" : "with no drift"}`,
+    ...kinds,
+  ];
 }
 
 function describeLocals({ locals }: DuplicateLocals): string[] {
@@ -133,7 +143,7 @@ function describeLocals({ locals }: DuplicateLocals): string[] {
 
 function totals({ modules, waves }: Inventory): string {
   const statuses = [...groupBy(modules, ({ status }) => status)].map(([status, group]) => `${group.length} ${status}`);
-  const changing = modules.filter(({ change }) => change.files > 0).length;
+  const changing = modules.filter(({ change, isHeld }) => change.files > 0 || isHeld).length;
   const waiting = modules.filter(({ reviews }) => reviews > 0).length;
   return (
     `${plural(modules.length, "module")} in ${plural(waves.length, "wave")}: ${statuses.join(", ")}. ` +

@@ -27,6 +27,7 @@ test("the demo: order, orphans, what is migrated, the drifted copy and the dupli
   assert.equal(found.waves.slice(1), [["layers/network"], ["layers/compute"], ["layers/apps"]]);
   assert.is(column(found, "status")["modules/old-vpn"], "orphaned");
   assert.is(column(found, "dialect")["modules/capacity"], "0.12");
+  assert.is(column(found, "isHeld")["layers/apps"], true);
   assert.equal(column(found, "callers")["modules/node-pool"], ["layers/compute"]);
   assert.equal(column(found, "providers")["modules/service-cert"], ["tls"]);
   assert.ok(column(found, "change")["modules/segment"].added > 0);
@@ -120,6 +121,30 @@ test("names cycles, and remote states that cannot be linked", () => {
 test("names the 0.11 callers of a shared module, also outside the given paths", () => {
   const files = { "lib/main.tf": OLD, "old/main.tf": calling("../lib"), "new/main.tf": NEW + calling("../lib") };
   assert.equal(survey(files, { paths: ["lib"], root: "." }).sharedModules, [{ path: "lib", legacyCallers: ["old"] }]);
+});
+
+test("a copy is found under other names, and a template counts as drift", () => {
+  const pool = (name) => `resource "random_id" "${name}" {\n  byte_length = 4\n  prefix = "n"\n}
+resource "local_file" "${name}" {
+  filename = "\${random_id.${name}.hex}"
+  content = "\${file("init.sh")}"
+  file_permission = "0600"
+}
+output "id" {\n  value = "\${local_file.${name}.id}"\n}\n`;
+  const { copies } = survey({
+    "a/main.tf": pool("web"),
+    "a/init.sh": "one",
+    "b/main.tf": `# The same.\n${pool("web")}`,
+    "b/init.sh": "two",
+    "c/main.tf": pool("db"),
+    "c/init.sh": "one",
+    "d/main.tf": OLD,
+  });
+  assert.equal(
+    copies.map(({ path, original }) => `${path} of ${original}`),
+    ["b of a", "c of a"],
+  );
+  assert.equal(copies[0].drift, [{ kind: "changed", address: "init.sh", arguments: [] }]);
 });
 
 test("locals that differ in one entry are similar; constants and plain names are never duplicates", () => {

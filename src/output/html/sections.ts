@@ -55,7 +55,10 @@ export function findings({ findings: all, withheld }: Migration, local: Local): 
 <summary><b>${id}</b> <span class="count">${group.length}</span> <span class="quiet">${ruleFor(id).summary}</span></summary>
 <ul>${group.map(item)}</ul></details>`,
     );
-    return own.length > 0 && html`<h3>${heading}</h3>${kinds}`;
+    if (own.length === 0) return false;
+    return severity === "note"
+      ? html`<details class="notes"><summary><b>${heading}</b> <span class="count">${own.length}</span></summary>${kinds}</details>`
+      : html`<h3>${heading}</h3>${kinds}`;
   });
   const withheldItem = ({ path, line, transform, paths }: Change): Markup =>
     html`<li><code>${local(path)}:${line}</code> ${transform} also edits ${paths.map(local).join(", ")}</li>`;

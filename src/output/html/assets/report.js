@@ -39,11 +39,13 @@ function drawEdges() {
   const paths = drawn.map(({ kind, from, to }) => {
     const [x1, y1] = [middle(buttons[from]), buttons[from].offsetTop + buttons[from].offsetHeight];
     const [x2, y2] = [middle(buttons[to]), buttons[to].offsetTop];
-    // A line that skips a wave bows, to pass beside the modules in between.
-    const bow = y2 - y1 > 60 ? (x1 < x2 ? -1 : 1) * Math.max(0, 130 - Math.abs(x2 - x1) / 3) : 0;
+    // A line that skips a wave keeps to the side, to pass the modules in between.
+    const side = Math.abs(x2 - x1) > 170 ? x1 : x2 + (x1 < x2 ? -170 : 170);
+    const half = (y1 + y2) / 2;
+    const bends = y2 - y1 > 60 ? `${side},${half} ${side},${y2 - 12}` : `${x1},${half} ${x2},${half}`;
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
     path.setAttribute("class", kind);
-    path.setAttribute("d", `M${x1},${y1} C${x1 + bow},${(y1 + y2) / 2} ${x2 + bow},${(y1 + y2) / 2} ${x2},${y2}`);
+    path.setAttribute("d", `M${x1},${y1} C${bends} ${x2},${y2}`);
     return path;
   });
   graph.querySelector("svg").replaceChildren(...paths);
