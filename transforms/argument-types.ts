@@ -58,6 +58,7 @@ function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
   if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
   // A caller's quoted "true" converts by itself, and finding out whether it must would mean reading every other caller.
   const isOwnLiteral = declarationAround(entry)?.kind !== "module" && constantText(entry.value) !== undefined;
+  if (!isOwnLiteral && !(analysis.outline.of(entry.value).types & Type.number)) return [];
   const edits = toBool(entry.value, isOwnLiteral ? "exact" : "implicit", analysis);
   const isBool = edits.length > 0 && analysis.variables.typeOf(variable).type === "bool";
   return isBool && analysis.variables.switchTestsOf(variable).length === 0 ? edits : [];

@@ -66,6 +66,7 @@ import ternaryCount from "./ternary-count.ts";
 import terragrunt from "./terragrunt.ts";
 import variableTypes from "./variable-types.ts";
 import versionFiles from "./version-files.ts";
+import wrongShapes from "./wrong-shapes.ts";
 
 /** The one order. Where two transforms wrap the same node, the later one's wrap goes outside. */
 export const transforms: readonly Transform[] = [
@@ -108,6 +109,7 @@ export const transforms: readonly Transform[] = [
   formatVerbs,
   argumentTypes,
   ipv6Netmask,
+  wrongShapes,
 
   // Meta-arguments and names
   metaReferences,

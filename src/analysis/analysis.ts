@@ -39,6 +39,13 @@ export class Analysis {
   readonly variables: Variables = new Variables(this);
   readonly spelling: Spelling = new Spelling(this);
 
+  /** Only the types, which hold before and after. It reads no callers, so ask it first where that is enough. */
+  readonly outline: Evaluator = new Evaluator(this, {
+    typeOf: (variable) => this.variables.statedTypeOf(variable),
+    respell: (_, value) => value,
+    outlineOf: (variable) => this.variables.outlineOf(variable),
+  });
+
   /** Possible values in the code as it is. It depends on no decision, so decisions can depend on it. */
   readonly before: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.statedTypeOf(variable),
@@ -62,7 +69,7 @@ export class Analysis {
     this.schemas = schemas;
     this.scope = scope;
     this.slots = new Slots(schemas);
-    this.workspace = new Workspace(repository, from, (file) => this.slots.hasLegacyUsage(file));
+    this.workspace = new Workspace(repository, from, (...args) => this.slots.hasLegacyUsage(...args));
     this.original = original ?? this.workspace;
     this.references = new References(this.workspace);
   }

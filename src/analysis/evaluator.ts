@@ -31,6 +31,8 @@ export interface Stage {
   respell(node: Expression, value: Value): Value;
   /** The data source has become an expression, whose result is as sensitive as what goes into it. */
   isExpression?(declaration: Declaration): boolean;
+  /** Stands in for a variable's inputs, so that none of its callers has to be read. */
+  outlineOf?(variable: Declaration): Value;
 }
 
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
@@ -85,6 +87,7 @@ export class Evaluator {
   }
 
   readonly #valueOfVariable: (variable: Declaration) => Value = memoize((variable) => {
+    if (this.#stage.outlineOf) return this.#stage.outlineOf(variable);
     const type = this.#stage.typeOf(variable);
     let value = values.convert(
       type.type === "map" ? this.unbracketedInputsOf(variable) : this.inputsOf(variable),

@@ -4,7 +4,7 @@ import { loneInterpolation, outermost, unwrap } from "../syntax/tree.ts";
 import type { Analysis } from "./analysis.ts";
 import { isLegacyType, parameterOf } from "./functions.ts";
 import { legacyTypeWanted } from "./legacy-types.ts";
-import { isOnly, SCALAR, SEQUENCE, Type } from "./value.ts";
+import { isOnly, SCALAR, SEQUENCE, Type, type Value } from "./value.ts";
 
 export type Shape = "string" | "list" | "map";
 
@@ -25,10 +25,9 @@ export class Shapes {
 
   /** From its possible values, or else from the other places in its module that read the same name. */
   of(expression: Expression): Shape | undefined {
-    const value = this.#analysis.before.of(expression);
-    if (isOnly(value, SCALAR)) return "string";
-    if (isOnly(value, SEQUENCE)) return "list";
-    if (isOnly(value, Type.map)) return "map";
+    // The type that a variable is given may settle what its values leave open.
+    const known = this.knownShapeOf(expression) ?? shapeOf(this.#analysis.after.of(expression));
+    if (known) return known;
     const node = unwrap(expression);
     if (node.kind === "reference")
       return this.#twinsOf(node)
@@ -39,6 +38,16 @@ export class Shapes {
       node.kind === "conditional" ||
       (node.kind === "call" && (node.name.text === "element" || node.name.text === "lookup"));
     return givesString && node.isLegacy ? "string" : undefined;
+  }
+
+  /** From the code as it is, so decisions can depend on it. */
+  knownShapeOf(expression: Expression): Shape | undefined {
+    return this.outlinedShapeOf(expression) ?? shapeOf(this.#analysis.before.of(expression));
+  }
+
+  /** From declarations alone. */
+  outlinedShapeOf(expression: Expression): Shape | undefined {
+    return shapeOf(this.#analysis.outline.of(expression));
   }
 
   /** What the place where the expression stands accepts, if only one shape will do. */
@@ -67,4 +76,9 @@ export class Shapes {
     const text = reference.file.slice(reference);
     return declaration ? references.to(declaration).filter((other) => other.file.slice(other) === text) : [];
   }
+}
+
+function shapeOf(value: Value): Shape | undefined {
+  if (isOnly(value, SCALAR)) return "string";
+  return isOnly(value, SEQUENCE) ? "list" : isOnly(value, Type.map) ? "map" : undefined;
 }

@@ -28,11 +28,12 @@ export class Spelling {
   /** An element of a list or map that must be made a string, because something can see its type. */
   isStringifiedElement(node: Expression, value?: Value): boolean {
     if (!node.isLegacy || unwrap(node) !== node || !this.#isElement(node) || isFlag(node)) return false;
-    const { uses, scope, after } = this.#analysis;
+    const { uses, scope, outline, after } = this.#analysis;
+    if (node.kind === "template" || !(outline.of(node).types & (Type.number | Type.bool | Type.unknown))) return false;
+    const seen = uses.of(node) & (Use.typed | Use.nestedInState);
+    if (!seen || scope.isSuppressed("string-elements", node)) return false;
     const own = value ?? after.unspelled(node);
-    if (!isOnly(own, SCALAR) || own.types === Type.string) return false;
-    const telling = own.types & Type.number ? Use.typed | Use.nestedInState : Use.typed;
-    return (uses.of(node) & telling) !== 0 && !scope.isSuppressed("string-elements", node);
+    return isOnly(own, SCALAR) && own.types !== Type.string && (own.types & Type.number || seen & Use.typed) !== 0;
   }
 
   respell(node: Expression, value: Value): Value {

@@ -9,11 +9,12 @@ import { constantText, isEquality, legacyTypeOf } from "./legacy-types.ts";
 import type { Field } from "./schema/field.ts";
 import { readType } from "./type-syntax.ts";
 import { ANY_KEY, ITEM, type Path, SCALAR_USES, Use } from "./uses.ts";
-import { has, isOnly, SCALAR, SEQUENCE, Trait, Type, type Value } from "./value.ts";
+import { convert, has, isOnly, SCALAR, SEQUENCE, Trait, Type, UNKNOWN, type Value, withTypes } from "./value.ts";
 
 /** Uses that tell `true` from "1". */
 export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest | Use.mingledOutput;
 const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.block;
+const BOOLEAN_TEXT = /^(?:[01]|true|false)$/;
 const MAX_TYPE_DEPTH = 4;
 
 export class Variables {
@@ -26,10 +27,9 @@ export class Variables {
   /** The type that the variable has after the migration. */
   readonly typeOf: (variable: Declaration) => Field = memoizeRecursion((variable) => {
     if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
-    const given = this.#analysis.before.inputsOf(variable);
     const kind = this.legacyKindOf(variable);
-    if (kind === "string")
-      return this.#holdsFlags(variable, given) || this.switchTestsOf(variable).length > 0 ? BOOL : STRING;
+    if (kind === "string") return this.#holdsFlags(variable) || this.switchTestsOf(variable).length > 0 ? BOOL : STRING;
+    const given = this.#analysis.before.inputsOf(variable);
     // 0.11 let a map in brackets stand for the map.
     const value =
       kind === "map" && given.types & Type.list ? this.#analysis.before.unbracketedInputsOf(variable) : given;
@@ -44,6 +44,25 @@ export class Variables {
     if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
     const kind = this.legacyKindOf(variable);
     return kind === "string" ? STRING : { type: kind, element: ANY };
+  }
+
+  /** Any value that the variable's own declaration allows. */
+  outlineOf(variable: Declaration): Value {
+    const value = convert(UNKNOWN, this.statedTypeOf(variable));
+    return value.types === Type.string && this.mayBecomeBool(variable)
+      ? withTypes(value, Type.string | Type.bool)
+      : value;
+  }
+
+  /** Its own declaration does not rule that out. */
+  mayBecomeBool(variable: Declaration): boolean {
+    if (!this.isUndecided(variable)) return this.statedTypeOf(variable).type === "bool";
+    const fallback = this.#defaultOf(variable);
+    return fallback ? BOOLEAN_TEXT.test(constantText(fallback) ?? "") : this.legacyKindOf(variable) === "string";
+  }
+
+  #defaultOf(variable: Declaration): Expression | undefined {
+    return this.#analysis.workspace.modulesOf(variable.file)[0]?.argument(variable, "default")?.value;
   }
 
   typeEntryOf(variable: Declaration): EntryNode | undefined {
@@ -63,11 +82,13 @@ export class Variables {
   legacyKindOf(variable: Declaration): "string" | "list" | "map" {
     const declared = literalText(this.typeEntryOf(variable)?.value);
     if (declared === "string" || declared === "list" || declared === "map") return declared;
-    const { flow } = this.#analysis;
-    const written = flow.inputsOf(variable).find(({ value }) => value.kind === "list" || value.kind === "object");
-    if (written) return written.value.kind === "list" ? "list" : "map";
-    // 0.11 could validate such a module, though never apply it. Its uses show what was meant.
-    const takenAs = flow.readersOf(variable).map(({ reference }) => this.#analysis.shapes.demandedOf(reference));
+    const kindOf = ({ kind }: Expression): "list" | "map" | undefined =>
+      kind === "list" ? kind : kind === "object" ? "map" : undefined;
+    const fallback = this.#defaultOf(variable);
+    if (fallback) return kindOf(fallback) ?? "string";
+    // 0.11 could validate a module that takes a list here, though never apply it. Its uses show what was meant.
+    const { flow, shapes } = this.#analysis;
+    const takenAs = flow.readersOf(variable).map(({ reference }) => shapes.demandedOf(reference));
     return takenAs.includes("string") ? "string" : (takenAs.find((kind) => kind !== undefined) ?? "string");
   }
 
@@ -99,11 +120,13 @@ export class Variables {
     return values.filter((value) => literalText(value) !== undefined);
   }
 
-  #holdsFlags(variable: Declaration, given: Value): boolean {
-    if (!has(given, Trait.flag) || has(given, Trait.computed)) return false;
+  #holdsFlags(variable: Declaration): boolean {
+    if (!this.mayBecomeBool(variable)) return false;
     const uses = this.#analysis.uses.ofDeclaration(variable);
-    const spellings = uses & (Use.number | Use.numberTest) ? /^[01]$/ : /^(?:[01]|true|false)$/;
-    return !(uses & SHOWS_FLAG_SPELLING) && given.texts.every((text) => spellings.test(text));
+    if (uses & SHOWS_FLAG_SPELLING) return false;
+    const given = this.#analysis.before.inputsOf(variable);
+    const spellings = uses & (Use.number | Use.numberTest) ? /^[01]$/ : BOOLEAN_TEXT;
+    return has(given, Trait.flag) && !has(given, Trait.computed) && given.texts.every((text) => spellings.test(text));
   }
 
   #infer(variable: Declaration, known: Value | undefined, path: Path): Field {

@@ -1,0 +1,28 @@
+import { defineTransform } from "../src/transform.ts";
+
+export default defineTransform({
+  id: "wrong-shapes",
+  kind: "required",
+  summary: "Ask where a list, a map or a string stands for one of the others.",
+  why: "0.11 noticed such a mistake only when it evaluated the expression, so it can sit in code that is never planned. Later engines reject it in `validate`.",
+  example: {
+    before: 'variable "sizes" {\n  default = []\n}\n\nlocals {\n  sizes = "${split(",", var.sizes)}"\n}\n',
+    after:
+      'variable "sizes" {\n  type    = list(string)\n  default = []\n}\n\nlocals {\n  sizes = split(",", var.sizes)\n}\n',
+  },
+
+  visit: {
+    reference(reference, { review, analysis: { shapes, references } }) {
+      const root = reference.steps[0]?.text;
+      if (!reference.isLegacy || (root !== "var" && root !== "local")) return;
+      const wanted = shapes.demandedOf(reference);
+      const shape = wanted && shapes.outlinedShapeOf(reference);
+      if (!shape || shape === wanted) return;
+      review(reference, {
+        message: `${reference.file.slice(reference)} is a ${shape}, and this place takes a ${wanted}. Later engines reject the module for it, even if the expression is never evaluated.`,
+        remedy: "Correct the declaration or this use, or remove the code if nothing needs it.",
+        cause: references.resolve(reference)?.declaration,
+      });
+    },
+  },
+});
