@@ -180,7 +180,7 @@ in_each_root() {
   shift
   for root in $roots; do
     (
-      workspace='' init_option='' is_looking=''
+      workspace='' init_option='' has_backend=yes is_looking=''
       variable_files() { :; }
       on_old_code() { :; }
       on_new_code() { :; }
@@ -189,7 +189,11 @@ in_each_root() {
       for name; do [ "\${name%/}" != "$folder" ] || is_chosen=1; done
       [ "$is_chosen" = 1 ] || exit 0
       cd "./$folder" || stop "Run this script in the folder where it was made."
-      "$step"
+      if [ "$has_backend" = yes ] || [ -s terraform.tfstate ] || [ -d terraform.tfstate.d ]; then
+        "$step"
+      else
+        say "There is no state."
+      fi
     )
   done
 }

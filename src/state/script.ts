@@ -1,7 +1,7 @@
 /** The state steps as a POSIX script: first what is particular to each root, then the procedure. */
 import { basename } from "node:path";
 import type { Analysis } from "../analysis/analysis.ts";
-import { backendOfRoot } from "../analysis/backend-uses.ts";
+import { backendOfRoot, cloudBlockOf } from "../analysis/backend-uses.ts";
 import { isOn011 } from "../analysis/engines.ts";
 import { modulesUnder } from "../analysis/roots.ts";
 import type { Run } from "../engine/run.ts";
@@ -70,6 +70,7 @@ function describeRoot({ root, moves, earlyRemovals, removals, providers }: Route
     `folder=${shellQuote(relativePath(cwd, root.folder))}`,
     `saved=$backups/${shellQuote(relativePath(migration.root, root.folder))}`,
     `old_release=${shellQuote(isOn011(root) ? "Terraform v0.11." : "")}`,
+    ...(backendOfRoot(root) || cloudBlockOf(root) ? [] : ["has_backend=no"]),
     ...(isRemote ? ["init_option=-reconfigure"] : []),
     ...unknown.map(({ address }) => `# The code of ${printable(address)} was not read. It must be migrated too.`),
     ...define("variable_files", variableFiles),

@@ -39,7 +39,7 @@ variable "zones" {
 }
 
 data "external" "lookup" {
-  program = ["sh", "-c", "touch \\"$0\\"; echo '{\\"image.id\\": \\"42\\"}'", "\${var.marker}"]
+  program = ["sh", "-c", "touch \\"$0\\"; echo '{\\"image\\": \\"42\\"}'", "\${var.marker}"]
 }
 
 variable "marker" {}
@@ -48,7 +48,7 @@ resource "null_resource" "values" {
   triggers {
     backup = "backup=\${var.backup}"
     quorum = "\${length(var.zones) / 2 + 1}"
-    image  = "\${data.external.lookup.result["image.id"]}"
+    image  = "\${data.external.lookup.result["image"]}"
     script = "\${file("../shared/boot.sh")}"
     folder = "\${path.root}"
   }
@@ -117,8 +117,8 @@ resource "null_resource" "machine" {
   "shared/boot.sh": "echo hello\n",
 };
 
-/** Nothing listens there, and nothing may try. */
-const BACKEND = 'terraform {\n  backend "http" {\n    address = "http://127.0.0.1:1/state"\n  }\n}\n';
+/** With no address, any attempt to use it fails. */
+const BACKEND = 'terraform {\n  backend "http" {}\n}\n';
 
 function start(folder, args) {
   const temporary = join(folder, "tmp");

@@ -1,6 +1,7 @@
 /** A copy of a root module and of what it reads. It holds no link, so nothing written in it can reach the original. */
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { groupBy } from "../../memoize.ts";
 import type { FileChange } from "../../migration.ts";
 import type { Disk } from "../../workspace/disk.ts";
 import { isInside } from "../../workspace/ignore-rules.ts";
@@ -36,16 +37,20 @@ export class PrivateCopy {
   /** The original of `folder`. */
   readonly #base: string;
   readonly #disk: Disk;
+  readonly #changes: ReadonlyMap<string, FileChange>;
+  readonly #created: ReadonlyMap<string, readonly FileChange[]>;
 
   constructor(folder: string, paths: readonly string[], disk: Disk, changes: readonly FileChange[] = []) {
     this.folder = folder;
     this.#disk = disk;
     const ancestors = ancestorsOf(paths[0] as string);
     this.#base = ancestors.find((each) => paths.every((path) => isInside(path, each))) ?? (ancestors.at(-1) as string);
-    const byOriginal = new Map(changes.map((change) => [change.renamedFrom ?? change.path, change]));
-    for (const path of paths) this.add(path, byOriginal);
-    for (const { path, status, after } of changes)
-      if (status === "created" && paths.some((each) => isInside(path, each))) this.write(this.pathOf(path), after);
+    this.#changes = new Map(changes.map((change) => [change.renamedFrom ?? change.path, change]));
+    this.#created = groupBy(
+      changes.filter(({ status }) => status === "created"),
+      ({ path }) => dirname(path),
+    );
+    for (const path of paths) this.add(path);
   }
 
   pathOf(original: string): string {
@@ -72,7 +77,7 @@ export class PrivateCopy {
     writeFileSync(path, text);
   }
 
-  add(path: string, changes: ReadonlyMap<string, FileChange> = new Map(), entered: readonly string[] = []): void {
+  add(path: string, entered: readonly string[] = []): void {
     const real = this.#disk.realPath(path);
     const stat = this.#disk.stat(real);
     const target = this.pathOf(path);
@@ -80,10 +85,10 @@ export class PrivateCopy {
       // A link to a folder above itself would never end, and the temporary folder may lie within the original.
       if (entered.some((folder) => isInside(folder, real)) || real === dirname(this.folder)) return;
       mkdirSync(target, { recursive: true });
-      for (const name of readdirSync(real))
-        if (!LEFT_OUT.test(name)) this.add(join(path, name), changes, [...entered, real]);
+      for (const name of readdirSync(real)) if (!LEFT_OUT.test(name)) this.add(join(path, name), [...entered, real]);
+      for (const file of this.#created.get(real) ?? []) this.write(join(target, basename(file.path)), file.after);
     } else if (stat?.isFile() && !existsSync(target)) {
-      const change = changes.get(real);
+      const change = this.#changes.get(real);
       mkdirSync(dirname(target), { recursive: true });
       if (!change) copyFileSync(real, target, constants.COPYFILE_FICLONE);
       else if (change.status === "renamed") this.write(join(dirname(target), basename(change.path)), change.after);

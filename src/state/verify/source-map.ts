@@ -26,6 +26,10 @@ export class SourceMap {
     return address.includes("[") ? old : address.replace(/\.(?=\d)/g, "._") + tail;
   };
 
+  isNewName(address: string): boolean {
+    return this.#byNew.has(address) && !this.#byOld.has(address);
+  }
+
   /** The line that sets the attribute, else the nearest block or module call around it. */
   readonly locate = (address: string, attribute = ""): SourceLine | undefined => {
     const isOutput = address.startsWith("output.");

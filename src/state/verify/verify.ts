@@ -64,7 +64,8 @@ async function verifyIn(session: Session, options: VerifyOptions): Promise<Verif
   const map = new SourceMap(root, analysis);
   const notChecked: string[] = [];
 
-  const hasOldCode = isOn011(root) && (state?.isFrom011 ?? true);
+  const isRenamed = state?.instances().some(({ address }) => map.isNewName(address));
+  const hasOldCode = isOn011(root) && (state?.isFrom011 ?? true) && !isRenamed;
   const oldEngine = hasOldCode ? await findOldEngine(options.oldEngine, session) : undefined;
   const copy = new PrivateCopy(join(session.folder, "new"), paths, disk, migration.files);
   let oldPlan: Map<string, OldChange> | undefined;
@@ -83,7 +84,7 @@ async function verifyIn(session: Session, options: VerifyOptions): Promise<Verif
   } else {
     const reason = hasOldCode
       ? "no Terraform 0.11 was found (--old-engine)"
-      : "the code or the state is no longer that of 0.11";
+      : "the code or the state has already left 0.11";
     notChecked.push(`${state ? "Whether a difference was there before" : "Any value"}: ${reason}.`);
   }
 
