@@ -1,7 +1,6 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { addressWith, isStateful, renamesIn } from "../src/analysis/renames.ts";
 import { renameEverywhere } from "../src/rewrite/rename.ts";
-import type { SourceFile } from "../src/syntax/source-file.ts";
 import { defineTransform } from "../src/transform.ts";
 import { type Declaration, headerOf } from "../src/workspace/declarations.ts";
 import type { Module } from "../src/workspace/module.ts";
@@ -17,18 +16,13 @@ export default defineTransform({
   },
 
   holds(module, analysis) {
-    const linked = withSharers(module, analysis);
-    const others =
-      linked.length > 1 ? ` So do those that share files with it through links, ${linked.length} modules in all.` : "";
-    return linked
-      .flatMap((each) => statefulRenames(each, analysis))
-      .map(([declaration, name]) => [
-        headerOf(declaration),
-        {
-          message: `Later engines reject the name of ${declaration.address}, and renaming it would plan a destroy unless its state moves first. This module stays on 0.11, untouched.${others}`,
-          remedy: `With 0.11 and the old code, run ${moveCommand(declaration, name)} in each state (\`tflift steps --with rename-resources\` prints the full addresses). Then run tflift --with rename-resources.`,
-        },
-      ]);
+    return statefulRenames(module, analysis).map(([declaration, name]) => [
+      headerOf(declaration),
+      {
+        message: `Later engines reject the name of ${declaration.address}, and renaming it would plan a destroy unless its state moves first. This module stays on 0.11, untouched.`,
+        remedy: `With 0.11 and the old code, run ${moveCommand(declaration, name)} in each state (\`tflift steps --with rename-resources\` prints the full addresses). Then run tflift --with rename-resources.`,
+      },
+    ]);
   },
 
   visit: {
@@ -44,19 +38,6 @@ export default defineTransform({
     },
   },
 });
-
-/** A shared file that stays on 0.11 would leave any other module that has it half migrated, and fit for no engine. */
-function withSharers(module: Module, { workspace }: Analysis): Module[] {
-  const linked = new Set([module]);
-  const seen = new Set<SourceFile>();
-  for (const { files } of linked) {
-    for (const file of files.filter((each) => !seen.has(each))) {
-      seen.add(file);
-      for (const sharer of workspace.modulesOf(file)) linked.add(sharer);
-    }
-  }
-  return [...linked];
-}
 
 function statefulRenames(module: Module, analysis: Analysis): [Declaration, string][] {
   return [...renamesIn(module, analysis)].filter(([declaration]) => isStateful(declaration));

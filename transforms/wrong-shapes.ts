@@ -12,6 +12,19 @@ export default defineTransform({
   },
 
   visit: {
+    entry(entry, { review, analysis: { shapes, flow, variables } }) {
+      const destination = entry.isLegacy && entry.name !== "default" ? flow.destinationOf(entry) : undefined;
+      const [variable] = destination?.kind === "variable" ? destination.variables : [];
+      if (!variable || !variables.isUndecided(variable)) return;
+      const [wanted, shape] = [variables.legacyKindOf(variable), shapes.outlinedShapeOf(entry.value)];
+      // 0.11 let a map in brackets stand for the map.
+      if (!shape || shape === wanted || (wanted === "map" && entry.value.kind === "list")) return;
+      review(entry.key, {
+        message: `This is a ${shape}, and ${variable.address} takes a ${wanted}. 0.11 rejected that in a plan, and later engines reject it in validate.`,
+        remedy: "Correct the value or the variable's declaration.",
+      });
+    },
+
     reference(reference, { review, analysis: { shapes, references } }) {
       const root = reference.steps[0]?.text;
       if (!reference.isLegacy || (root !== "var" && root !== "local")) return;

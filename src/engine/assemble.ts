@@ -6,7 +6,7 @@ import { hasLegacyStyle } from "../workspace/dialect.ts";
 import type { Module } from "../workspace/module.ts";
 import { Readings } from "../workspace/reading.ts";
 import { isTextEdit, span, type TextEdit } from "./edits.ts";
-import type { Findings } from "./findings.ts";
+import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import { type FinishedFile, finishFile } from "./finish-file.ts";
 import type { Proposal } from "./proposals.ts";
 import { ConflictError, Renderer } from "./render.ts";
@@ -90,18 +90,21 @@ function tryToFinish(
   try {
     const finished = finishFile(file, renderer.replacementsIn(file));
     if (finished.rejection === undefined || !rules.mustBeModern(file)) return finished;
-    reason = `its result is not valid for later engines: ${finished.rejection}`;
+    throw finished.rejection;
   } catch (error) {
-    if (error instanceof ParseError) reason = `its result cannot be read back: ${error.message}`;
-    else if (error instanceof ConflictError) {
+    if (error instanceof ParseError) {
+      reason = `later engines could not read its result: ${error.message}`;
+      const offset = Math.min(error.offset, file.original.length);
+      at = span(file, offset, offset);
+    } else if (error instanceof ConflictError) {
       const claimants = proposals.filter(({ edits }) => edits.some((edit) => error.edits.includes(edit as TextEdit)));
       reason = `${claimants.map(({ transform }) => transform.id).join(" and ")} claim the same text`;
       at = error.edits[0]?.span ?? at;
-    } else throw error;
+    } else reason = String(error);
   }
   rules.findings.add("error", "engine", at, {
     message: `tflift could not migrate this file, so its module is untouched: ${reason}`,
-    remedy: "This is a fault in tflift. Migrate that place by hand, run again, and report it.",
+    remedy: FAULT_REMEDY,
   });
   return undefined;
 }

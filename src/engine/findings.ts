@@ -5,6 +5,8 @@ import { isSuppressed } from "./suppressions.ts";
 
 const MAX_EXCERPT = 400;
 
+export const FAULT_REMEDY = "This is a fault in tflift. Migrate that place by hand, run again, and report it.";
+
 export function locate({ file, start, end }: Span): Location {
   const { line, column } = file.position(start);
   const last = file.position(end);

@@ -3,18 +3,18 @@ import MagicString from "magic-string";
 import type { LineWindow } from "../migration.ts";
 import type { Range } from "../syntax/nodes.ts";
 import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
-import { ParseError, type SourceFile } from "../syntax/source-file.ts";
+import { ParseError, partition, type SourceFile } from "../syntax/source-file.ts";
 import { formatEdited } from "./format.ts";
 import type { Replacement } from "./render.ts";
 
 export interface FinishedFile {
   readonly text: string;
   readonly windows: readonly LineWindow[];
-  /** Why a later engine would not parse it. */
-  readonly rejection: string | undefined;
+  /** Why a later engine would not parse it. Its offset is in the original. */
+  readonly rejection: ParseError | undefined;
 }
 
-/** Throws a `ParseError` if neither dialect reads the result. */
+/** Throws a `ParseError`, with an offset in the original, if neither dialect reads the result. */
 export function finishFile(file: SourceFile, replacements: readonly Replacement[]): FinishedFile {
   const editor = new MagicString(file.original);
   const edited: Range[] = [];
@@ -30,23 +30,37 @@ export function finishFile(file: SourceFile, replacements: readonly Replacement[
   if (file.role === "plain") return { text, windows, rejection: undefined };
 
   let read: Tokenized;
-  let rejection: string | undefined;
+  let rejection: ParseError | undefined;
+  const atCause = (offset: number, message: string): ParseError =>
+    new ParseError(originalOffset(offset, replacements, edited), message);
   const readAs = (dialect: "0.11" | "0.12"): Tokenized =>
     file.isJson ? { file: parse(file.path, file.role, dialect, text), tokens: [] } : tokenize(file.role, dialect, text);
   try {
     read = readAs("0.12");
     const left = read.file.legacyOnly;
-    rejection = left && `${left.form} is left on line ${read.file.position(left.offset).line}`;
+    rejection = left && atCause(left.offset, `${left.form} is left.`);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    read = readAs("0.11");
-    rejection = error.message;
+    rejection = atCause(error.offset, error.message);
+    try {
+      read = readAs("0.11");
+    } catch {
+      throw rejection;
+    }
   }
   return {
     text: file.isJson ? text : formatEdited(read, edited),
     windows,
     rejection,
   };
+}
+
+/** An offset in new text gives the start of the text that it replaced. */
+function originalOffset(offset: number, replacements: readonly Replacement[], edited: readonly Range[]): number {
+  const index = partition(edited, ({ start }) => start <= offset) - 1;
+  const [before, after] = [replacements[index], edited[index]];
+  if (!before || !after) return offset;
+  return offset < after.end ? before.start : before.end + offset - after.end;
 }
 
 /** Formatting keeps the number of lines, so the replacements alone say which lines are new. */

@@ -1,7 +1,9 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
+import { once } from "../memoize.ts";
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
-import { OPERAND, type Token } from "../syntax/tokens.ts";
+import { partition } from "../syntax/source-file.ts";
+import { OPERAND } from "../syntax/tokens.ts";
 import { bracketChange, type Item, type Line, splitLines } from "./lines.ts";
 
 /** A line in the three columns that are aligned: `key`, `= value` and `# comment`. */
@@ -18,15 +20,18 @@ interface Cells {
   beforeComment: string | undefined;
 }
 
-const segmenter: Intl.Segmenter = new Intl.Segmenter();
+const segmenter: () => Intl.Segmenter = once(() => new Intl.Segmenter());
+/** In short pieces, because segmenting takes time by the square of the length. */
+const WIDE_RUN = /[\0-\x7f]?[^\0-\x7f]{1,500}/gu;
 
 export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): string {
   const { text } = tokenized.file;
   const all = classify(text, splitLines(tokenized), edited);
   // 0.11 aligned an empty block, such as `backend "s3" {}`, with the arguments beside it.
   for (const [index, cells] of all.entries()) {
-    const isEmptyBlock =
-      cells.line.items.length === 3 && cells.line.items[0]?.token?.labels && cells.line.netBrackets === 0;
+    const { items, netBrackets } = cells.line;
+    const labels = items[0]?.token?.labels;
+    const isEmptyBlock = labels && items.length === labels.length + 3 && netBrackets === 0;
     if (isEmptyBlock && index > 0 && cells.indent !== "") cells.isTouched ||= isBesideEdit(all, index, index + 1);
   }
   const print = (cells: Cells, from: number, to: number): string => printItems(text, cells, from, to);
@@ -96,7 +101,8 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
 }
 
 function indentUnit(text: string, lines: readonly Line[], edited: readonly Range[]): string {
-  const isOriginal = ({ start }: Line): boolean => !edited.some((range) => range.start < start && start <= range.end);
+  const isOriginal = ({ start }: Line): boolean =>
+    (edited[partition(edited, (range) => range.start < start) - 1]?.end ?? -1) < start;
   const sample = lines.find((line, index) => {
     const above = lines[index - 1];
     return (
@@ -140,7 +146,7 @@ function pad(
 }
 
 function widthOf(text: string): number {
-  return /[^\0-\x7f]/.test(text) ? [...segmenter.segment(text)].length : text.length;
+  return text.replace(WIDE_RUN, (run) => " ".repeat([...segmenter().segment(run)].length)).length;
 }
 
 function printItems(text: string, cells: Cells, from: number, to: number): string {
@@ -156,20 +162,9 @@ function printItems(text: string, cells: Cells, from: number, to: number): strin
       printed +=
         aligned ?? (cells.isTouched && gap.trim() === "" ? spaceBetween(text, items[index - 2], previous, item) : gap);
     }
-    printed += cells.isTouched && item.token?.labels ? printHeader(text, item.token) : text.slice(item.start, item.end);
+    printed += text.slice(item.start, item.end);
   }
   return printed;
-}
-
-function printHeader(text: string, key: Token): string {
-  const pieces = [key, ...(key.labels ?? [])];
-  return pieces
-    .map(
-      (piece, index) =>
-        (index > 0 ? text.slice(pieces[index - 1]?.end, piece.start).replace(/^[ \t]*$/, " ") : "") +
-        text.slice(piece.start, piece.end),
-    )
-    .join("");
 }
 
 function spaceBetween(text: string, earlier: Item | undefined, left: Item, right: Item): string {

@@ -54,7 +54,11 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
   for (const token of tokens) {
     if (token.start === token.end) continue;
     addCommentsBefore(token.start);
-    add({ start: token.start, end: token.labels?.at(-1)?.end ?? token.end, token });
+    add({ start: token.start, end: token.end, token });
+    for (const { start, end } of token.labels ?? []) {
+      addCommentsBefore(start);
+      add({ start, end, token });
+    }
   }
   addCommentsBefore(text.length);
   return lines;

@@ -7,6 +7,7 @@ import type { SourceFile } from "../syntax/source-file.ts";
 import type { Advice, Transform } from "../transform.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
 import type { Edit, Span } from "./edits.ts";
+import type { Fault } from "./proposals.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 
 export interface Hold {
@@ -16,11 +17,19 @@ export interface Hold {
 }
 
 export class Permissions implements Scope {
+  /** Modules in which a transform has thrown, by folder. */
+  readonly faults: ReadonlyMap<string, Fault>;
   readonly #enabled: ReadonlySet<string>;
   readonly #switchedOff: readonly Transform[];
   readonly #analysis: () => Analysis;
 
-  constructor(all: readonly Transform[], selected: readonly Transform[], analysis: () => Analysis) {
+  constructor(
+    all: readonly Transform[],
+    selected: readonly Transform[],
+    analysis: () => Analysis,
+    faults: ReadonlyMap<string, Fault> = new Map(),
+  ) {
+    this.faults = faults;
     this.#enabled = new Set(selected.map(({ id }) => id));
     this.#switchedOff = all.filter((transform) => !selected.includes(transform));
     this.#analysis = analysis;
@@ -55,7 +64,20 @@ export class Permissions implements Scope {
   }
 
   isFrozen(module: Module): boolean {
-    return this.failuresOf(module).length > 0 || this.holdsOn(module).length > 0;
+    return this.blockerOf(module) !== undefined;
+  }
+
+  /** The module itself, or one that shares files with it: migrating only the rest would leave it fit for no engine. */
+  blockerOf(module: Module): Module | undefined {
+    return this.#isBlocked(module) ? module : this.#firstBlocked(this.#analysis().workspace.sharersOf(module));
+  }
+
+  readonly #firstBlocked: (modules: readonly Module[]) => Module | undefined = memoize((modules) =>
+    modules.find((module) => this.#isBlocked(module)),
+  );
+
+  #isBlocked(module: Module): boolean {
+    return this.faults.has(module.folder) || this.failuresOf(module).length > 0 || this.holdsOn(module).length > 0;
   }
 
   failuresOf(module: Module): ReadFailure[] {

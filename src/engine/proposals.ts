@@ -1,12 +1,12 @@
 /** Runs the transforms over a module, and collects what they propose. */
 import type { Analysis } from "../analysis/analysis.ts";
-import type { Severity, Target } from "../migration.ts";
+import { type Severity, type Target, UsageError } from "../migration.ts";
 import type { Node } from "../syntax/nodes.ts";
-import type { SourceFile } from "../syntax/source-file.ts";
+import { SourceFile } from "../syntax/source-file.ts";
 import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../transform.ts";
-import { declarationsIn } from "../workspace/declarations.ts";
+import { type Declaration, declarationsIn } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
-import type { Edit, Span } from "./edits.ts";
+import { type Edit, type Span, span } from "./edits.ts";
 
 export interface Proposal extends ChangeDetails {
   readonly transform: Transform;
@@ -17,10 +17,18 @@ export interface Proposal extends ChangeDetails {
 
 export type Report = (severity: Severity, transform: Transform, at: Span, advice: Advice) => void;
 
+/** A transform threw. */
+export interface Fault {
+  readonly at: Span;
+  readonly message: string;
+}
+
 type Subject = keyof Visitors;
 type Call = (subject: never) => void;
 
 export class Proposer {
+  /** The first fault in each module, by folder. */
+  readonly faults = new Map<string, Fault>();
   readonly #calls = new Map<Subject, Call[]>();
   readonly #visited = new Set<SourceFile>();
   #module!: Module;
@@ -43,8 +51,15 @@ export class Proposer {
         review: (at, advice) => report("review", transform, at, advice),
       };
       for (const [subject, visit] of Object.entries(transform.visit)) {
+        const call = (argument: never): void => {
+          try {
+            visit(argument, context);
+          } catch (error) {
+            this.#noteFault(transform, argument, error);
+          }
+        };
         for (const each of subject === "expression" ? EXPRESSION_KINDS : [subject as Subject]) {
-          this.#calls.set(each, [...(this.#calls.get(each) ?? []), (node) => visit(node, context)]);
+          this.#calls.set(each, [...(this.#calls.get(each) ?? []), call]);
         }
       }
     }
@@ -83,6 +98,15 @@ export class Proposer {
     this.#proposals = [];
     run();
     return this.#proposals;
+  }
+
+  #noteFault({ id }: Transform, subject: unknown, error: unknown): void {
+    if (error instanceof UsageError) throw error;
+    const { folder, files } = this.#module;
+    const place = (subject as Partial<Declaration>).entry ?? (subject as Node);
+    const file = subject instanceof SourceFile ? subject : (files[0] ?? new SourceFile(folder, "plain", "0.11", ""));
+    const at = place.file instanceof SourceFile ? place : span(file, 0, 0);
+    if (!this.faults.has(folder)) this.faults.set(folder, { at, message: `${id} failed here: ${error}` });
   }
 
   #call(subject: Subject, argument: unknown): void {

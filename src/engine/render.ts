@@ -71,8 +71,9 @@ export class Renderer {
         if (edit.span.parent?.kind === "parentheses") siteOf(edit.span.parent);
       }
     }
-    for (const { encoded, decoded } of file.islands) {
-      if (edits.some(({ span }) => span.start >= decoded.start && span.end <= decoded.end)) siteOf(encoded as Node);
+    for (const { span } of edits) {
+      const island = file.islandAt(span.start);
+      if (island) siteOf(island.encoded as Node);
     }
     // At one offset: insertions first, and of those a bare line break last; then the widest edit, and a node before text.
     const width = (site: Site): number =>
@@ -132,7 +133,7 @@ export class Renderer {
 
   #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
     const { file } = node;
-    const island = file.isJson ? file.islands.find(({ encoded }) => encoded === node) : undefined;
+    const island = file.islandOf(node);
     if (island) {
       const text = this.#renderSpan({ file, ...island.decoded }, substitutions, undefined, true);
       return { text: JSON.stringify(text), precedence: Precedence.primary };

@@ -1,4 +1,5 @@
 /** One migration from start to end: read, propose, decide, assemble. */
+import { dirname, relative } from "node:path";
 import { Analysis } from "../analysis/analysis.ts";
 import { SchemaCatalog } from "../analysis/schema/catalog.ts";
 import type { Change, FileChange, MigrateOptions, Migration, Target } from "../migration.ts";
@@ -10,9 +11,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { chain, tracerOf } from "./chain.ts";
 import { pathsOf, span } from "./edits.ts";
-import { Findings, locate } from "./findings.ts";
+import { FAULT_REMEDY, Findings, locate } from "./findings.ts";
 import { Permissions } from "./permissions.ts";
-import { type Proposal, Proposer } from "./proposals.ts";
+import { type Fault, type Proposal, Proposer } from "./proposals.ts";
 import { selectTransforms } from "./selection.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
@@ -53,6 +54,7 @@ interface Pass {
   /** What the passes before it have made of the files. */
   readonly earlier: readonly FileChange[];
   readonly original?: Workspace;
+  readonly faults?: ReadonlyMap<string, Fault>;
 }
 
 function runPass(
@@ -64,7 +66,7 @@ function runPass(
   const target = options.to ?? "0.12";
   const repository = new Repository(options);
   for (const file of pass.earlier) repository.disk.assume(file);
-  const permissions: Permissions = new Permissions(all, transforms, () => analysis);
+  const permissions: Permissions = new Permissions(all, transforms, () => analysis, pass.faults);
   const analysis: Analysis = new Analysis(
     repository,
     new SchemaCatalog(options.schemas ?? []),
@@ -100,6 +102,9 @@ function runPass(
   const proposed = triage.accepted.length;
   for (const module of completed) triage.admit(proposer.visitCompleted(module));
   triage.admit(proposer.visitRun(completed));
+  // What other modules get depends on which modules stay as they are, so a fault means deciding again.
+  const faults = new Map([...proposer.faults, ...permissions.faults]);
+  if (faults.size > permissions.faults.size) return runPass(all, transforms, { ...pass, faults }, options);
   const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
   const marked = new Set(
     chosen.accepted.filter(({ transform }) => transform.id === "required-version").map(({ module }) => module),
@@ -180,7 +185,21 @@ function reportFrozen(module: Module, permissions: Permissions, findings: Findin
       remedy: "Correct the file and run again. Until then its module stays untouched.",
     });
   }
+  const fault = permissions.faults.get(module.folder);
+  if (fault) {
+    const message = `tflift could not migrate this module, so it is untouched: ${fault.message}`;
+    findings.add("error", "engine", fault.at, { message, remedy: FAULT_REMEDY });
+  }
   for (const { transform, at, advice } of permissions.holdsOn(module)) findings.add("review", transform.id, at, advice);
+
+  const blocker = permissions.blockerOf(module);
+  const file = module.files.find(({ path }) => dirname(path) === module.folder) ?? module.files[0];
+  if (!blocker || blocker === module || !file) return;
+  findings.add("review", "engine", span(file, 0, 0), {
+    message: `This module shares files through links with ${relative(module.folder, blocker.folder)}, which stays on 0.11, so it stays untouched too.`,
+    remedy: "Resolve that module's findings, and run again.",
+    cause: module,
+  });
 }
 
 function checkSuppressions(file: SourceFile, all: readonly Transform[], findings: Findings): void {

@@ -5,10 +5,11 @@ import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
-import { type Span, span } from "./edits.ts";
+import { span } from "./edits.ts";
 import type { Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";
+import { SpanSet } from "./span-set.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 
 export class Triage {
@@ -30,11 +31,11 @@ export class Triage {
   admit(proposals: readonly Proposal[]): void {
     const wanted = proposals.filter((proposal) => !this.#isSuppressed(proposal));
     const doubted = wanted.filter(({ meaning, at }) => meaning && this.#analysis.workspace.isDoubtful(at.file));
-    const leftAlone = doubted.map(({ at }) => ("kind" in at && entryAround(at as Node)) || at);
+    const leftAlone = new SpanSet(doubted.map(({ at }) => ("kind" in at && entryAround(at as Node)) || at));
     for (const proposal of doubted) this.#askForDialect(proposal);
     for (const proposal of wanted) {
       const allowed = proposal.edits.filter((edit) => this.#permissions.allows(edit)).length;
-      const isLeftAlone = leftAlone.some((argument) => contains(argument, proposal.at));
+      const isLeftAlone = leftAlone.covers(proposal.at);
       if (allowed === proposal.edits.length && !isLeftAlone) {
         this.accepted.push(proposal);
         continue;
@@ -98,8 +99,4 @@ export class Triage {
     const { repository } = this.#analysis.workspace;
     return repository.isGiven(file.path) && !repository.isEditable(file.path) && !repository.disk.isBuffer(file.path);
   }
-}
-
-function contains(outer: Span, inner: Span): boolean {
-  return outer.file === inner.file && outer.start <= inner.start && inner.end <= outer.end;
 }

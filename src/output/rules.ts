@@ -6,7 +6,7 @@ import { transforms } from "../../transforms/index.ts";
 export const OTHER_SOURCES: ReadonlyMap<string, string> = new Map([
   ["syntax", "A file cannot be read, so its module stays as it is."],
   ["dialect", "A file may be 0.11 or later code, and the two readings can differ. --from settles it."],
-  ["engine", "tflift's check of its own work failed, so the module stays as it is."],
+  ["engine", "A file or module is left as it is, or tflift's check of its own work failed."],
 ]);
 
 export interface Rule {

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { groupBy, memoize, memoizeRecursion, once } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import { type FileRole, SourceFile } from "../syntax/source-file.ts";
@@ -31,12 +31,13 @@ export class Workspace {
   /** By real path: a file that modules share through links is one file, with one dialect. */
   readonly #files = new Map<string, SourceFile>();
   readonly #doubtful = new Set<SourceFile>();
+  readonly #sharers = new Map<Module, readonly Module[]>();
   readonly #remoteCalls = new Map<Module, ModuleCall[]>();
 
   constructor(repository: Repository, from: Dialect | undefined, hasLegacyUsage: DialectInputs["hasLegacyUsage"]) {
     this.repository = repository;
     const hasLegacyCaller = (folder: string): boolean => this.#hasLegacyCaller(folder);
-    this.#dialectInputs = { repository, from, hasLegacyUsage: memoize(hasLegacyUsage), hasLegacyCaller };
+    this.#dialectInputs = { repository, from, hasLegacyUsage, hasLegacyCaller };
   }
 
   /** The folder's module, which has no files if the folder holds none. */
@@ -64,11 +65,30 @@ export class Workspace {
 
   /** More than one where modules share the file through links, or one variable file feeds several. */
   readonly modulesOf: (file: SourceFile) => readonly Module[] = memoize((file) => {
-    const holders = new Set([dirname(file.path), ...(this.#linkingFolders().get(file.path) ?? [])]);
+    // A link's target may have a name that no engine loads, such as `variables.import`.
+    const own = roleOf(basename(file.path)) ? [dirname(file.path)] : [];
+    const holders = new Set([...own, ...(this.#linkingFolders().get(file.path) ?? [])]);
     const isModule = (folder: string): boolean => this.#pathsIn(folder, "configuration").length > 0;
     const folders = [...holders].filter(isModule);
     return (folders.length > 0 ? folders : this.#foldersFedBy(file.path)).map(this.moduleAt);
   });
+
+  /** The module and those that share a configuration file with it, directly or through others. */
+  sharersOf(module: Module): readonly Module[] {
+    const known = this.#sharers.get(module);
+    if (known) return known;
+    const linked = new Set([module]);
+    const files = new Set(module.files);
+    for (const file of files) {
+      for (const sharer of this.modulesOf(file).filter((each) => !linked.has(each))) {
+        linked.add(sharer);
+        for (const each of sharer.files) files.add(each);
+      }
+    }
+    const sharers = [...linked];
+    for (const sharer of sharers) this.#sharers.set(sharer, sharers);
+    return sharers;
+  }
 
   /** `terraform.tfvars`, `*.auto.tfvars` and named ones, in the module's folder or elsewhere. */
   readonly variableFilesOf: (module: Module) => LoadedFiles = memoize((module) => {
