@@ -12,14 +12,19 @@ export default defineTransform({
   visit: {
     number(number, { change }) {
       const written = number.file.slice(number);
-      const isOctal = number.isLegacy && isBareLiteral(number) && /^-?0\d+$/.test(written);
-      if (!isOctal && !/x|^-?\.|\.(?!\d)/i.test(written)) return;
-      const text = decimalText(number.value);
-      change(
-        number,
-        rewrite(number, text),
-        Number(written) === number.value ? {} : { meaning: `On 0.11 this was ${text}.` },
-      );
+      const hasLeadingZero = number.isLegacy && /^-?0\d+$/.test(written);
+      if (!hasLeadingZero && !/x|^-?\.|\.(?!\d)/i.test(written)) return;
+      const isOctal = hasLeadingZero && isBareLiteral(number);
+      const text = number.isFloat ? decimalText(number.value) : integerText(written, isOctal);
+      const differs = isOctal && Number(written) !== number.value;
+      change(number, rewrite(number, text), differs ? { meaning: `On 0.11 this was ${text}.` } : {});
     },
   },
 });
+
+/** 0.11's integers have 64 bits, which is more than a `number` holds. */
+function integerText(written: string, isOctal: boolean): string {
+  const digits = written.replace("-", "");
+  const magnitude = BigInt(isOctal && !/[89]/.test(digits) ? `0o${digits}` : digits);
+  return String(digits === written ? magnitude : -magnitude);
+}

@@ -162,7 +162,8 @@ export function evaluateCall(call: CallNode, args: readonly Value[]): Value {
     return values.withTraits((RULES[name] as Rule)(args, call), inherited & Trait.sensitive);
   const result = signatureOf(name)?.result;
   if (result === "bool") return anyBool(args);
-  if (result === "int") return values.makeValue(Type.number, Trait.computed | (inherited & Trait.sensitive));
+  if (result === "int" || result === "float")
+    return values.makeValue(Type.number, Trait.computed | (inherited & Trait.sensitive));
   if (result !== "string" && !MODERN_STRINGS.test(name))
     return values.withTraits(UNKNOWN, name === "nonsensitive" ? 0 : inherited);
   const traits = NEVER_EMPTY.test(name) || name === "base64encode" ? inherited & Trait.sensitive : inherited;
