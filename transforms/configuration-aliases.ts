@@ -3,27 +3,35 @@ import { configurationAliases, proxyBlocks } from "../src/analysis/proxy-provide
 import { missingRequirements } from "../src/analysis/requirements.ts";
 import type { Edit } from "../src/engine/edits.ts";
 import { addEntry, removeEntry } from "../src/rewrite/entries.ts";
+import { removeTrailingGaps } from "../src/rewrite/gaps.ts";
+import type { EntryNode } from "../src/syntax/nodes.ts";
 import { entryNamed } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
-
-const CALL =
-  'provider "null" {\n  alias = "a"\n}\n\nmodule "child" {\n  source = "./child"\n\n  providers = {\n    null.replica = null.a\n  }\n}\n';
 
 export default defineTransform({
   id: "configuration-aliases",
   kind: "default",
   targets: ["terraform", "opentofu"],
   summary: "Replace a child module's empty provider blocks with configuration_aliases.",
-  why: 'Later engines warn about an empty block that only stands for what the caller passes in. Here the child\'s provider "null" { alias = "replica" } becomes configuration_aliases = [null.replica], and the call stays as it is.',
-  example: { before: CALL, after: CALL },
+  why: "Later engines warn about an empty block that only stands for what the caller passes in. It goes where every caller does pass it.",
+  example: {
+    before:
+      '# main.tf\nterraform {\n  required_version = ">= 1.6"\n}\n\nmodule "child" {\n  source    = "./child"\n  providers = { aws.replica = aws }\n}\n\n# child/main.tf\nterraform {\n  required_version = ">= 1.6"\n\n  required_providers {\n    aws = {\n      source = "hashicorp/aws"\n    }\n  }\n}\n\nprovider "aws" {\n  alias = "replica"\n}\n',
+    after:
+      '# main.tf\nterraform {\n  required_version = ">= 1.6"\n}\n\nmodule "child" {\n  source    = "./child"\n  providers = { aws.replica = aws }\n}\n\n# child/main.tf\nterraform {\n  required_version = ">= 1.6"\n\n  required_providers {\n    aws = {\n      source                = "hashicorp/aws"\n      configuration_aliases = [aws.replica]\n    }\n  }\n}\n',
+  },
 
   visit: {
     completedModule(module, context) {
-      for (const provider of new Set(module.ofKind("provider").map(({ name }) => name))) {
+      const removed: EntryNode[] = [];
+      const edits = [...new Set(module.ofKind("provider").map(({ name }) => name))].flatMap((provider) => {
         const blocks = proxyBlocks(module, provider, context.analysis).map(({ declaration }) => declaration.entry);
-        const edits = blocks.length > 0 ? declareAliases(provider, context) : undefined;
-        if (blocks[0] && edits) context.change(blocks[0], [...edits, ...blocks.map((block) => removeEntry(block))]);
-      }
+        const aliases = blocks.length > 0 ? declareAliases(provider, context) : undefined;
+        if (aliases) removed.push(...blocks);
+        return aliases ?? [];
+      });
+      const removals = [...removed.map((block) => removeEntry(block)), ...removeTrailingGaps(removed)];
+      if (removed[0]) context.change(removed[0], [...edits, ...removals]);
     },
   },
 });

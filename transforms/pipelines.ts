@@ -13,15 +13,19 @@ import type { Module } from "../src/workspace/module.ts";
 const OFFICIAL_IMAGE = /^((?:docker\.io\/)?hashicorp\/terraform)(?::([\w.-]+))?(@sha256:\w+)?$/;
 const OPENTOFU_IMAGE = "ghcr.io/opentofu/opentofu";
 const OWN_INSTALLATION = /releases\.hashicorp\.com\/terraform|\btfenv\s|\b(?:TF|TERRAFORM)_VER(?:SION)?\b/;
-const EXAMPLE = 'output "name" {\n  value = "example"\n}\n';
 
 export default defineTransform({
   id: "pipelines",
   kind: "default",
   targets: ["terraform", "opentofu"],
   summary: "Move the commands, images and setup actions of GitLab, GitHub and GitFlic pipelines to the target.",
-  why: "The pipeline would go on running 0.11, with flags that later engines reject. Only the words concerned change: terraform init -get-plugins=true becomes tofu init -input=false. The code itself stays as it is.",
-  example: { before: EXAMPLE, after: EXAMPLE },
+  why: "The pipeline would go on running 0.11, with flags that later engines reject. Only the words concerned change, so comments and layout stay.",
+  example: {
+    before:
+      '# main.tf\nresource "null_resource" "a" {}\n\n# .gitlab-ci.yml\nplan:\n  image: hashicorp/terraform:0.11.14\n  script:\n    - terraform init -get-plugins=true\n    - terraform plan\n',
+    after:
+      '# main.tf\nresource "null_resource" "a" {}\n\n# .gitlab-ci.yml\nplan:\n  image: ghcr.io/opentofu/opentofu:1.11.5\n  script:\n    - tofu init -input=false\n    - tofu plan\n',
+  },
 
   visit: {
     completedRun(completed, context) {

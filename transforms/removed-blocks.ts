@@ -5,15 +5,18 @@ import { entryNamed } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 import { blocksNamed } from "../src/workspace/declarations.ts";
 
-const EXAMPLE = "removed {\n  from = null_resource.old\n}\n";
-
 export default defineTransform({
   id: "removed-blocks",
   kind: "default",
   targets: ["terraform", "opentofu"],
   summary: "Spell out destroy in a removed block that moves between Terraform and OpenTofu.",
-  why: "With no lifecycle, Terraform destroys the object and OpenTofu only forgets it. Where a lock file or a version file shows the present engine, its behaviour is written down. Otherwise, as here, the block stays and gets a review.",
-  example: { before: EXAMPLE, after: EXAMPLE },
+  why: "With no lifecycle, Terraform destroys the object and OpenTofu only forgets it. Where a lock file or a version file shows the present engine, its behaviour is written down. Otherwise the block stays and gets a review.",
+  example: {
+    before:
+      '# main.tf\nterraform {\n  required_version = ">= 1.7"\n}\n\nremoved {\n  from = null_resource.old\n}\n\n# .terraform.lock.hcl\nprovider "registry.terraform.io/hashicorp/null" {\n  version = "3.2.2"\n}\n',
+    after:
+      '# main.tf\nterraform {\n  required_version = ">= 1.7"\n}\n\nremoved {\n  from = null_resource.old\n\n  lifecycle {\n    destroy = true\n  }\n}\n\n# .terraform.lock.hcl\nprovider "registry.terraform.io/hashicorp/null" {\n  version = "3.2.2"\n}\n',
+  },
 
   visit: {
     file(file, { module, analysis, target, change, review }) {

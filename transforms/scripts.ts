@@ -10,7 +10,6 @@ const SCRIPT_PATH =
 const OLD_PIN = /(?:terraform|\bTF_VER)[\w "':=?/-]{0,24}?(?<![\d.])0\.1[0-4]\.\d+/i;
 /** A list item, a key or a keyword before a command, in the files that are not plain shell. */
 const LEAD_IN = /^[ \t]*(?:RUN |sh +["']+|(?:- +)?(?:run|command|script): +["']?|- +["']?)/gm;
-const EXAMPLE = 'output "name" {\n  value = "example"\n}\n';
 
 export default defineTransform({
   id: "scripts",
@@ -18,7 +17,10 @@ export default defineTransform({
   targets: ["terraform", "opentofu"],
   summary: "Report the scripts and Makefiles that call terraform, pin an old release or parse an output.",
   why: "They are programs whose meaning tflift cannot check, so they are never edited. A line with # tflift-ignore-file leaves one out.",
-  example: { before: EXAMPLE, after: EXAMPLE },
+  example: {
+    before: '# main.tf\nresource "null_resource" "a" {}\n\n# connect.sh\nssh "$(terraform output host)"\n',
+    after: '# main.tf\nresource "null_resource" "a" {}\n\n# connect.sh\nssh "$(terraform output host)"\n',
+  },
 
   visit: {
     completedRun(completed, context) {

@@ -11,14 +11,16 @@ import type { Module } from "../src/workspace/module.ts";
 
 const NAME = ".terraform-version";
 const PIN = /(?<=^\uFEFF?[ \t]*)[^#\s](?:[^#\r\n]*[^#\s])?/m;
-const EXAMPLE = 'output "name" {\n  value = "example"\n}\n';
 
 export default defineTransform({
   id: "version-files",
   kind: "default",
   summary: "Raise .terraform-version to a release that runs the result, and for OpenTofu add .opentofu-version.",
-  why: "A version manager would go on starting 0.11, which cannot read the migrated code. A file changes once every module that it governs is migrated. The code itself stays as it is.",
-  example: { before: EXAMPLE, after: EXAMPLE },
+  why: "A version manager would go on starting 0.11, which cannot read the migrated code. A file changes once every module that it governs is migrated.",
+  example: {
+    before: '# main.tf\nresource "null_resource" "a" {}\n\n# .terraform-version\n0.11.14\n',
+    after: '# main.tf\nresource "null_resource" "a" {}\n\n# .terraform-version\n0.12.31\n',
+  },
 
   visit: {
     completedRun(completed, context) {

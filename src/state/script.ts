@@ -23,7 +23,7 @@ const HEADER = `#!/bin/sh
 #   2.                  Put the new code in place. Nobody may apply from 1 until 3 is done.
 #   3. sh THIS after    THE POINT OF NO RETURN: the old engine cannot read a converted state.
 #                       It ends with a plan, which should add, change and destroy nothing.
-#   4.                  Apply in each root and workspace, to store the new form.
+#   4.                  Apply in each root and workspace, to store the new form. Commit any new .terraform.lock.hcl.
 #
 # Name roots after the phase to take only those. Give -backend-config in TF_CLI_ARGS_init, and variables in
 # TF_CLI_ARGS_plan. The way back is the old code, and a backup given to the old engine's "state push -force".
@@ -41,6 +41,9 @@ export function stateScript(run: Run, cwd: string): string | undefined {
   const settings = [
     `old_engine=\${TFLIFT_OLD:-terraform}`,
     `new_engine=\${TFLIFT_NEW:-${COMMANDS[run.target]}}`,
+    ...(run.target === "opentofu"
+      ? ["# A provider mirror in ~/.terraformrc must serve registry.opentofu.org too."]
+      : []),
     `new_release=${shellQuote(NEW_RELEASES[run.target])}`,
     "# States hold secrets, so the backups stay out of the repository.",
     `backups=\${TFLIFT_BACKUPS:-$HOME/tflift-backups/${shellQuote(basename(run.migration.root))}}`,

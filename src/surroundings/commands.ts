@@ -87,7 +87,7 @@ export function problemOf({ subcommand, args, rest, isCaptured }: Command, isOld
   const operands = args.filter(({ text }, index) => text[0] !== "-" && !TAKES_VALUE.test(args[index - 1]?.text ?? ""));
   if (/^(?:push|0\.1)/.test(name))
     return { message: `Later engines have no ${name} command.`, remedy: "Remove this step." };
-  if (/^(?:init|validate|plan|destroy|refresh|get)$/.test(name) && operands.some(({ text }) => /^[\w./]/.test(text)))
+  if (/^(?:init|plan|destroy|refresh|get)$/.test(name) && operands.some(({ text }) => /^[\w./]/.test(text)))
     return { message: `Later engines take no folder after ${name}.`, remedy: "Run it in that folder, or use -chdir." };
   if (has(/^--?module(?:=|$)/))
     return {

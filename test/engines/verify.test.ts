@@ -181,7 +181,7 @@ parallelTest(test, "a correct migration has no difference, and drift is not take
     assert.match(clean.report.notChecked.join(), "data.external.lookup");
 
     edit("root/main.tf", ["byte_length = 4", "byte_length = 5"], ['"backup=', '"copy=']);
-    const drifted = await verify(folder, "--state", "../pulled.tfstate", ...OLD_ENGINE);
+    const drifted = await verify(folder, "--state", "../pulled.tfstate", "--workspace", "stage", ...OLD_ENGINE);
     assert.equal(drifted.withVerdict("drift"), ["null_resource.values", "random_id._1c"]);
     assert.is(drifted.status, 0);
   }),

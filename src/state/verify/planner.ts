@@ -123,10 +123,11 @@ export class Planner {
       /(?:^|\.)template_file\.[^.]+$/.test(address) && !locked.has("template");
     const converted = state.converted(map.rename, isConvertedTemplate);
     this.#copy.write(this.#statePath, converted.text);
-    const names = [...converted.legacyProviders()];
-    for (const name of names) {
+    // By default it would go to a workspace folder that the copy does not have.
+    const backup = `-backup=${this.#statePath}.backup`;
+    for (const name of converted.legacyProviders()) {
       const source = locked.get(name)?.source ?? knownSource(name) ?? `hashicorp/${name}`;
-      await this.#offline("state", "replace-provider", "-no-color", "-auto-approve", "--", `-/${name}`, source);
+      await this.#offline("state", "replace-provider", "-no-color", "-auto-approve", backup, "--", `-/${name}`, source);
     }
     // The state may need a provider that the code no longer names.
     if (converted.instances().some(({ type }) => !locked.has(type.split("_", 1)[0] as string)))
