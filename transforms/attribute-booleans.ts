@@ -1,7 +1,17 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { isInstanceStep } from "../src/analysis/references.ts";
 import { ANY_KEY, ITEM, type Path, Use } from "../src/analysis/uses.ts";
-import { isFullyKnown, isOnly, listOf, memberAt, SCALAR, SEQUENCE, Type, type Value } from "../src/analysis/value.ts";
+import {
+  isFullyKnown,
+  isOnly,
+  listOf,
+  memberAt,
+  SCALAR,
+  SEQUENCE,
+  Type,
+  union,
+  type Value,
+} from "../src/analysis/value.ts";
 import { binding, type Code, code, type Fragment, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
 import type { Expression, ReferenceNode } from "../src/syntax/nodes.ts";
@@ -66,9 +76,10 @@ function collectionOf(reference: ReferenceNode, { references, before }: Analysis
   if (declaration.type === "terraform_remote_state" || one.element?.schema?.fields) return read;
 
   const [name, ...deeper] = isInstanceStep(rest[0]) ? rest.slice(1) : rest;
-  const argument = module.argument(declaration, ARGUMENTS.get(`${declaration.type}.${name?.text}`) ?? name?.text ?? "");
-  if (!argument || deeper.length > 0) return undefined;
-  const written = before.of(argument.value);
+  const argument = ARGUMENTS.get(`${declaration.type}.${name?.text}`) ?? name?.text;
+  const entries = module.definitions(declaration.address).flatMap(({ body }) => body?.entries ?? []);
+  const written = union(entries.filter((entry) => entry.name === argument).map(({ value }) => before.of(value)));
+  if (written.types === 0 || deeper.length > 0) return undefined;
   return isSplat ? listOf(written) : written;
 }
 

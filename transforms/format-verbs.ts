@@ -139,6 +139,8 @@ function describeMismatch(whole: string, verb: string, argument: Expression, ana
   }
   if (/^%[-+# 0]*\d*\.0?s$/.test(whole))
     return `0.11 printed nothing for ${whole}, and later engines print the whole string.`;
+  if (type === "string" && verb === "v" && whole.includes("."))
+    return `0.11 cut this string short for ${whole}, and later engines print all of it.`;
   const isQuotedAlike =
     isFullyKnown(value) && value.texts.every((text) => !/[<>&\p{Cc}]/u.test(text.replace(/[\n\t\r]/g, "")));
   return verb === "q" && !isQuotedAlike

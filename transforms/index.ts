@@ -12,6 +12,7 @@ import collectionCalls from "./collection-calls.ts";
 import comparisons from "./comparisons.ts";
 import configurationAliases from "./configuration-aliases.ts";
 import connectionHost from "./connection-host.ts";
+import conversionCalls from "./conversion-calls.ts";
 import destroyProvisioners from "./destroy-provisioners.ts";
 import emptyCoalesce from "./empty-coalesce.ts";
 import fileFormat from "./file-format.ts";
@@ -89,6 +90,7 @@ export const transforms: readonly Transform[] = [
   attributePaths,
   remoteState,
   fileHashes,
+  conversionCalls,
   binaryStrings,
 
   // Values. What makes a value comes before what converts it for its reader.

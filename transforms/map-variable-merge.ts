@@ -26,14 +26,12 @@ export default defineTransform({
       if (file.role !== "variables" || entry.parent !== file.body || !entry.isLegacy || value.kind !== "object") return;
       const destination = analysis.flow.destinationOf(entry);
       const variables = destination?.kind === "variable" ? destination.variables : [];
-      const own = new Set(value.entries.map(({ name }) => name));
+      const own = new Set(membersOf(entry).map(({ name }) => name));
       const [lines = [], ...others] = variables.map((variable) => {
         const earlier = analysis.flow
           .inputsOf(variable)
           .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
-        const inherited = earlier
-          .toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1))
-          .flatMap((input) => (input.value.kind === "object" ? input.value.entries : []));
+        const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
         const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));
         return [...byKey.values()].map((each) => printEntry(each, file.isJson, analysis));
       });
@@ -42,6 +40,11 @@ export default defineTransform({
         review(entry.key, {
           message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,
           remedy: "Give each module a variable file with its whole map.",
+        });
+      } else if (lines.length > 0 && entry.labels.length > 0) {
+        review(entry.key, {
+          message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files. Later engines use only the keys written here.`,
+          remedy: `Add these to it: ${lines.join(", ")}.`,
         });
       } else if (lines.length > 0) {
         change(entry.key, addEntry(value, lines.join(file.isJson ? ", " : "\n")), {
@@ -56,6 +59,14 @@ export default defineTransform({
   },
 });
 
+type Member = Pick<EntryNode, "name" | "labels" | "value">;
+
+/** In `name "key" { }` the first label is the map's only key. */
+function membersOf({ labels: [label, ...labels], value }: EntryNode): readonly Member[] {
+  if (label) return [{ name: label.text, labels, value }];
+  return value.kind === "object" ? value.entries : [];
+}
+
 /** Sorts inputs as an engine loads them. Files that are named with -var-file come last, and none before another. */
 function rank({ file, name }: EntryNode, moduleFolder: string): string {
   if (file.role === "configuration") return name === "default" ? "0" : "9";
@@ -64,7 +75,7 @@ function rank({ file, name }: EntryNode, moduleFolder: string): string {
 }
 
 /** Prints a literal from its value, since it moves between files that may differ in format and dialect. */
-function printEntry({ name = "", labels, value }: EntryNode, isJson: boolean, analysis: Analysis): string {
+function printEntry({ name = "", labels, value }: Member, isJson: boolean, analysis: Analysis): string {
   const pair = (key: string, text: string): string =>
     isJson ? `${JSON.stringify(key)}: ${text}` : `${isIdentifier(key) && key !== "for" ? key : quote(key)} = ${text}`;
   const print = (node: Expression): string => {

@@ -12,7 +12,7 @@ export default defineTransform({
   visit: {
     number(number, { change }) {
       const written = number.file.slice(number);
-      const hasLeadingZero = number.isLegacy && /^-?0\d+$/.test(written);
+      const hasLeadingZero = number.isLegacy && /^(?:-0|-?0\d+)$/.test(written);
       if (!hasLeadingZero && !/x|^-?\.|\.(?!\d)/i.test(written)) return;
       const isOctal = hasLeadingZero && isBareLiteral(number);
       const text = number.isFloat ? decimalText(number.value) : integerText(written, isOctal);

@@ -1,8 +1,11 @@
-import { Use } from "../src/analysis/uses.ts";
-import { isOnly, Type } from "../src/analysis/value.ts";
+import type { Analysis } from "../src/analysis/analysis.ts";
+import { isInstanceStep, type Resolution } from "../src/analysis/references.ts";
+import { ITEM, Use } from "../src/analysis/uses.ts";
+import { isOnly, member, Type } from "../src/analysis/value.ts";
 import { code, rewrite } from "../src/engine/edits.ts";
+import type { Expression } from "../src/syntax/nodes.ts";
+import { bodiesOf, callAround, entryNamed, isCall } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
-import { declarationAround } from "../src/workspace/declarations.ts";
 
 export default defineTransform({
   id: "set-order",
@@ -15,30 +18,47 @@ export default defineTransform({
   },
 
   visit: {
-    reference(reference, { change, review, note, analysis }) {
+    reference(reference, { change, review, analysis }) {
       if (reference.steps.length < 3 && reference.steps[0]?.text !== "self") return;
       const resolution = reference.isLegacy ? analysis.references.resolve(reference) : undefined;
       if (!resolution?.declaration.type) return;
+      const { parent } = reference;
+      const isSplat = resolution.rest[0]?.text === "*";
+      const node = isSplat && parent?.kind === "index" && parent.target === reference ? parent : reference;
+      const isNested = isSplat && node === reference;
       const isRemote = resolution.declaration.type === "terraform_remote_state";
-      if (isRemote && !(analysis.uses.of(reference) & Use.needsList)) return;
-      const value = analysis.outline.of(reference);
+      if (isRemote && !(analysis.uses.of(node) & Use.needsList)) return;
+      const value = isNested ? member(analysis.outline.of(node)) : analysis.outline.of(node);
       if (!(isRemote ? value.types & Type.set : isOnly(value, Type.set))) return;
-      const uses = analysis.uses.of(reference);
-      if (uses & Use.needsList) change(reference, rewrite(reference, code`tolist(${reference})`));
+      const uses = isNested ? usesOfEach(node, analysis) : analysis.uses.of(node);
+      const asList = isNested ? code`[for each in ${node} : tolist(each)]` : code`tolist(${node})`;
+      if (uses & Use.needsList) change(node, rewrite(node, asList));
       // The order is the producer's, and is asked about there.
-      if (isRemote) return;
+      if (isRemote || value.schema?.isSingle || !(uses & (Use.order | Use.output))) return;
 
-      const written = resolution.module.argument(resolution.declaration, reference.steps.at(-1)?.text ?? "")?.value;
-      const hasOneMember =
-        written?.kind === "list" &&
-        written.items.length === 1 &&
-        analysis.shapes.of(written.items[0] ?? written) === "string";
-      if (value.schema?.isSingle || hasOneMember || !(uses & (Use.order | Use.output))) return;
-      const sinks = [...analysis.flow.sinksOf(reference)];
-      const message = `0.11 listed this set in the order of the provider's hashes, and later engines sort it. If it has several members, their order changes in ${analysis.flow.describeSink(reference)}.`;
-      const remedy = "Check the plan. To keep the old order, list the members by hand.";
-      if (uses & Use.order && sinks.length > 0) review(reference, { message, remedy });
-      else if (sinks.some((sink) => declarationAround(sink)?.kind === "output")) note(reference, { message, remedy });
+      const sink = analysis.flow.describeSink(reference);
+      if (!sink || hasOneMember(resolution, analysis)) return;
+      review(reference, {
+        message: `0.11 listed this set in the order of the provider's hashes, and later engines sort it. If it has several members, their order changes in ${sink}.`,
+        remedy: "Check the plan. To keep the old order, list the members by hand.",
+        cause: `${resolution.module.folder}\0${reference.file.slice(reference)}`,
+      });
     },
   },
 });
+
+/** How each of a splat's sets is observed. `flatten` hands their order on to its result. */
+function usesOfEach(splat: Expression, { uses }: Analysis): number {
+  const call = callAround(splat)?.call;
+  return isCall(call, "flatten") ? uses.of(call) & ~Use.needsList : uses.of(splat, [ITEM]);
+}
+
+function hasOneMember({ module, declaration, rest }: Resolution, { shapes }: Analysis): boolean {
+  const [name, ...deeper] = rest.filter((step) => !isInstanceStep(step));
+  const written = deeper.reduce(
+    (outer, { text }) => outer && entryNamed(bodiesOf(outer)[0], text)?.value,
+    module.argument(declaration, name?.text ?? "")?.value,
+  );
+  const [only, ...others] = written?.kind === "list" ? written.items : [];
+  return only !== undefined && others.length === 0 && shapes.of(only) === "string";
+}

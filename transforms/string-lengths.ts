@@ -1,9 +1,9 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { constantText } from "../src/analysis/legacy-types.ts";
-import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
+import { has, isFullyKnown, isOnly, SCALAR, Trait, Type, type Value } from "../src/analysis/value.ts";
 import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
-import type { Expression } from "../src/syntax/nodes.ts";
+import type { CallNode, Expression } from "../src/syntax/nodes.ts";
 import { isCall, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
@@ -30,7 +30,7 @@ export default defineTransform({
         return;
       }
 
-      if (isWide) {
+      if (isWide && !cutsOnlyAscii(call, value, analysis)) {
         review(call, {
           message: `0.11 cut this string by bytes, and later engines cut it by characters. It may have characters of several bytes, so ${analysis.flow.describeSink(call) ?? "the result"} can change.`,
           remedy: "Check the plan, and adjust the offset and length to count characters.",
@@ -54,12 +54,25 @@ function isEmptinessTest({ parent }: Expression): boolean {
   return parent?.kind === "binary" && /^(?:[=!]=|>)$/.test(parent.operator) && constantText(parent.right) === "0";
 }
 
+/** The cut ends before the first wide character of every text, so bytes and characters are the same there. */
+function cutsOnlyAscii({ args }: CallNode, text: Value, { before }: Analysis): boolean {
+  const bounds = args.slice(1).map(before.of);
+  if (![text, ...bounds].every(isFullyKnown)) return false;
+  const numbers = bounds.map(({ texts }) => texts.map(Number));
+  const end = numbers.reduce((sum, each) => sum + Math.max(...each), 0);
+  return numbers.flat().every((each) => each >= 0) && text.texts.every((each) => /^[ -~]*$/.test(each.slice(0, end)));
+}
+
 /** A length that is 0 only for an empty text does no harm. */
 function mayBeZero(length: Expression, text: Expression, analysis: Analysis): boolean {
   const node = unwrap(length);
   const { file } = node;
   if (isCall(node, "length"))
     return !node.args.every((argument) => file.slice(unwrap(argument)) === file.slice(unwrap(text)));
+  // Cutting the last character off a resource's attribute, such as the dot of a zone's name, leaves something.
+  const isAttribute = analysis.references.resolve(unwrap(text))?.declaration.type;
+  if (isAttribute && node.kind === "binary" && node.operator === "-" && constantText(node.right) === "1")
+    return mayBeZero(node.left, text, analysis);
   if (isCall(node, "min")) return node.args.some((argument) => mayBeZero(argument, text, analysis));
   if (node.kind === "conditional")
     return [node.whenTrue, node.whenFalse].some((branch) => mayBeZero(branch, text, analysis));

@@ -5,7 +5,7 @@ import { bodiesOf } from "../syntax/tree.ts";
 const MAP_NAMES =
   /(?:^|_)(?:tags|labels|annotations|vars|variables|triggers|keepers|parameters|headers|attributes|properties|metadata|data)$/;
 const BLOCK_NAMES =
-  /(?:^|_)(?:timeouts|config|configuration|block|policy|settings|options|spec|rule|filter|disk|device|interface|network|resources|params|ingress|egress|listener|condition|action|target|check|healthcheck|profile|template|route|record|schedule)$/;
+  /(?:^|_)(?:timeouts|config|configuration|block|policy|settings|options|spec|rule|filter|disk|device|interface|network|resources|params|ingress|egress|listener|condition|action|target|check|healthcheck|profile|template|route|record|schedule|content|replace|append|dropin|vcl)$/;
 
 export interface Guess {
   readonly isBlock: boolean;

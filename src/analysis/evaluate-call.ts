@@ -135,7 +135,9 @@ const RULES: Readonly<Record<string, Rule>> = {
       combine(Type.string, args, ([pattern = "", ...rest]) =>
         /%[^sdv]/.test(pattern) ? undefined : pattern.replace(/%./g, () => rest.shift() ?? ""),
       ),
-      args[0]?.texts.length && args[0].texts.every((pattern) => /^[^%]|[^%].$/.test(pattern)) ? 0 : Trait.empty,
+      args[0]?.texts.length && args[0].texts.every((pattern) => pattern.replace(/%[^a-z%]*[a-z]/gi, "") !== "")
+        ? 0
+        : Trait.empty,
     ),
   map: (args) => {
     const keys = args.filter((_, index) => index % 2 === 0);
