@@ -67,12 +67,7 @@ export interface Transform {
    * Whole files, which a test runs. A line such as `# terraform.tfvars` starts one; the default is main.tf. `after`
    * leaves out the version and provider requirements.
    */
-  readonly example: {
-    readonly before: string;
-    readonly after: string;
-    /** Other files that it needs, by path. */
-    readonly beside?: Readonly<Record<string, string>>;
-  };
+  readonly example: { readonly before: string; readonly after: string };
   /** Within a file, children are visited before their parents. */
   readonly visit: Visitors;
   /**

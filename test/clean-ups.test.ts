@@ -72,6 +72,12 @@ test("a module that stays on 0.11 is left, with the reason", () => {
   assert.match(findings.find(({ transform }) => transform === "for-each").message, "leaves its module on 0.11");
 });
 
+test("a default does not give the keys where Terragrunt may override it", () => {
+  const { texts, findings } = migrateTexts({ "main.tf": COUNTED, "terragrunt.hcl": "inputs = {}\n" }, ALL);
+  assert.match(texts["main.tf"], "count = length(var.names)");
+  assert.match(findings.find(({ transform }) => transform === "for-each").message, "Terragrunt");
+});
+
 test("joining two pairs of calls never makes a cycle between the pairs", () => {
   const call = (name, source, input) => `module "${name}" {\n  source = "./${source}"\n  v      = ${input}\n}\n\n`;
   const child = 'variable "v" {}\n\noutput "v" {\n  value = var.v\n}\n';

@@ -20,6 +20,8 @@ import { type Context, defineTransform } from "../src/transform.ts";
 import { type Declaration, headerOf } from "../src/workspace/declarations.ts";
 import type { Module } from "../src/workspace/module.ts";
 
+const POOL = '# pool/main.tf\nvariable "env" {\n  type = string\n}\n\nvariable "size" {\n  type = number\n}\n';
+
 export default defineTransform({
   id: "module-for-each",
   kind: "opt-in",
@@ -28,17 +30,22 @@ export default defineTransform({
   summary: "Join repeated calls of one module into one call with for_each, with moved blocks.",
   why: "What the calls share is then written once. The module must configure no provider of its own, and no call may need another.",
   example: {
-    before: `module "web" {
+    before: `# main.tf
+module "web" {
   source = "./pool"
+  env    = terraform.workspace
   size   = 3
 }
 
 module "db" {
   source = "./pool"
+  env    = terraform.workspace
   size   = 1
 }
-`,
-    after: `module "pool" {
+
+${POOL}`,
+    after: `# main.tf
+module "pool" {
   source = "./pool"
 
   for_each = {
@@ -50,6 +57,7 @@ module "db" {
     }
   }
 
+  env  = terraform.workspace
   size = each.value.size
 }
 
@@ -62,8 +70,8 @@ moved {
   from = module.db
   to   = module.pool["db"]
 }
-`,
-    beside: { "pool/main.tf": 'variable "size" {\n  type = number\n}\n' },
+
+${POOL}`,
   },
 
   visit: {

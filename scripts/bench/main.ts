@@ -51,9 +51,23 @@ async function compareTools(repository: string): Promise<void> {
     "one module, beside tofu fmt": beside(time.module, time.moduleFormat),
     "one file, beside node -e 0": beside(time.file, time.node),
   });
+  await compareOutputs(repository);
   const edit = await timeEdits(repository, file, input.toString());
   console.log(`The language server answers an edit of that file in ${Math.round(edit)} ms.`);
   console.log(`Peak memory of the batch: ${Math.round(peakMegabytes(["."], cwd))} MB`);
+}
+
+function compareOutputs(cwd: string): Promise<void> {
+  return inScratchFolder((patches) => {
+    const { preview, ...others } = medians(runs, {
+      preview: () => timeTflift(["."], { cwd }),
+      inventory: () => timeTflift(["inventory"], { cwd }),
+      patches: () => timeTflift(["--patch-dir", patches], { cwd }),
+      html: () => timeTflift(["--format", "html"], { cwd }),
+    });
+    const rows = Object.entries(others).map(([name, time]) => [name, { "times the preview": ratio(time, preview) }]);
+    console.table(Object.fromEntries(rows));
+  });
 }
 
 async function compareSizes(): Promise<void> {

@@ -56,11 +56,10 @@ export class StateLinks {
     const keys = this.patternsOf(reader, naming);
     const places = others.map((name) => [name, this.patternsOf(reader, name)] as const);
     const readers = workspace.modulesOf(reader.file);
-    const homes = (this.#homesByBackend().get(backend) ?? []).filter(
-      (home) =>
-        (readers.length > 1 || readers[0]?.folder !== home.folder) &&
-        places.every(([name, patterns]) => mayAgree(patterns, this.#spellings(home)(name))),
-    );
+    const mayWrite = (home: StateHome): boolean =>
+      (readers.length > 1 || readers[0]?.folder !== home.folder) &&
+      places.every(([name, patterns]) => mayAgree(patterns, this.#spellings(home)(name)));
+    const homes = once(() => (this.#homesByBackend().get(backend) ?? []).filter(mayWrite));
 
     const keysOf = (home: StateHome): readonly string[] => this.#spellings(home)(naming);
     const hasSome = (home: StateHome): boolean =>
@@ -82,21 +81,22 @@ export class StateLinks {
       return producers.length > 0 ? { backend, keys, basis, producers } : undefined;
     };
     const bySettings = (): StateHome[] => {
-      const exact = homes.filter(isNamedExactly);
+      const indexed = new Set(keys.flatMap((key) => this.#homesByKey(backend).get(key) ?? []));
+      const exact = [...indexed].filter((home) => mayWrite(home) && isNamedExactly(home));
       if (exact.length === 1 && (telling.length > 0 || hasAll(exact[0] as StateHome))) return exact;
-      const named = [...new Set([...exact, ...homes.filter(isNamed)])];
+      const named = [...new Set([...exact, ...homes().filter(isNamed)])];
       return named.filter(named.length === 1 ? hasSome : hasAll);
     };
     // Wrappers such as Terragrunt name a state after its folder.
     const byFolder = (): StateHome[] => {
       const depthOf = (home: StateHome): number => Math.max(0, ...telling.map((key) => sharedSteps(key, home.folder)));
-      const named = homes.filter((home) => isUnnamed(home) && depthOf(home) > 0 && hasSome(home));
+      const named = homes().filter((home) => isUnnamed(home) && depthOf(home) > 0 && hasSome(home));
       const deepest = Math.max(...named.map(depthOf));
       return named.filter((home) => depthOf(home) === deepest);
     };
     const byOutputs = (): StateHome[] => {
       if (telling.length > 0 || read.length === 0) return [];
-      const able = homes.filter((home) => mayAgree(keys, keysOf(home)) && hasAll(home) && this.#isRoot(home));
+      const able = homes().filter((home) => mayAgree(keys, keysOf(home)) && hasAll(home) && this.#isRoot(home));
       const isNamesake = (home: StateHome): boolean => plainName(reader.name) === plainName(basename(home.folder));
       return able.length === 1 && (read.length >= TELLING_OUTPUT_COUNT || able.every(isNamesake)) ? able : [];
     };
@@ -186,6 +186,16 @@ export class StateLinks {
   readonly #homesByBackend: () => ReadonlyMap<string, StateHome[]> = once(() =>
     groupBy(this.#analysis.remoteStates.homes(), (home) => home.backend),
   );
+
+  /** So that a key which is known in full needs no search. */
+  readonly #homesByKey: (backend: string) => ReadonlyMap<string, StateHome[]> = memoize((backend) => {
+    const index = new Map<string, StateHome[]>();
+    for (const home of this.#homesByBackend().get(backend) ?? []) {
+      for (const key of this.#spellings(home)(STATE_SETTINGS[backend]?.[0] ?? ""))
+        index.get(key)?.push(home) ?? index.set(key, [home]);
+    }
+    return index;
+  });
 
   readonly #spellings: (home: StateHome) => (name: string) => readonly string[] = memoize((home) =>
     memoize((name) => [...new Set(spellingsOf(home, name))]),

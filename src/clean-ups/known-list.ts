@@ -79,6 +79,8 @@ function inputsInForce(variable: Declaration, module: Module, { workspace }: Ana
     return { reason: `${address} is sensitive, and so cannot name instances` };
   if (calls.length === 0 && roleOfModule(module, workspace) === "child")
     return { reason: `its callers, which give ${address}, are not in this repository` };
+  if (workspace.repository.disk.list(module.folder).files.includes("terragrunt.hcl"))
+    return { reason: `Terragrunt may give ${address} another value` };
 
   const { files } = workspace.variableFilesOf(module);
   const givenIn = (isAutomatic: boolean): (Expression | undefined)[] =>
