@@ -34,7 +34,10 @@ export default defineTransform({
         change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
       // A label that has to be renamed gets its quotes with its new name.
       const bare = kept.filter(
-        ({ isQuoted, text }) => !isQuoted && isIdentifier(text) && !RESERVED_VARIABLES.has(text),
+        (label) =>
+          (!label.isQuoted || file.slice(label).includes("\\")) &&
+          isIdentifier(label.text) &&
+          !RESERVED_VARIABLES.has(label.text),
       );
       change(
         key,

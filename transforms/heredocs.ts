@@ -11,8 +11,9 @@ import {
   span,
 } from "../src/engine/edits.ts";
 import { escapeMarkers, escapeQuoted } from "../src/rewrite/strings.ts";
-import { heredocLines, legacyIndent, modernIndentWidth } from "../src/syntax/heredoc.ts";
+import { heredocLines, legacyIndent, modernIndentWidth, untrimmedTail } from "../src/syntax/heredoc.ts";
 import type { Heredoc, TemplateNode } from "../src/syntax/nodes.ts";
+import { loneInterpolation } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 import { declarationAround } from "../src/workspace/declarations.ts";
 
@@ -47,16 +48,14 @@ export default defineTransform({
       const closingIndent = lines.at(-1) ?? "";
       const indent = legacyIndent(lines, heredoc);
       // What 0.11 kept of the last line, which later engines drop or do not accept.
-      const tail = heredoc.isIndented
-        ? indent === undefined
-          ? closingIndent.replace(/[ \t]+$/, "")
-          : ""
-        : closingIndent;
-      const hasReturns = file.slice(heredoc.body).includes("\r\n");
+      const trimmedTail = indent === undefined ? untrimmedTail(closingIndent) : "";
+      const tail = heredoc.isIndented ? trimmedTail : closingIndent;
+      const body = file.slice(heredoc.body);
+      const hasReturns = body.includes("\r");
       const keepsText = !hasReturns && tail === "" && trimsAlike(template, heredoc, indent?.length ?? 0);
 
       let edits: Edit[];
-      if (closingIndent.trim() === "" && (keepsText || ignoresSpace(template)))
+      if (closingIndent.trim() === "" && (keepsText || (ignoresSpace(template) && !/\r(?!\n)/.test(body))))
         edits = [...escapeInPlace(template), ...fixMarker(template, heredoc, lines, false)];
       else if (hasReturns || (tail !== "" && lines.length <= FEW_LINES))
         edits = [rewrite(template, asQuoted(template, lines.length))];
@@ -131,19 +130,22 @@ function fixMarker(
   lines: readonly string[],
   dropsDash: boolean,
 ): Edit[] {
-  const isUnusable = /^\d/.test(heredoc.marker) || lines.slice(0, -1).some((line) => line.trim() === heredoc.marker);
-  const marker = isUnusable ? `END_${heredoc.marker}` : heredoc.marker;
+  const taken = new Set(lines.slice(0, -1).map((line) => line.trim()));
+  let { marker } = heredoc;
+  while (/^\d/.test(marker) || taken.has(marker)) marker = `END_${marker}`;
   const opener = span(file, start, start + (heredoc.isIndented ? 3 : 2) + heredoc.marker.length);
   const newOpener = `<<${heredoc.isIndented && !dropsDash ? "-" : ""}${marker}`;
   return [
     ...(newOpener === file.slice(opener) ? [] : [replace(opener, newOpener)]),
-    ...(isUnusable ? [replace(span(file, heredoc.body.end, end), marker)] : []),
+    ...(marker !== heredoc.marker ? [replace(span(file, heredoc.body.end, end), marker)] : []),
   ];
 }
 
 /** One string, or for a long text one for each line. Either means the same whatever the file's line ends are. */
 function asQuoted(template: TemplateNode, lineCount: number): Code {
   const { parts } = template;
+  const lone = loneInterpolation(template);
+  if (lone) return code`${lone}`;
   const isSplit = lineCount > FEW_LINES && !isLiteralContext(template) && !isDescription(template);
   const pieces = parts.map((part, index): Fragment => {
     if (part.kind !== "text") return code`\${${part.expression ?? ""}}`;

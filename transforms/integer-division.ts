@@ -2,8 +2,16 @@ import { legacyTypeOf } from "../src/analysis/legacy-types.ts";
 import { isConstant, isNonNegative } from "../src/analysis/numbers.ts";
 import { binding, code, operand, replace, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
-import { callAround, entryAround, outermost, unwrap } from "../src/syntax/tree.ts";
+import type { Node } from "../src/syntax/nodes.ts";
+import { callAround, descendantsOf, entryAround, outermost, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
+
+/** Subtracting the remainder writes each operand twice, so every division within another doubles the text. */
+const MAX_REPEATED_DIVISIONS = 3;
+
+function isDivision(node: Node): boolean {
+  return node.kind === "binary" && node.operator === "/";
+}
 
 export default defineTransform({
   id: "integer-division",
@@ -32,7 +40,10 @@ export default defineTransform({
       // A negative count or index was an error on 0.11 too.
       const mustBeNonNegative =
         (entryAround(division)?.name === "count" && whole.parent?.kind === "entry") || whole.parent?.kind === "index";
-      if (!mustBeNonNegative && !(isNonNegative(left, analysis) && isNonNegative(right, analysis))) {
+      const mayBeNegative = !mustBeNonNegative && !(isNonNegative(left, analysis) && isNonNegative(right, analysis));
+      if (mayBeNegative && descendantsOf(division).filter(isDivision).length > MAX_REPEATED_DIVISIONS) {
+        change(division, rewrite(division, code`parseint(split(".", ${division})[0], 10)`), details);
+      } else if (mayBeNegative) {
         const [first, factor, last] = [
           operand(unwrap(left), Precedence.sum),
           operand(left, Precedence.product),

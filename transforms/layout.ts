@@ -1,8 +1,11 @@
 import { type Edit, insert, remove, replace, span } from "../src/engine/edits.ts";
-import { commentLines, hasLineBreak, spreadOverLines } from "../src/rewrite/entries.ts";
-import type { EntryNode, ListNode, ObjectNode } from "../src/syntax/nodes.ts";
+import { commentLines, hasLineBreak, skipSpacesBack, spreadOverLines, startsLine } from "../src/rewrite/entries.ts";
+import { commasIn } from "../src/rewrite/list-items.ts";
+import type { EntryNode, ListNode, Node, ObjectNode } from "../src/syntax/nodes.ts";
+import type { SourceFile } from "../src/syntax/source-file.ts";
 import { isIdentifier } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
+import { LABEL_COUNTS } from "../src/workspace/declarations.ts";
 
 export default defineTransform({
   id: "layout",
@@ -16,16 +19,28 @@ export default defineTransform({
 
   visit: {
     object(body, context) {
-      if (body.file.isJson) context.change(body, trailingJsonComma(body, body.entries.at(-1)));
+      if (body.file.isJson) context.change(body, fixCommas(body, body.entries));
       else {
         const edits = context.analysis.slots.isBlockBody(body) ? layOutBlock(body, context) : layOutMap(body);
-        context.change(body.entries[0]?.key ?? body, [...edits, ...body.entries.flatMap(joinHeader)]);
+        context.change(body.entries[0]?.key ?? body, [
+          ...edits,
+          ...body.entries.flatMap((entry) => joinHeader(entry, context)),
+        ]);
       }
     },
 
     list(list, { change }) {
-      if (list.file.isJson) change(list, trailingJsonComma(list, list.items.at(-1)));
-      else if (list.file.legacyOnly) change(list, fixCommas(list));
+      change(list, fixCommas(list, list.items));
+    },
+
+    call: (call, { change }) => change(call, joinBracket(call, call.name.end)),
+    index: (index, { change }) => change(index, joinBracket(index, index.target.end)),
+
+    file(file, { change }) {
+      for (const at of file.strayReturns) {
+        const stray = span(file, at, at + 1);
+        change(stray, replace(stray, /\s/.test(file.text[at + 1] ?? " ") ? "" : " "));
+      }
     },
   },
 });
@@ -34,16 +49,18 @@ function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
   const { file, entries } = body;
   const edits: Edit[] = [];
   for (const { key, name, comma } of entries) {
-    if (comma) edits.push(remove({ file, ...comma }));
-    if (key.kind === "template" && isIdentifier(name ?? "")) {
-      edits.push(remove(span(file, key.start, key.start + 1)), remove(span(file, key.end - 1, key.end)));
-    }
+    if (comma) edits.push(removeComma(file, comma.start));
+    if (key.kind !== "template" || name === undefined || !isIdentifier(name)) continue;
+    // Only the quotes are claimed, so that the name between them can still be changed.
+    if (file.slice(key) !== `"${name}"`) edits.push(replace(key, name));
+    else edits.push(remove(span(file, key.start, key.start + 1)), remove(span(file, key.end - 1, key.end)));
   }
   const [first] = entries;
   const isOneLiner =
     entries.length === 1 &&
     first !== undefined &&
-    !hasLineBreak(file, body.start, first.start) &&
+    !hasLineBreak(file, body.start, first.value.start) &&
+    file.commentsIn({ start: first.start, end: first.value.start }).length === 0 &&
     !hasLineBreak(file, first.end, body.end) &&
     analysis.slots.of(first).form !== "block";
   return first === undefined || isOneLiner ? edits : [...edits, ...spreadOverLines(body)];
@@ -52,35 +69,54 @@ function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
 function layOutMap({ file, entries }: ObjectNode): Edit[] {
   return entries.flatMap(({ end, comma }, index) => {
     const next = entries[index + 1];
-    if (comma) return hasLineBreak(file, end, comma.start) ? [remove({ file, ...comma })] : [];
+    if (comma) return hasLineBreak(file, end, comma.start) ? [removeComma(file, comma.start)] : [];
     return next && !hasLineBreak(file, end, next.start) ? [insert(file, end, ",")] : [];
   });
 }
 
-/** Brings a label, an `=`, a brace or a value up to the line of its name. Comments between them go above. */
-function joinHeader(entry: EntryNode): Edit[] {
-  const { file, key, labels, equals, value } = entry;
-  if (!hasLineBreak(file, key.end, value.start)) return [];
+/**
+ * Brings a label, an `=`, a brace or a value up to the line of its name. Comments between them go above, as they do
+ * from among labels, which other transforms may write anew.
+ */
+function joinHeader(entry: EntryNode, { analysis }: Context): Edit[] {
+  const { file, key, labels, equals, value, name = "" } = entry;
+  if (!/[\n/]/.test(file.text.slice(key.end, value.start))) return [];
+  const losesLabels =
+    labels.length > (LABEL_COUNTS.get(name) ?? labels.length) ||
+    (labels.length > 0 && analysis.slots.of(entry).form !== "block");
   const tokens = [key, ...labels, ...(equals ? [equals] : []), value];
-  const gaps = tokens.slice(1).map((token, index) => span(file, tokens[index]?.end ?? 0, token.start));
-  const broken = gaps.filter((gap) => hasLineBreak(file, gap.start, gap.end));
-  const comments = broken.map((gap) => commentLines(gap)).join("");
-  return [...broken.map((gap) => replace(gap, " ")), ...(comments ? [insert(file, entry.start, comments)] : [])];
+  const gaps = tokens
+    .slice(1)
+    .map((token, index) => span(file, tokens[index]?.end ?? 0, token.start))
+    .filter((gap) => hasLineBreak(file, gap.start, gap.end) || (losesLabels && file.commentsIn(gap).length > 0));
+  const comments = gaps.map((gap) => commentLines(gap)).join("");
+  return [...gaps.map((gap) => replace(gap, " ")), ...(comments ? [insert(file, entry.start, comments)] : [])];
 }
 
-function fixCommas({ file, items, start, end }: ListNode): Edit[] {
+/** 0.11 let a line break stand before the bracket of a call or an index. */
+function joinBracket({ file, isLegacy, end }: Node, from: number): Edit[] {
+  const gap = (isLegacy && /^\s*(?=[([])/.exec(file.text.slice(from, end))?.[0]) || "";
+  return gap.includes("\n") ? [remove(span(file, from, from + gap.length))] : [];
+}
+
+/** A comma that starts a line takes the spaces after it along, and the line too if there is nothing else on it. */
+function removeComma(file: SourceFile, at: number): Edit {
+  if (!startsLine(span(file, at, at))) return remove(span(file, at, at + 1));
+  const [rest = "", lineEnd] = /^,[ \t]*(\r?\n)?/.exec(file.text.slice(at)) ?? [];
+  const isLast = lineEnd !== undefined || /[,}\]]/.test(file.text[at + rest.length] ?? "");
+  return remove(
+    span(file, lineEnd ? skipSpacesBack(file.text, at) : at, isLast && !lineEnd ? at + 1 : at + rest.length),
+  );
+}
+
+/** One comma between items, none before the first, and in JSON none after the last. */
+function fixCommas({ file, start, end }: ListNode | ObjectNode, items: readonly Node[]): Edit[] {
+  if (!file.legacyOnly) return [];
+  const isJson = file.isJson && start < file.original.length;
   return [...items, undefined].flatMap((item, index) => {
     const gap = span(file, items[index - 1]?.end ?? start + 1, item?.start ?? end - 1);
-    const comments = file.commentsIn(gap);
-    const commas = [...file.slice(gap).matchAll(/,/g)]
-      .map((match) => gap.start + match.index)
-      .filter((at) => !comments.some((comment) => comment.start <= at && at < comment.end));
+    const commas = commasIn(gap);
     if (commas.length === 0) return index > 0 && item ? [insert(file, gap.start, ",")] : [];
-    return commas.slice(index === 0 ? 0 : 1).map((at) => remove(span(file, at, at + 1)));
+    return commas.slice(index === 0 || (isJson && !item) ? 0 : 1).map((at) => removeComma(file, at));
   });
-}
-
-function trailingJsonComma({ file, end }: ObjectNode | ListNode, last: { readonly end: number } | undefined): Edit[] {
-  const at = last ? file.text.slice(last.end, end).search(/^\s*,/) === 0 && file.text.indexOf(",", last.end) : false;
-  return at === false ? [] : [remove(span(file, at, at + 1))];
 }

@@ -29,9 +29,9 @@ export default defineTransform({
       }
       // Each label is a further level of keys, and repeats of the name add to the first level.
       const repeats = slots.entriesByName(entry.parent as ObjectNode).get(entry.name) ?? [];
+      if (entry !== repeats.at(-1)) return;
       const lines = repeats.filter((each) => each.labels.length > 0).map((each) => nested(each.labels, each));
-      if (entry === repeats.at(-1))
-        context.change(key, replace(span(file, key.end, value.end), code` = {\n${joinCode(lines, "\n")}\n}`));
+      context.change(key, replace(span(file, key.end, value.end), code` = {\n${joinCode(lines, "\n")}\n}`));
     },
   },
 });

@@ -1,5 +1,6 @@
 import { STATIC } from "../src/analysis/built-in-schemas.ts";
 import { respell } from "../src/engine/edits.ts";
+import { removeEntry } from "../src/rewrite/entries.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { ObjectNode } from "../src/syntax/nodes.ts";
 import { defineTransform } from "../src/transform.ts";
@@ -15,6 +16,19 @@ export default defineTransform({
   },
 
   visit: {
+    file(file, { change }) {
+      if (file.role !== "variables" || file.isJson) return;
+      for (const entry of file.body.entries) {
+        if (/^[\p{L}\p{N}\p{M}_-]+$/u.test(entry.name ?? "")) continue;
+        const note = {
+          message:
+            "No variable can have this name, so 0.11 ignored the value. Later engines reject it, so it is removed.",
+          remedy: "If it was meant as a key of a map, move it into that map and check the plan.",
+        };
+        change(entry.key, removeEntry(entry), { note });
+      }
+    },
+
     word(key, { change, analysis: { slots } }) {
       const entry = key.parent;
       if (entry?.kind !== "entry" || !(key.text.includes(".") || key.text === "for")) return;

@@ -88,13 +88,17 @@ export class Slots {
     groupBy(body.entries, (entry) => entry.name),
   );
 
-  /** Forms that both dialects parse, but that a later engine rejects. */
-  hasLegacyUsage(file: SourceFile): boolean {
+  /**
+   * Forms that both dialects parse, but that a later engine rejects. Newer providers have made arguments of many blocks,
+   * so in code that may use one an `=` proves nothing.
+   */
+  hasLegacyUsage(file: SourceFile, mayUseNewerProviders: boolean): boolean {
     const isMiswritten = (entry: EntryNode): boolean => {
       if (entry.value.kind !== "object" || !entry.isLegacy) return false;
       const { form, field } = this.of(entry);
       if (form === "argument")
         return entry.equals === undefined && (field !== undefined || isCoreBlock(ownerOf(entry.parent as ObjectNode)));
+      if (entry.equals && mayUseNewerProviders && !isCoreBlock(entry)) return false;
       return (entry.equals !== undefined && field !== OPEN_BLOCK) || entry.value.entries.some(isMiswritten);
     };
     const hasOldRemoteState = (node: Node): boolean =>
@@ -119,6 +123,7 @@ export class Slots {
       return { form: "block", field: schema?.fields?.get(entry.labels[0]?.text ?? "") ?? OPEN_BLOCK };
     }
     const field = schema?.fields?.get(name);
+    if (field?.isBlock && !isWrittenAsBlock && isForNewerProvider(entry)) return PLAIN_ARGUMENT;
     if (field) {
       const isEmptyList = entry.value.kind === "list" && entry.value.items.length === 0;
       // Such an attribute takes blocks too. As a list of objects it would need every key of every object.
@@ -135,6 +140,11 @@ export class Slots {
   }
 }
 
+/** Code that runs on a later engine knows its provider better than the built-in schema does. */
+function isForNewerProvider({ file, value }: EntryNode): boolean {
+  return file.reading === "0.12" && !file.isJson && value.kind !== "template";
+}
+
 const REMOTE_STATE_NAMES = /^(?:outputs|backend|config|defaults|workspace|\*|\d+)$/;
 
 /** The entry whose value these braces are, directly or as an item of its list. */
@@ -147,11 +157,15 @@ function coreSlot(entry: EntryNode, field: Field | undefined): Slot {
   const backend = /^backend$/i.test(entry.name ?? "") && declarationAround(entry)?.kind === "terraform";
   const known = backend ? CORE_BLOCKS.get("terraform")?.fields?.get("backend") : field;
   if (known) return { form: known.isBlock ? "block" : "argument", field: known };
-  return entry.equals === undefined && !entry.isLegacy && !takesOnlyArguments(entry) ? PLAIN_BLOCK : PLAIN_ARGUMENT;
+  return entry.equals === undefined && !mayBeMap(entry) ? PLAIN_BLOCK : PLAIN_ARGUMENT;
 }
 
-function takesOnlyArguments(entry: EntryNode): boolean {
-  return entry.name === "default" || declarationAround(entry)?.kind === "module";
+/** Elsewhere in Terraform's own blocks, braces under an unknown name are a block that a later version has added. */
+function mayBeMap(entry: EntryNode): boolean {
+  if (declarationAround(entry)?.kind === "module" && declarationAt(entry.parent as ObjectNode)) return true;
+  if (declarationAt(entry.parent as ObjectNode)) return entry.name === "default" || entry.name === "value";
+  const owner = ownerOf(entry.parent as ObjectNode);
+  return entry.isLegacy && /^(?:backend|provisioner|connection|required_providers)$/i.test(owner?.name ?? "");
 }
 
 /** A block that Terraform defines, and not a provider. */

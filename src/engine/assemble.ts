@@ -94,8 +94,7 @@ function tryToFinish(
   } catch (error) {
     if (error instanceof ParseError) {
       reason = `later engines could not read its result: ${error.message}`;
-      const offset = Math.min(error.offset, file.original.length);
-      at = span(file, offset, offset);
+      at = span(file, error.offset, error.offset);
     } else if (error instanceof ConflictError) {
       const claimants = proposals.filter(({ edits }) => edits.some((edit) => error.edits.includes(edit as TextEdit)));
       reason = `${claimants.map(({ transform }) => transform.id).join(" and ")} claim the same text`;

@@ -38,7 +38,7 @@ export function finishFile(file: SourceFile, replacements: readonly Replacement[
   try {
     read = readAs("0.12");
     const left = read.file.legacyOnly;
-    rejection = left && atCause(left.offset, `${left.form} is left.`);
+    rejection = left && atCause(read.file.islandAt(left.offset)?.encoded.start ?? left.offset, `${left.form} is left.`);
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     rejection = atCause(error.offset, error.message);

@@ -49,7 +49,7 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
   let next = 0;
   const addCommentsBefore = (offset: number): void => {
     for (let comment = comments[next]; comment && comment.start < offset; comment = comments[++next])
-      add({ ...comment, token: undefined });
+      add({ start: comment.start, end: comment.end, token: undefined });
   };
   for (const token of tokens) {
     if (token.start === token.end) continue;

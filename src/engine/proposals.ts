@@ -23,8 +23,15 @@ export interface Fault {
   readonly message: string;
 }
 
+const NO_DETAILS: ChangeDetails = {};
+
 type Subject = keyof Visitors;
-type Call = (subject: never) => void;
+
+interface Call {
+  readonly transform: Transform;
+  readonly visit: (subject: never, context: Context) => void;
+  readonly context: Context;
+}
 
 export class Proposer {
   /** The first fault in each module, by folder. */
@@ -44,20 +51,16 @@ export class Proposer {
           return currentModule();
         },
         change: (at, edits, details) => {
-          const all = "kind" in edits ? [edits] : edits;
-          if (all.length > 0) this.#proposals.push({ ...details, transform, module: this.#module, at, edits: all });
+          const all = Array.isArray(edits) ? edits : [edits];
+          if (all.length === 0) return;
+          const { meaning, note, review, isRepeatable } = details ?? NO_DETAILS;
+          this.#proposals.push({ transform, module: this.#module, at, edits: all, meaning, note, review, isRepeatable });
         },
         note: (at, advice) => report("note", transform, at, advice),
         review: (at, advice) => report("review", transform, at, advice),
       };
       for (const [subject, visit] of Object.entries(transform.visit)) {
-        const call = (argument: never): void => {
-          try {
-            visit(argument, context);
-          } catch (error) {
-            this.#noteFault(transform, argument, error);
-          }
-        };
+        const call = { transform, visit, context };
         for (const each of subject === "expression" ? EXPRESSION_KINDS : [subject as Subject]) {
           this.#calls.set(each, [...(this.#calls.get(each) ?? []), call]);
         }
@@ -110,7 +113,15 @@ export class Proposer {
   }
 
   #call(subject: Subject, argument: unknown): void {
-    for (const call of this.#calls.get(subject) ?? []) call(argument as never);
+    const calls = this.#calls.get(subject);
+    if (!calls) return;
+    for (const { transform, visit, context } of calls) {
+      try {
+        visit(argument as never, context);
+      } catch (error) {
+        this.#noteFault(transform, argument, error);
+      }
+    }
   }
 }
 

@@ -5,7 +5,7 @@ import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
-import { span } from "./edits.ts";
+import { type Span, span } from "./edits.ts";
 import type { Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";
@@ -49,8 +49,8 @@ export class Triage {
 
   #isSuppressed({ transform, at, edits }: Proposal): boolean {
     // An ignored file is different: what it still needs keeps its module from being marked as migrated.
-    const spans = [at, ...edits.flatMap((edit) => (edit.kind === "create" ? [] : [edit.span]))];
-    return spans.some((each) => isSuppressed(transform.id, each) && !isIgnoredFile(each.file));
+    const covers = (place: Span): boolean => isSuppressed(transform.id, place) && !isIgnoredFile(place.file);
+    return covers(at) || edits.some((edit) => edit.kind !== "create" && covers(edit.span));
   }
 
   #leaveIncomplete({ module, at }: Proposal): void {
@@ -68,7 +68,7 @@ export class Triage {
   }
 
   /** A file outside the given paths is simply not this run's business, unless a change is split across that edge. */
-  #explainRefusal({ transform, at, edits }: Proposal, isSplit: boolean): void {
+  #explainRefusal({ transform, module, at, edits }: Proposal, isSplit: boolean): void {
     const { repository } = this.#analysis.workspace;
     const refused = edits.find((edit) => !this.#permissions.allows(edit));
     if (!refused || refused.kind === "create") return;
@@ -79,6 +79,12 @@ export class Triage {
         message: `This change also has to edit ${name}, which this run may not change, so it is left out. Later engines reject the code until it is made.`,
         remedy: `Run tflift on ${name} and this file together.`,
         cause: `${at.file.path}\0${file.path}`,
+      });
+    } else if (repository.isGiven(module.folder) && !repository.isGiven(file.path) && module.files.includes(file)) {
+      this.#findings.add("review", "engine", at, {
+        message: `${relative(repository.root, module.folder) || "This module"} has a link to this file, which is outside the given paths and still needs migrating. The module is not marked as migrated until then.`,
+        remedy: "Run tflift on the module and this file together.",
+        cause: file,
       });
     } else if (this.#isIgnoredByGit(file)) {
       this.#findings.add(

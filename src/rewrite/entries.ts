@@ -3,9 +3,17 @@ import { code, type Edit, type Fragment, insert, remove, replace, type Span, spa
 import type { EntryNode, Node, ObjectNode } from "../syntax/nodes.ts";
 import { isInsideInterpolation } from "../syntax/tree.ts";
 
+/** A line break within a comment ends no argument, and so does not count. */
 export function hasLineBreak(file: Node["file"], start: number, end: number): boolean {
-  const at = file.text.indexOf("\n", start);
-  return at !== -1 && at < end;
+  const text = file.text.slice(start, end);
+  if (!text.includes("\n")) return false;
+  if (!text.includes("/*")) return true;
+  let from = start;
+  return [...file.commentsIn({ start, end }), { start: end, end }].some((comment) => {
+    const gap = file.text.slice(from, comment.start);
+    from = comment.end;
+    return gap.includes("\n");
+  });
 }
 
 /** The offset before the spaces and tabs that end at `offset`. */

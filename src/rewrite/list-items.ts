@@ -1,4 +1,4 @@
-import { type Edit, remove, respell, span } from "../engine/edits.ts";
+import { type Edit, remove, respell, type Span, span } from "../engine/edits.ts";
 import type { ListNode } from "../syntax/nodes.ts";
 import { hasLineBreak, skipSpacesBack, startsLine } from "./entries.ts";
 
@@ -12,8 +12,18 @@ export function replaceItems(list: ListNode, texts: readonly (readonly string[])
     const text = texts[index]?.join(startsLine(item) ? ",\n" : ", ");
     if (text) return text === file.slice(item) ? [] : [respell(item, text)];
     const [rest = "", lineEnd] = /^[ \t]*,?[ \t]*(\r?\n)?/.exec(file.text.slice(item.end, list.end)) ?? [];
+    const [comma] = rest.includes(",") ? [] : commasIn(span(file, item.end, items[index + 1]?.start ?? list.end));
     const isAlone = lineEnd !== undefined && startsLine(item);
     const end = item.end + rest.length - (isAlone ? 0 : (lineEnd?.length ?? 0));
-    return [remove(span(file, isAlone ? skipSpacesBack(file.text, item.start) : item.start, end))];
+    const removal = remove(span(file, isAlone ? skipSpacesBack(file.text, item.start) : item.start, end));
+    return comma === undefined ? [removal] : [removal, remove(span(file, comma, comma + 1))];
   });
+}
+
+const COMMENT_OR_COMMA = /\/\*.*?\*\/|(?:#|\/\/)[^\n]*|,/gs;
+
+/** The offsets of the commas in the gap between two items. */
+export function commasIn(gap: Span): number[] {
+  const matches = [...gap.file.slice(gap).matchAll(COMMENT_OR_COMMA)];
+  return matches.filter(([text]) => text === ",").map(({ index }) => gap.start + index);
 }

@@ -1,5 +1,5 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
-import type { EntryNode, Expression, Label, Node, TemplateNode } from "./nodes.ts";
+import type { EntryNode, Expression, Label, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
 import { OPERAND, type Token } from "./tokens.ts";
 import { childrenOf, literalText } from "./tree.ts";
@@ -8,42 +8,18 @@ import { parseMasked, type Shape, ShapeError } from "./tree-sitter.ts";
 const NO_LABELS: readonly Label[] = [];
 const BINARY_OPERATORS: ReadonlySet<string> = new Set("+ - * / % == != < > <= >= && ||".split(" "));
 
+/** The `a =` that makes an expression a file for the grammar. */
+const PREFIX = `${OPERAND} =`;
+const PREFIX_TOKENS = 2;
+
 /** Builds a top-level entry from all of its tokens. */
 export function buildEntry(file: SourceFile, tokens: readonly Token[]): EntryNode {
-  const equals = topLevelEquals(tokens);
-  const hasComma = tokens.at(-1)?.symbol === ",";
-  const key = buildExpression(file, tokens.slice(0, equals));
-  const value = buildExpression(file, tokens.slice(equals + 1, hasComma ? -1 : undefined));
-  return new Builder(file, tokens).entry(
-    key,
-    tokens[0] as Token,
-    tokens[equals] as Token,
-    value,
-    hasComma ? tokens.at(-1) : undefined,
-  );
-}
-
-function topLevelEquals(tokens: readonly Token[]): number {
-  return tokens.findIndex((token) => token.symbol === "=");
+  return new Builder(file, tokens).argumentOrBlock();
 }
 
 export function buildExpression(file: SourceFile, tokens: readonly Token[]): Expression {
-  const builder = new Builder(file, tokens, PREFIX_TOKENS);
-  if (tokens.length === 1) return builder.operand(tokens[0] as Token);
-  try {
-    const attribute = parseMasked(`${OPERAND} = ${tokens.map((token) => token.symbol).join(" ")}`);
-    return builder.expression(attribute.children[2] as Shape);
-  } catch (error) {
-    if (!(error instanceof ShapeError)) throw error;
-    throw new ParseError(
-      (tokens[Math.max(error.token - PREFIX_TOKENS, 0)] ?? tokens.at(-1))?.start ?? 0,
-      error.message,
-    );
-  }
+  return new Builder(file, tokens).parseUpTo("");
 }
-
-/** The `a =` that makes an expression a file for the grammar. */
-const PREFIX_TOKENS = 2;
 
 /** Makes the node the parent of its children, and lists it in its file. */
 export function register<Built extends Node>(node: Built): Built {
@@ -55,16 +31,59 @@ export function register<Built extends Node>(node: Built): Built {
 class Builder {
   readonly #file: SourceFile;
   readonly #tokens: readonly Token[];
-  readonly #skipped: number;
+  /** The next token to build. */
+  #next = 0;
+  /** From a shape's token numbers to those of the whole list. */
+  #offset = 0;
 
-  constructor(file: SourceFile, tokens: readonly Token[], skipped = 0) {
+  constructor(file: SourceFile, tokens: readonly Token[]) {
     this.#file = file;
     this.#tokens = tokens;
-    this.#skipped = skipped;
+  }
+
+  argumentOrBlock(): EntryNode {
+    const first = this.#tokens[this.#next] as Token;
+    const key = this.parseUpTo("=");
+    const equals = this.#tokens[this.#next++] as Token;
+    const isBlock = equals.start === equals.end && this.#tokens[this.#next + 1]?.symbol !== "for";
+    const value = isBlock ? this.#body() : this.parseUpTo(",");
+    return this.entry(key, first, equals, value, this.#tokens[this.#next++]);
+  }
+
+  /** Each argument is parsed by itself, since far fewer of them are distinct than whole blocks are. */
+  #body(): ObjectNode {
+    const { start, isLegacy } = this.#tokens[this.#next++] as Token;
+    const entries: EntryNode[] = [];
+    while (this.#tokens[this.#next]?.symbol !== "}") entries.push(this.argumentOrBlock());
+    const { end } = this.#tokens[this.#next++] as Token;
+    return register({ kind: "object", start, end, file: this.#file, parent: undefined, isLegacy, entries });
+  }
+
+  /** Parses the tokens before the next such symbol that is outside all brackets. */
+  parseUpTo(stop: string): Expression {
+    const tokens = this.#tokens;
+    const from = this.#next;
+    let masked = PREFIX;
+    for (let depth = 0; this.#next < tokens.length; this.#next++) {
+      const { symbol } = tokens[this.#next] as Token;
+      if (depth === 0 && symbol === stop) break;
+      if (symbol === "(" || symbol === "[" || symbol === "{") depth++;
+      else if (symbol === ")" || symbol === "]" || symbol === "}") depth--;
+      masked += ` ${symbol}`;
+    }
+    if (this.#next === from + 1) return this.operand(tokens[from] as Token);
+    this.#offset = from - PREFIX_TOKENS;
+    try {
+      return this.expression(parseMasked(masked).children[PREFIX_TOKENS] as Shape);
+    } catch (error) {
+      if (!(error instanceof ShapeError)) throw error;
+      const at = Math.min(Math.max(error.token + this.#offset, from), this.#next - 1);
+      throw new ParseError(tokens[at]?.start ?? 0, error.message);
+    }
   }
 
   #token(index: number): Token {
-    return this.#tokens[index - this.#skipped] as Token;
+    return this.#tokens[index + this.#offset] as Token;
   }
 
   operand(token: Token): Expression {

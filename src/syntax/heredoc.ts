@@ -42,6 +42,15 @@ export function legacyIndent(lines: readonly string[], heredoc: Heredoc): string
   return heredoc.isIndented && lines.every((line) => line.startsWith(indent)) ? indent : undefined;
 }
 
+/** Where `<<-` does not trim, 0.11 drops the character before the closing marker, whatever it is, and then any spaces. */
+export function untrimmedTail(text: string): string {
+  return trimSpacesEnd(text.slice(0, -1));
+}
+
+function trimSpacesEnd(text: string): string {
+  return text.replace(/(?<![ \t])[ \t]+$/, "");
+}
+
 /** Later engines remove the smallest indent, and pass over blank lines. */
 export function modernIndentWidth(lines: readonly string[], heredoc: Heredoc): number {
   if (!heredoc.isIndented) return 0;
@@ -61,9 +70,7 @@ export function heredocText(
   const dropsLastIndent = !isLegacy || (heredoc.isIndented && indent === undefined);
   return (run, start, end) => {
     let value = isLegacy ? run.replaceAll("\r\n", "\n") : run;
-    if (end === heredoc.body.end && dropsLastIndent) {
-      value = value.slice(0, value.length - (/(?<![ \t])[ \t]*$/.exec(value)?.[0].length ?? 0));
-    }
+    if (end === heredoc.body.end && dropsLastIndent) value = isLegacy ? untrimmedTail(value) : trimSpacesEnd(value);
     if (width === 0) return value;
     const dedent = (line: string, index: number, all: string[]): string => {
       const isBlank = !isLegacy && line.trim() === "" && index < all.length - 1;

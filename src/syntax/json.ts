@@ -2,11 +2,12 @@
 import { buildExpression, register } from "./build.ts";
 import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
-import type { SourceFile } from "./source-file.ts";
+import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
 import { TokenStream } from "./tokens.ts";
 import { childrenOf, descendantsOf, literalText } from "./tree.ts";
 
-const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/y;
+/** Bounded, because a group that repeats without end overflows the stack on a long string. */
+const STRING_PIECE = /(?:[^"\\\n]+|\\.){1,1000}/y;
 const SCALAR = /-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null/y;
 const SPACE = /\s*/y;
 
@@ -28,11 +29,19 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
   });
   pending.forEach(({ node, parts }, index) => {
     const { decoded } = file.islands[index] as { decoded: Range };
-    let stream = scanIsland(file, decoded, node.isLegacy);
-    if (stream.sawModern && stream.isLegacy) stream = scanIsland(file, decoded, false);
-    const scanned = buildExpression(file, stream.tokens) as TemplateNode;
+    let stream: TokenStream;
+    let scanned: TemplateNode;
+    try {
+      stream = scanIsland(file, decoded, node.isLegacy);
+      if (stream.sawModern && stream.isLegacy) stream = scanIsland(file, decoded, false);
+      scanned = buildExpression(file, stream.tokens) as TemplateNode;
+    } catch (error) {
+      if (!(error instanceof ParseError)) throw error;
+      throw new (error instanceof LimitError ? LimitError : ParseError)(node.start, error.message);
+    }
     file.nodes.pop();
-    parts.splice(0, 1, ...scanned.parts);
+    parts.length = 0;
+    for (const part of scanned.parts) parts.push(part);
     for (const child of childrenOf(node)) child.parent = node;
     for (const descendant of descendantsOf(node)) descendant.isLegacy = stream.isLegacy;
   });
@@ -73,6 +82,7 @@ class JsonReader {
     stream.position++;
     this.#skipSpace();
     while (stream.current !== closer) {
+      stream.count();
       items.push(readItem());
       this.#skipSpace();
       if (stream.current === closer) break;
@@ -88,6 +98,7 @@ class JsonReader {
 
   #entry(isLiteral: boolean, isTopLevel = false): EntryNode {
     const stream: TokenStream = this.#stream;
+    stream.count();
     const key = this.#string(isLiteral);
     this.#skipSpace();
     if (stream.current !== ":") stream.expected("`:`");
@@ -140,15 +151,19 @@ class JsonReader {
   #string(isLiteral: boolean): TemplateNode {
     const stream: TokenStream = this.#stream;
     const { file, isLegacy, position: start } = stream;
-    const written = stream.match(STRING) ?? stream.expected("a JSON string");
+    if (stream.current !== '"') stream.expected("a JSON string");
+    stream.position++;
+    for (let piece = stream.match(STRING_PIECE); piece; piece = stream.match(STRING_PIECE))
+      stream.position += piece.length;
+    if (stream.current !== '"') stream.fail("This string is never closed.", start);
+    const end = ++stream.position;
     let value: string;
     try {
-      value = JSON.parse(written);
+      value = JSON.parse(stream.text.slice(start, end));
     } catch {
-      stream.fail("This is not a valid JSON string.");
+      stream.fail("This is not a valid JSON string.", start);
     }
-    stream.position += written.length;
-    const end = stream.position;
+    stream.count();
     const parts: TemplatePart[] = value === "" ? [] : [{ kind: "text", start: start + 1, end: end - 1, value }];
     const node = register<TemplateNode>({
       kind: "template",

@@ -7,7 +7,8 @@ export const LEGACY_FUNCTIONS: ReadonlySet<string> = new Set(
   filebase64sha512 filemd5 filesha1 filesha256 filesha512 flatten floor format formatlist indent index join jsonencode
   keys length list log lookup lower map matchkeys max md5 merge min pathexpand pow replace rsadecrypt sha1 sha256
   sha512 signum slice sort split substr timeadd timestamp title transpose trimspace upper urlencode uuid values
-  zipmap`.split(/\s+/),
+  zipmap __builtin_BoolToString __builtin_FloatToInt __builtin_FloatToString __builtin_IntToFloat __builtin_IntToString
+  __builtin_StringToBool __builtin_StringToFloat __builtin_StringToInt`.split(/\s+/),
 );
 
 /** Names that 0.11 cannot resolve: `each.key`, and a key read from a variable with a dot. */

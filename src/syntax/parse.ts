@@ -1,6 +1,7 @@
 import type { Dialect } from "../migration.ts";
 import { buildEntry, buildExpression } from "./build.ts";
 import { readJson } from "./json.ts";
+import { MAX_TOKENS } from "./limits.ts";
 import type { EntryNode, TemplateNode } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { scanFile } from "./scan-structure.ts";
@@ -13,12 +14,19 @@ export function parse(path: string, role: FileRole, reading: Dialect, text: stri
   const entries = file.body.entries as EntryNode[];
   if (file.isJson) for (const entry of readJson(file)) entries.push(entry);
   else {
+    if (text.length > MAX_TOKENS) refuseIfTooDense(role, reading, text);
     const stream = new TokenStream(file, 0);
     scanFile(stream, () => entries.push(buildEntry(file, stream.tokens.splice(0))));
   }
   for (const entry of entries) entry.parent = file.body;
   file.nodes.push(file.body);
   return file;
+}
+
+/** Scanning alone is many times cheaper than building nodes, so a file past the limit is refused quickly. */
+function refuseIfTooDense(role: FileRole, reading: Dialect, text: string): void {
+  const stream = new TokenStream(new SourceFile("", role, reading, text), 0);
+  scanFile(stream, () => stream.tokens.splice(0));
 }
 
 /** Reads a template file. Throws a `ParseError`. */

@@ -1,5 +1,6 @@
 /** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
 import { isModernReference, LEGACY_FUNCTIONS } from "./legacy-names.ts";
+import { MAX_NESTING, MAX_TREE_DEPTH } from "./limits.ts";
 import type { Expression, Name } from "./nodes.ts";
 import { scanHeredoc, scanString } from "./scan-string.ts";
 import { scanBraces, scanList } from "./scan-structure.ts";
@@ -29,6 +30,7 @@ const LEGACY_CALL_OPENER = /\s*\(/y;
 /** Stops at the first token that is not part of the expression, and tells whether a line ended before it. */
 export function scanExpression(stream: TokenStream, place: Place, boundary: Boundary): boolean {
   let openConditionals = 0;
+  let operators = 0;
   for (;;) {
     stream.skipTrivia();
     scanOperand(stream, place);
@@ -42,6 +44,7 @@ export function scanExpression(stream: TokenStream, place: Place, boundary: Boun
     if (!place.inInterpolation) stream.modernOnly("an operator outside a string");
     if (operator === "?") openConditionals++;
     if (operator === ":") openConditionals--;
+    else stream.limit(++operators, MAX_TREE_DEPTH, "operators in a row");
     stream.take(operator);
   }
 }
@@ -84,7 +87,8 @@ function scanUpTo(stream: TokenStream, place: Place, closer: string): void {
 }
 
 function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): boolean {
-  for (;;) {
+  for (let steps = 0; ; steps++) {
+    stream.limit(steps, MAX_NESTING, "indexes in a row");
     const endsLine = stream.skipTrivia();
     if (endsLine && boundary === "line") return true;
     const character = stream.current;
@@ -139,7 +143,9 @@ function scanName(stream: TokenStream, place: Place, text: string): void {
     node = { kind: "null", start, end, file, parent: undefined, isLegacy };
   } else {
     const steps = splitSteps(text, start);
-    if (isModernReference(steps)) stream.modernOnly(`\`${text}\``);
+    // Only a template file has names of one step in 0.11.
+    if (isModernReference(steps) || (steps.length === 1 && file.role === "configuration"))
+      stream.modernOnly(`\`${text}\``);
     if (/\.\d+[^\d.]/.test(text)) stream.legacyOnly("a name that starts with a digit");
     node = { kind: "reference", start, end, file, parent: undefined, isLegacy, steps };
   }

@@ -11,6 +11,8 @@ const CONTROL_ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", 
 const BYTE_ESCAPES = /(?:\\x[\da-fA-F]{2}|\\[0-3][0-7]{2})+/y;
 const UNICODE_ESCAPE = /\\u[\da-fA-F]{4}|\\U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y;
 const DIRECTIVE = /%\{~?\s*(?:if\b|for\s+[^\s,}]+(?:\s*,\s*[^\s}]+)?\s+in\b|(?:else|endif|endfor)(?=\s*~?\}))/y;
+/** 0.11 would take its quote for the end of the string around it. */
+const DIRECTIVE_WITH_STRING = /%\{~?\s*(?:if|for)\s[^"\\}\n]{1,200}"/y;
 const MARKED_END = /\s*~?\}/y;
 const INSIDE_INTERPOLATION: Place = { isLiteral: false, inValue: true, inInterpolation: true };
 
@@ -44,7 +46,7 @@ class TemplateScan {
       stream.modernOnly("a strip marker");
       stream.position++;
     }
-    const hasExpression = !/(?:else|endif|endfor)$/.test(opener);
+    const hasExpression = !isDirective || !/(?:else|endif|endfor)$/.test(opener);
     if (hasExpression) {
       this.#emitPiece(this.#hasExpression ? "," : OPERAND);
       if (!this.#hasExpression) stream.add("(");
@@ -74,6 +76,7 @@ class TemplateScan {
   }
 
   #emitPiece(symbol: string, isTemplatePiece = true): void {
+    this.stream.count();
     const node = symbol === OPERAND ? this.#node : undefined;
     const token: Token = {
       symbol,
@@ -135,6 +138,7 @@ function readQuotedText(stream: TokenStream, place: Place, rawBraces: { depth: n
       stream.fail("This string is never closed.", opening);
     }
     if (character === "$" || character === "%") {
+      if (isLegacy && stream.match(DIRECTIVE_WITH_STRING)) stream.fail("Only later engines have directives.");
       const marker = readMarker(stream, place.isLiteral);
       if (marker === undefined) return value;
       value += marker;
@@ -213,6 +217,8 @@ function decodeBytes(stream: TokenStream, escapes: string): string {
 export function scanHeredoc(stream: TokenStream, place: Place): void {
   const heredoc = findHeredoc(stream);
   const scan = new TemplateScan(stream, heredoc);
+  const strayReturn = stream.text.slice(heredoc.body.start, heredoc.body.end).search(/\r(?!\n)/);
+  if (strayReturn !== -1) stream.legacyOnly("a carriage return with no line feed", heredoc.body.start + strayReturn);
   stream.position = heredoc.body.start;
   scanUnquoted(scan, heredoc.body.end, place.isLiteral, heredocText(stream.text, heredoc, stream.isLegacy));
   stream.position = heredoc.body.end + heredoc.marker.length;

@@ -2,14 +2,18 @@
  * Masks a file: finds where each key and value starts and ends under either dialect's token rules, and emits tokens
  * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
  */
+import { MAX_NESTING } from "./limits.ts";
 import type { Label, WordNode } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
 import { scanLabel, scanString } from "./scan-string.ts";
+import { LimitError, ParseError } from "./source-file.ts";
 import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
 
 const WORD = /[\p{L}_][\p{L}\p{N}\p{M}_.-]*/uy;
 const ASCII_WORD = /[A-Za-z_][\w.-]*(?=[\s="{:])/y;
 const FOR_CLAUSE = /for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)/uy;
+const NEXT_ARGUMENT = /[\w-]+[ \t]*=(?!=)/y;
+const CONFLICT_MARKER = /<{7}|={7}|>{7}/y;
 const AFTER_KEY = /\s*(?:=(?!=)|[:{"#]|\/[/*]|[\p{L}_])/uy;
 
 /** Scans the file's entries, and calls back after each. */
@@ -18,7 +22,8 @@ export function scanFile(stream: TokenStream, onEntry: () => void): void {
   stream.skipTrivia();
   const isVariables = stream.file.role === "variables";
   while (stream.current !== undefined) {
-    const isLiteral = isVariables || stream.match(VARIABLE_BLOCK) !== undefined;
+    stream.blockType = stream.match(BLOCK_TYPE)?.replace('"', "");
+    const isLiteral = isVariables || stream.blockType === "variable";
     const { start, hasEquals } = scanEntry(stream, { isLiteral, inValue: false, inInterpolation: false }, true);
     if (hasEquals !== isVariables)
       stream.legacyOnly(hasEquals ? "a block written with `=`" : "a map written as a block", start);
@@ -26,7 +31,7 @@ export function scanFile(stream: TokenStream, onEntry: () => void): void {
   }
 }
 
-const VARIABLE_BLOCK = /"?variable\b/y;
+const BLOCK_TYPE = /"?\w+/y;
 
 /** Scans from `{` to `}`. */
 export function scanBraces(stream: TokenStream, place: Place): void {
@@ -108,23 +113,30 @@ interface ScannedEntry {
   readonly endsLine: boolean;
 }
 
-/** Reads an argument by 0.11's rules, and again by the newer ones if it shows newer syntax. */
+/** Reads an argument by 0.11's rules, and again by the newer ones if it shows newer syntax or only they can read it. */
 function scanEntry(stream: TokenStream, place: Place, isTopLevel: boolean): ScannedEntry {
-  const { position, sawModern, isLegacy, file } = stream;
-  const { legacyOnly } = file;
-  const tokenCount = stream.tokens.length;
-  stream.sawModern = false;
-  let entry = scanEntryOnce(stream, place, isTopLevel);
-  if (stream.sawModern && isLegacy && !sawModern) {
-    stream.position = position;
-    stream.tokens.length = tokenCount;
-    stream.isLegacy = false;
-    file.legacyOnly = legacyOnly;
-    entry = scanEntryOnce(stream, place, isTopLevel);
-    stream.isLegacy = true;
+  const { sawModern, isLegacy } = stream;
+  if (!isLegacy || sawModern) return scanEntryOnce(stream, place, isTopLevel);
+  const mark = stream.mark();
+  let failure: ParseError | undefined;
+  try {
+    const entry = scanEntryOnce(stream, place, isTopLevel);
+    if (!stream.sawModern) return entry;
+  } catch (error) {
+    if (!(error instanceof ParseError) || error instanceof LimitError) throw error;
+    failure = error;
   }
-  stream.sawModern = sawModern;
-  return entry;
+  stream.rewind(mark);
+  stream.isLegacy = false;
+  try {
+    if (failure) stream.modernOnly("text that 0.11 cannot read");
+    return scanEntryOnce(stream, place, isTopLevel);
+  } catch (error) {
+    throw failure && error instanceof ParseError && error.offset <= failure.offset ? failure : error;
+  } finally {
+    stream.isLegacy = true;
+    stream.sawModern = false;
+  }
 }
 
 function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): ScannedEntry {
@@ -132,20 +144,24 @@ function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): 
   const key = scanKey(stream, place);
   let brokeLine = stream.skipTrivia();
   while (stream.current !== "=" && stream.current !== "{" && stream.current !== ":") {
+    if (stream.current !== '"' && !stream.match(WORD)) failHeader(stream, key);
     key.labels ??= [];
-    key.labels.push(scanAnyLabel(stream));
+    stream.limit(key.labels.push(scanAnyLabel(stream)), MAX_NESTING, "labels");
     brokeLine = stream.skipTrivia() || brokeLine;
   }
 
   const hasEquals = stream.current !== "{";
   if (hasEquals) {
-    if (key.labels) stream.fail("A block with labels takes no `=`.");
+    if (key.labels) failHeader(stream, key);
     if (stream.current === ":") {
       if (!place.inValue) stream.expected("`=`");
       stream.modernOnly("`:` in a map");
     }
-    stream.take("=", 1);
-    brokeLine = stream.skipTrivia() || brokeLine;
+    const equals = stream.take("=", 1);
+    if (stream.skipTrivia()) {
+      if (stream.match(NEXT_ARGUMENT)) stream.fail("Expected a value, but found the end of the line.", equals.end);
+      brokeLine = true;
+    }
   } else {
     if (place.inValue) stream.legacyOnly("a block inside a value", start);
     stream.add("=");
@@ -173,11 +189,19 @@ function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): 
   return { start, hasEquals, endsLine };
 }
 
+/** Line breaks mean nothing to 0.11, so a header that lacks its `=` or `{` runs on. The fault is where its line ends. */
+function failHeader(stream: TokenStream, key: Token): never {
+  const words = [key, ...(key.labels ?? [])];
+  const last = words.find(({ end }, index) =>
+    stream.text.slice(end, words[index + 1]?.start ?? stream.position).includes("\n"),
+  );
+  if (last) stream.fail("Expected `=` or `{`, but found the end of the line.", last.end);
+  if (stream.current === "=") stream.fail("A block with labels takes no `=`.");
+  stream.expected("`=` or `{`");
+}
+
 function isOutputDescription(stream: TokenStream, key: Token): boolean {
-  if (key.node?.kind !== "word" || key.node.text !== "description") return false;
-  const { tokens } = stream;
-  const opener = tokens.findLast((token) => token.labels !== undefined);
-  return opener?.node?.kind === "word" && opener.node.text === "output";
+  return stream.blockType === "output" && /^"?description"?$/.test(stream.file.slice(key));
 }
 
 function scanKey(stream: TokenStream, place: Place): Token {
@@ -190,6 +214,7 @@ function scanKey(stream: TokenStream, place: Place): Token {
     const node: WordNode = { kind: "word", start, end: start + text.length, file, parent: undefined, isLegacy, text };
     return stream.take(OPERAND, text.length, node);
   }
+  if (stream.match(CONFLICT_MARKER)) stream.fail("This line is left from an unfinished merge.");
   if (stream.current === '"') {
     if (!place.inValue) stream.legacyOnly("a quoted argument name");
     scanString(stream, place);
@@ -208,7 +233,7 @@ function isWholeKey(stream: TokenStream, word: string): boolean {
 function scanAnyLabel(stream: TokenStream): Label {
   if (stream.current === '"') return scanLabel(stream);
   const start = stream.position;
-  const text = stream.match(WORD) ?? stream.expected("`=` or `{`");
+  const text = stream.match(WORD) as string;
   stream.position += text.length;
   return { start, end: stream.position, text, isQuoted: false };
 }

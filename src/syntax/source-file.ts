@@ -34,6 +34,9 @@ export class ParseError extends Error {
   }
 }
 
+/** The text is past a limit, whichever dialect reads it. */
+export class LimitError extends ParseError {}
+
 export class SourceFile {
   readonly path: string;
   readonly role: FileRole;
@@ -48,7 +51,10 @@ export class SourceFile {
   /** Every node, children before their parents. */
   readonly nodes: Node[] = [];
   readonly comments: Range[] = [];
+  /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */
+  readonly strayReturns = new Set<number>();
   readonly islands: Island[] = [];
+  tokenCount = 0;
   legacyOnly: Evidence | undefined;
   modernOnly: Evidence | undefined;
   #lineStarts: number[] | undefined;
@@ -74,11 +80,22 @@ export class SourceFile {
 
   /** Counts from 1. An offset within an island gives the start of its string. */
   position(offset: number): Position {
-    const island = offset > this.original.length && this.islands.find(({ decoded }) => offset <= decoded.end);
-    const at = island ? island.encoded.start : offset;
+    const at = this.islandAt(offset)?.encoded.start ?? offset;
     this.#lineStarts ??= lineStarts(this.original);
     const line = countAtMost(this.#lineStarts, at);
     return { line, column: at - (this.#lineStarts[line - 1] ?? 0) + 1 };
+  }
+
+  /** The island that holds this offset, if it lies past the original text. */
+  islandAt(offset: number): Island | undefined {
+    if (offset <= this.original.length) return undefined;
+    return this.islands[partition(this.islands, ({ decoded }) => decoded.end < offset)];
+  }
+
+  /** The island of a JSON string. */
+  islandOf(string: Range): Island | undefined {
+    const island = this.islands[partition(this.islands, ({ encoded }) => encoded.start < string.start)];
+    return island?.encoded === string ? island : undefined;
   }
 
   lineText(line: number): string {

@@ -1,6 +1,6 @@
-import { MAX_NESTING } from "./limits.ts";
+import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
 import type { Expression, Label, Range } from "./nodes.ts";
-import { ParseError, type SourceFile } from "./source-file.ts";
+import { type Evidence, LimitError, ParseError, type SourceFile } from "./source-file.ts";
 
 /** The one symbol that stands for every name, number and string in the masked text. */
 export const OPERAND = "a";
@@ -20,6 +20,15 @@ export interface Token extends Range {
   readonly isLegacy: boolean;
 }
 
+interface Mark {
+  readonly position: number;
+  readonly depth: number;
+  readonly tokens: number;
+  readonly tokenCount: number;
+  readonly comments: number;
+  readonly legacyOnly: Evidence | undefined;
+}
+
 /** A position in a file's text, the tokens so far, and what the text has shown of its dialect. */
 export class TokenStream {
   readonly file: SourceFile;
@@ -30,6 +39,8 @@ export class TokenStream {
   isLegacy: boolean;
   /** Whether the current argument has shown syntax that 0.11 lacks. */
   sawModern = false;
+  /** The type of the top-level block that is being read. */
+  blockType: string | undefined;
   #depth = 0;
 
   constructor(file: SourceFile, position: number) {
@@ -46,6 +57,7 @@ export class TokenStream {
   /** Emits the next `length` characters. */
   take(symbol: string, length: number = symbol.length, node?: Expression): Token {
     const start = this.position;
+    if (length > 0) this.count();
     this.position += length;
     const token = {
       symbol,
@@ -58,6 +70,15 @@ export class TokenStream {
     };
     this.tokens.push(token);
     return token;
+  }
+
+  /** Counts a token against the file's limit. */
+  count(): void {
+    if (++this.file.tokenCount <= MAX_TOKENS) return;
+    throw new LimitError(
+      0,
+      `This file has more than ${MAX_TOKENS / 1e6} million names, values and signs, which is the limit.`,
+    );
   }
 
   /** Emits a token that the grammar needs and the text lacks. */
@@ -76,8 +97,14 @@ export class TokenStream {
     let passedLineEnd = false;
     for (;;) {
       const character = text[this.position];
-      if (character === " " || character === "\t" || character === "\r") this.position++;
-      else if (character === "\n") {
+      if (character === " " || character === "\t") this.position++;
+      else if (character === "\r") {
+        if (text[this.position + 1] !== "\n") {
+          this.legacyOnly("a carriage return with no line feed");
+          this.file.strayReturns.add(this.position);
+        }
+        this.position++;
+      } else if (character === "\n") {
         passedLineEnd = true;
         this.position++;
       } else if (!((character === "#" || character === "/") && this.#skipComment())) return passedLineEnd;
@@ -96,9 +123,25 @@ export class TokenStream {
       this.position += comment.length;
     }
     const { comments } = this.file;
-    // Text that is scanned twice has its comments recorded once.
+    // A JSON string that is scanned twice has its comments recorded once.
     if ((comments.at(-1)?.start ?? -1) < start) comments.push({ start, end: this.position });
     return true;
+  }
+
+  mark(): Mark {
+    const { comments, legacyOnly, tokenCount } = this.file;
+    const { position, tokens } = this;
+    return { position, depth: this.#depth, tokens: tokens.length, tokenCount, comments: comments.length, legacyOnly };
+  }
+
+  /** Forgets all that was read since the mark, but for signs of the newer dialect. */
+  rewind(mark: Mark): void {
+    this.position = mark.position;
+    this.#depth = mark.depth;
+    this.tokens.length = mark.tokens;
+    this.file.tokenCount = mark.tokenCount;
+    this.file.comments.length = mark.comments;
+    this.file.legacyOnly = mark.legacyOnly;
   }
 
   legacyOnly(form: string, offset: number = this.position): void {
@@ -111,7 +154,11 @@ export class TokenStream {
   }
 
   enter(): void {
-    if (++this.#depth > MAX_NESTING) this.fail(`This nests more than ${MAX_NESTING} levels deep, which is the limit.`);
+    this.limit(++this.#depth, MAX_NESTING, "levels of nesting");
+  }
+
+  limit(count: number, most: number, what: string): void {
+    if (count > most) throw new LimitError(this.position, `This has more than ${most} ${what}, which is the limit.`);
   }
 
   leave(): void {
@@ -133,6 +180,7 @@ const LINE_COMMENT = /(?:#|\/\/)[^\n]*?(?=\r?\n|$)/y;
 function describe(point: number): string {
   const character = String.fromCodePoint(point);
   const code = `U+${point.toString(16).toUpperCase().padStart(4, "0")}`;
+  if (character === "\n" || character === "\r") return "the end of the line";
   if (/[!-~]/.test(character)) return `\`${character}\``;
   return /[\p{C}\p{Z}]/u.test(character) ? `the invisible character ${code}` : `\`${character}\` (${code})`;
 }

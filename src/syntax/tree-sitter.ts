@@ -51,7 +51,7 @@ async function loadParser(): Promise<Parser> {
 
 const parser: Parser = await loadParser();
 
-/** Masking leaves few distinct texts: most blocks differ only in their names and strings. */
+/** Masking leaves few distinct texts: most arguments differ only in their names and strings. */
 const shapes = new Map<string, Shape>();
 const MAX_CACHED_SHAPES = 20_000;
 const MAX_CACHED_LENGTH = 4000;

@@ -1,5 +1,6 @@
 /** Questions about nodes that need no more than the syntax. */
-import type { CallNode, EntryNode, Expression, Node, ObjectNode } from "./nodes.ts";
+import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode } from "./nodes.ts";
+import { partition } from "./source-file.ts";
 
 const NONE: readonly Node[] = [];
 
@@ -14,7 +15,7 @@ export function childrenOf(node: Node): readonly Node[] {
     case "call":
       return node.args;
     case "template":
-      return node.parts.flatMap((part) => (part.kind !== "text" && part.expression ? [part.expression] : []));
+      return interpolatedIn(node);
     case "attribute":
       return [node.target];
     case "index":
@@ -32,6 +33,12 @@ export function childrenOf(node: Node): readonly Node[] {
     default:
       return NONE;
   }
+}
+
+function interpolatedIn({ parts }: TemplateNode): Expression[] {
+  const expressions: Expression[] = [];
+  for (const part of parts) if (part.kind !== "text" && part.expression) expressions.push(part.expression);
+  return expressions;
 }
 
 /** The node and everything below it, parents first. */
@@ -90,7 +97,9 @@ export function isCall(node: Node | undefined, ...names: string[]): node is Call
 export function callAround(node: Expression): { readonly call: CallNode; readonly position: number } | undefined {
   const argument = outermost(node);
   const call = argument.parent;
-  return call?.kind === "call" ? { call, position: call.args.indexOf(argument) } : undefined;
+  return call?.kind === "call"
+    ? { call, position: partition(call.args, ({ start }) => start < argument.start) }
+    : undefined;
 }
 
 /** The last entry of that name, which is the one that 0.11 keeps. */

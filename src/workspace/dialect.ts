@@ -1,5 +1,6 @@
 /** Decides which dialect each file of a module is read in. The order of the evidence is in docs/dialects.md. */
 import { join } from "node:path";
+import { memoize } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
@@ -28,7 +29,7 @@ export interface DialectInputs {
   readonly repository: Repository;
   readonly from: Dialect | undefined;
   /** Finds forms that parse in both dialects but that only 0.11 runs, such as a map written as a block. */
-  readonly hasLegacyUsage: (file: SourceFile) => boolean;
+  readonly hasLegacyUsage: (file: SourceFile, mayUseNewerProviders: boolean) => boolean;
   readonly hasLegacyCaller: (folder: string) => boolean;
 }
 
@@ -55,8 +56,8 @@ export class DialectJudge {
     this.#inputs = inputs;
     const pinned = pinnedDialect(files.map((file) => file.as("0.11")));
     const stated = pinned ? { usual: pinned, evidence: "required_version" } : this.#statedDialect(folder);
-    const found = stated ?? this.#dialectOfSiblings(folder, files);
     this.#isStatedModern = stated?.usual === "0.12";
+    const found = stated ?? this.#dialectOfSiblings(folder, files);
     // A version file may be stale.
     this.#isStillLegacy = found.usual === "0.11" && found.evidence !== VERSION_FILE;
     this.verdict = { isAssumed: false, ...found, isMarked: pinned === "0.12", isStated: stated !== undefined };
@@ -74,9 +75,12 @@ export class DialectJudge {
     return from ?? (this.#isStillLegacy ? "0.11" : "doubtful");
   }
 
-  #showsLegacy(file: Readings): boolean {
-    return file.syntax === "legacy" || file.syntax === "mixed" || this.#inputs.hasLegacyUsage(file.as("0.11"));
-  }
+  readonly #showsLegacy: (file: Readings) => boolean = memoize((readings) => {
+    if (readings.syntax === "legacy" || readings.syntax === "mixed") return true;
+    const file = readings.as("0.11");
+    const looksModern = (this.#isStatedModern || readings.syntax === "modern") && !hasLegacyStyle(file);
+    return this.#inputs.hasLegacyUsage(file, looksModern);
+  });
 
   #statedDialect(folder: string): Evidence | undefined {
     const { repository, from } = this.#inputs;

@@ -2,9 +2,18 @@ import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statS
 import { basename, dirname, join } from "node:path";
 import type { FileChange } from "../migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
+import { roleOf } from "./file-names.ts";
 
 /** A file exists, but its content cannot be had as text. The message is for the user. */
-export class UnreadableError extends Error {}
+export class UnreadableError extends Error {
+  /** As much of the file as is text. */
+  readonly text: string;
+
+  constructor(message: string, text = "") {
+    super(message);
+    this.text = text;
+  }
+}
 
 export interface Listing {
   readonly files: readonly string[];
@@ -80,7 +89,10 @@ export class Disk {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch {}
     const names = (test: (entry: Dirent) => boolean): string[] => entries.filter(test).map((entry) => entry.name);
-    const links = names((entry) => entry.isSymbolicLink() && (this.stat(join(folder, entry.name))?.isFile() ?? false));
+    // A broken link to code is listed so that it gets an error: its module is not whole without it.
+    const leadsToFile = (name: string): boolean =>
+      this.stat(join(folder, name))?.isFile() ?? roleOf(name) === "configuration";
+    const links = names((entry) => entry.isSymbolicLink() && leadsToFile(entry.name));
     const unsaved = [...this.#buffers.keys()].filter((path) => dirname(path) === folder).map((path) => basename(path));
     const files = new Set([...names((entry) => entry.isFile()), ...links, ...unsaved]);
     return { files: [...files].sort(), folders: names((entry) => entry.isDirectory()).sort(), links };
@@ -115,13 +127,15 @@ function readText(path: string): string {
     if (statSync(path).size > MAX_FILE_BYTES) throw new UnreadableError(TOO_LARGE);
     bytes = readFileSync(path);
   } catch (error) {
-    throw error instanceof UnreadableError
-      ? error
-      : new UnreadableError(`This file cannot be read: ${(error as NodeJS.ErrnoException).code}.`);
+    if (error instanceof UnreadableError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    const isBrokenLink = code === "ENOENT" || code === "ELOOP";
+    throw new UnreadableError(isBrokenLink ? "This link leads to no file." : `This file cannot be read: ${code}.`);
   }
   try {
     return decoder.decode(bytes);
   } catch {
-    throw new UnreadableError("This file is not UTF-8 text, which every engine requires.");
+    const [readable] = bytes.toString().split("\uFFFD", 1);
+    throw new UnreadableError("This file is not UTF-8 text, which every engine requires.", readable);
   }
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Disk } from "./disk.ts";
@@ -50,14 +51,20 @@ export class IgnoreRules {
   #layersAt(folder: string): readonly Layer[] {
     let layers = this.#layers.get(folder);
     if (!layers) {
-      layers = folder === this.#root ? [] : this.#layersAt(dirname(folder));
-      const hasRules = this.#disk.list(folder).files.includes(".gitignore");
-      const text = hasRules ? this.#disk.readIfPossible(join(folder, ".gitignore")) : undefined;
-      if (text)
-        layers = [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }, ...layers];
+      layers = folder === this.#root ? this.#layerFrom(folder, ".git/info/exclude") : this.#layersAt(dirname(folder));
+      if (this.#disk.list(folder).files.includes(".gitignore"))
+        layers = [...this.#layerFrom(folder, ".gitignore"), ...layers];
       this.#layers.set(folder, layers);
     }
     return layers;
+  }
+
+  /** Unlike code, these files may have comments in any encoding. */
+  #layerFrom(folder: string, name: string): Layer[] {
+    const path = join(folder, name);
+    const text = this.#disk.stat(path)?.isFile() ? readFileSync(path, "utf8") : "";
+    const hasRules = /^[^#\s]/m.test(text);
+    return hasRules ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
   }
 }
 

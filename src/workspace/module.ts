@@ -1,3 +1,4 @@
+import { memoize } from "../memoize.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryNamed } from "../syntax/tree.ts";
@@ -45,9 +46,9 @@ export class Module {
     return this.#byAddress.get(address) ?? [];
   }
 
-  ofKind(kind: DeclarationKind): Declaration[] {
-    return this.declarations.filter((declaration) => declaration.kind === kind);
-  }
+  readonly ofKind: (kind: DeclarationKind) => readonly Declaration[] = memoize((kind) =>
+    this.declarations.filter((declaration) => declaration.kind === kind),
+  );
 
   /** The argument in force, which an override file may have set. */
   argument(declaration: Declaration, name: string): EntryNode | undefined {

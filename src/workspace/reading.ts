@@ -1,7 +1,7 @@
 /** Parses a file under each dialect that could apply, and says which of them accept it. */
 import type { Dialect } from "../migration.ts";
 import { parse } from "../syntax/parse.ts";
-import { type FileRole, ParseError, SourceFile } from "../syntax/source-file.ts";
+import { type FileRole, LimitError, ParseError, SourceFile } from "../syntax/source-file.ts";
 import { type Disk, UnreadableError } from "./disk.ts";
 import type { ReadFailure } from "./module.ts";
 
@@ -43,7 +43,7 @@ export class Readings {
       try {
         result = parse(this.path, this.#role, dialect, this.text);
       } catch (error) {
-        if (!(error instanceof ParseError)) throw error;
+        if (!(error instanceof ParseError) || error instanceof LimitError) throw error;
         result = error;
       }
       this.#parsed.set(dialect, result);
@@ -67,9 +67,12 @@ export function readFile(disk: Disk, path: string, role: FileRole): Readings | R
       cache.set(path, readings);
     }
     return readings;
-  } catch (error) {
+  } catch (thrown) {
+    // Within every limit, deep nesting and long chains together can still exhaust the stack.
+    const error = thrown instanceof RangeError ? new LimitError(0, "This file is too intricate to read.") : thrown;
     if (!(error instanceof ParseError || error instanceof UnreadableError)) throw error;
-    const offset = error instanceof ParseError ? error.offset : 0;
+    if (error instanceof UnreadableError) text = error.text;
+    const offset = error instanceof ParseError ? error.offset : text.length;
     return { file: new SourceFile(path, "plain", "0.11", text), offset, message: error.message };
   }
 }

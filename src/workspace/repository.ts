@@ -20,14 +20,15 @@ export class Repository {
   constructor(options: MigrateOptions) {
     const disk = new Disk(options.buffers);
     const cwd = disk.realPath(resolve(options.cwd ?? "."));
-    const given = (options.paths?.length ? options.paths : ["."]).flatMap((path) => expand(disk, cwd, path));
+    const found = (options.paths?.length ? options.paths : ["."]).flatMap((path) => expand(disk, cwd, path));
     this.disk = disk;
-    this.#givenFolders = given.filter((path) => disk.isFolder(path));
-    this.#givenFiles = new Set(given.filter((path) => !disk.isFolder(path)));
 
     const isProjectFolder = cwd !== homedir() && cwd !== dirname(cwd);
-    const homes = [...this.#givenFiles].map((file) => (isProjectFolder && isInside(file, cwd) ? cwd : dirname(file)));
-    const common = commonFolder([...this.#givenFolders, ...homes]);
+    const homeOf = ({ path, isFolder, isMatch }: Given): string => {
+      if (isFolder && !isMatch) return path;
+      return isProjectFolder && isInside(path, cwd) ? cwd : dirname(path);
+    };
+    const common = commonFolder(found.map(homeOf));
     const gitRoot = ancestorsOf(common).find((folder) => disk.stat(join(folder, ".git")));
     // A folder that is named outright is migrated even if git ignores it.
     const isOutsideGit = !gitRoot || new IgnoreRules(disk, gitRoot, []).ignores(common, true);
@@ -35,6 +36,9 @@ export class Repository {
     const fallback = statedRoot && isInside(common, statedRoot) && !gitRoot ? statedRoot : common;
     this.root = isOutsideGit && !(gitRoot && options.buffers) ? fallback : (gitRoot as string);
     this.#ignoreRules = new IgnoreRules(disk, this.root, options.exclude ?? []);
+    const given = found.filter(({ path, isFolder, isMatch }) => !isMatch || !this.#ignoreRules.ignores(path, isFolder));
+    this.#givenFolders = given.filter(({ isFolder }) => isFolder).map(({ path }) => path);
+    this.#givenFiles = new Set(given.filter(({ isFolder }) => !isFolder).map(({ path }) => path));
   }
 
   /** Every folder of the repository that is not ignored, parents first. */
@@ -104,12 +108,20 @@ function commonFolder(folders: readonly string[]): string {
   );
 }
 
+interface Given {
+  readonly path: string;
+  readonly isFolder: boolean;
+  /** A glob found it, so it was not named outright. */
+  readonly isMatch: boolean;
+}
+
 /** A path that exists is taken as it is, even if it holds glob characters. */
-function expand(disk: Disk, cwd: string, given: string): string[] {
+function expand(disk: Disk, cwd: string, given: string): Given[] {
+  const describe = (path: string, isMatch: boolean): Given => ({ path, isFolder: disk.isFolder(path), isMatch });
   const path = disk.realPath(resolve(cwd, given));
-  if (disk.isBuffer(path) || disk.isFolder(path)) return [path];
+  if (disk.isBuffer(path) || disk.isFolder(path)) return [describe(path, false)];
   if (disk.stat(path)) {
-    if (roleOf(basename(path))) return [path];
+    if (roleOf(basename(path))) return [describe(path, false)];
     throw new UsageError(`${given} is not a .tf, .tofu or .tfvars file.`);
   }
   const glob: typeof import("fast-glob") = createRequire(import.meta.url)("fast-glob");
@@ -124,5 +136,5 @@ function expand(disk: Disk, cwd: string, given: string): string[] {
     .map((match) => disk.realPath(match))
     .filter((match) => disk.isFolder(match) || roleOf(basename(match)));
   if (matches.length === 0) throw new UsageError(`${given} names no folder or Terraform file.`);
-  return matches;
+  return matches.map((match) => describe(match, true));
 }
