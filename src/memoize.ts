@@ -43,46 +43,47 @@ class Postponed<Key> {
  * stack is abandoned, computed from its far end first, and then tried again.
  */
 export function memoizeRecursion<Key, Result>(compute: (key: Key) => Result, onCycle: Result): (key: Key) => Result {
+  // A key that is being computed holds `onCycle` until it is done.
   const results = new Map<Key, Result>();
-  const active = new Set<Key>();
   let depth = 0;
 
   const step = (key: Key): Result => {
-    active.add(key);
+    results.set(key, onCycle);
     depth++;
     try {
       const result = compute(key);
       results.set(key, result);
       return result;
+    } catch (error) {
+      results.delete(key);
+      throw error;
     } finally {
       depth--;
-      active.delete(key);
     }
   };
 
   const drive = (first: Key): Result => {
-    const waiting = [first];
-    try {
-      while (waiting.length > 0) {
-        const key = waiting.at(-1) as Key;
-        try {
-          step(key);
-          waiting.pop();
-        } catch (error) {
-          if (!(error instanceof Postponed && error.owner === results)) throw error;
-          active.add(key);
-          waiting.push(error.key);
+    const waiting: Key[] = [];
+    for (let key = first; ; ) {
+      try {
+        const result = step(key);
+        if (waiting.length === 0) return result;
+        key = waiting.pop() as Key;
+      } catch (error) {
+        if (!(error instanceof Postponed && error.owner === results)) {
+          for (const abandoned of waiting) results.delete(abandoned);
+          throw error;
         }
+        results.set(key, onCycle);
+        waiting.push(key);
+        key = error.key;
       }
-    } finally {
-      for (const key of waiting) active.delete(key);
     }
-    return results.get(first) as Result;
   };
 
   return (key) => {
-    if (results.has(key)) return results.get(key) as Result;
-    if (active.has(key)) return onCycle;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Result;
     if (depth >= MAX_DEPTH) throw new Postponed(results, key);
     return depth === 0 ? drive(key) : step(key);
   };

@@ -35,6 +35,7 @@ export default defineTransform({
       else if (wanted === "int" || wanted === "float") {
         edits = toNumber(node, wanted, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
       } else if (needsString(node, analysis)) edits = toText(node, analysis);
+      if (edits.length === 0) return;
       change(node, edits, {
         meaning: `0.11 converted this to ${wanted === "int" ? "a whole number" : `a ${wanted ?? "string"}`}.`,
       });
@@ -56,7 +57,7 @@ function branchStrictness(branch: Expression, conditional: ConditionalNode, { af
 }
 
 /** Later engines turn a number or a bool into a string almost anywhere, but not in these places. */
-function needsString(node: Expression, { after }: Analysis): boolean {
+function needsString(node: Expression, { outline, after }: Analysis): boolean {
   const { parent } = node;
   const peers =
     parent?.kind === "conditional"
@@ -65,6 +66,7 @@ function needsString(node: Expression, { after }: Analysis): boolean {
         ? parent.args
         : [];
   if (peers.length === 0 && !isCall(parent, "length")) return false;
+  if (!(outline.of(node).types & (Type.unknown | Type.bool | (peers.length === 0 ? Type.number : 0)))) return false;
   const value = after.of(node);
   if (!isOnly(value, SCALAR) || value.types === Type.string) return false;
   if (peers.length === 0) return true;

@@ -49,7 +49,14 @@ export class Evaluator {
   }
 
   /** A cycle gives "unknown". */
-  readonly of: (node: Expression) => Value = memoizeRecursion(
+  readonly of: (node: Expression) => Value = (node) => {
+    if (node.kind !== "template") return this.#remembered(node);
+    const lone = loneInterpolation(node);
+    if (lone) return this.of(lone);
+    return this.#stage.outlineOf ? values.ANY_STRING : this.#remembered(node);
+  };
+
+  readonly #remembered: (node: Expression) => Value = memoizeRecursion(
     (node) => this.#stage.respell(node, this.unspelled(node)),
     UNKNOWN,
   );

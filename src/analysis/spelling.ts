@@ -5,7 +5,7 @@ import { declarationAround } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { isBareLiteral, isFlag } from "./legacy-types.ts";
 import { Use } from "./uses.ts";
-import { isOnly, SCALAR, Trait, Type, type Value } from "./value.ts";
+import { altered, isOnly, SCALAR, Trait, Type, type Value } from "./value.ts";
 import { SHOWS_FLAG_SPELLING } from "./variables.ts";
 
 export class Spelling {
@@ -39,7 +39,7 @@ export class Spelling {
   respell(node: Expression, value: Value): Value {
     if (!(value.types & (Type.number | Type.bool))) return value;
     const isString = this.isRespelledFlag(node) || this.isStringifiedElement(node, value);
-    return isString ? { ...value, types: Type.string, traits: value.traits & ~Trait.flag } : value;
+    return isString ? altered(value, Type.string, value.traits & ~Trait.flag) : value;
   }
 
   #isElement(node: Expression): boolean {

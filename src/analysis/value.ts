@@ -105,15 +105,20 @@ export function mapOf(
   );
 }
 
+export function altered({ texts, element, fields, schema }: Value, types: number, traits: number): Value {
+  return { types, traits, texts, element, fields, schema };
+}
+
 export function withTypes(value: Value, types: number): Value {
-  return value.types === types ? value : { ...value, types };
+  return value.types === types ? value : altered(value, types, value.traits);
 }
 
 export function withTraits(value: Value, traits: number): Value {
-  return (value.traits & traits) === traits ? value : { ...value, traits: value.traits | traits };
+  return (value.traits & traits) === traits ? value : altered(value, value.types, value.traits | traits);
 }
 
 export function union(all: readonly (Value | undefined)[], depth = 0): Value {
+  if (all.length === 1) return all[0] ?? NOTHING;
   const values = [...new Set(all)].filter((value): value is Value => value !== undefined && value !== NOTHING);
   if (values.length <= 1) return values[0] ?? NOTHING;
   if (depth > MAX_MERGE_DEPTH) return UNKNOWN;

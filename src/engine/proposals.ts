@@ -54,7 +54,16 @@ export class Proposer {
           const all = Array.isArray(edits) ? edits : [edits];
           if (all.length === 0) return;
           const { meaning, note, review, isRepeatable } = details ?? NO_DETAILS;
-          this.#proposals.push({ transform, module: this.#module, at, edits: all, meaning, note, review, isRepeatable });
+          this.#proposals.push({
+            transform,
+            module: this.#module,
+            at,
+            edits: all,
+            meaning,
+            note,
+            review,
+            isRepeatable,
+          });
         },
         note: (at, advice) => report("note", transform, at, advice),
         review: (at, advice) => report("review", transform, at, advice),

@@ -148,7 +148,8 @@ function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: M
 
 function describeChange({ transform, at, edits, meaning }: Proposal): Change {
   const paths = edits.length === 1 ? pathsOf(edits[0] as (typeof edits)[0]) : [...new Set(edits.flatMap(pathsOf))];
-  return { ...locate(at), transform: transform.id, paths, meaning };
+  const { path, line, column, endLine, endColumn } = locate(at);
+  return { path, line, column, endLine, endColumn, transform: transform.id, paths, meaning };
 }
 
 /** One change can make a file read as 0.12, so all that keeps the meaning of its files goes with it. */

@@ -72,7 +72,11 @@ export function headerOf({ file, entry, label }: Declaration): Range & { readonl
 export function declarationAround(node: Node): Declaration | undefined {
   const index = indexOf(node.file);
   for (let current: Node | undefined = node; current; current = current.parent) {
-    const declaration = index.get(current) ?? (current.kind === "entry" ? index.get(current.value) : undefined);
+    const { kind } = current;
+    if (kind !== "object" && kind !== "entry") continue;
+    const declaration =
+      index.get(current) ??
+      (kind === "entry" && (current === node || current.key === node) ? index.get(current.value) : undefined);
     if (declaration) return declaration;
   }
   return undefined;
