@@ -14,6 +14,7 @@ import {
 } from "../src/analysis/value.ts";
 import { binding, type Code, code, type Fragment, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
+import { convertLeaves } from "../src/rewrite/convert.ts";
 import type { Expression, ReferenceNode } from "../src/syntax/nodes.ts";
 import { isCall } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
@@ -51,7 +52,8 @@ export default defineTransform({
       const isSwitch = isFullyKnown(value) && value.texts.every(isWord) && !isCall(node, "element", "lookup");
       const digits = isSwitch
         ? binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? "1" : "0"`)
-        : inDigits(node, value, 1);
+        : convertLeaves(node, value, asDigit);
+      if (!digits) return;
       const sink = analysis.flow.describeSink(node) ?? "what reads it";
       change(node, rewrite(node, digits), {
         meaning: 'On 0.11 a "true" or "false" in this was read as "1" or "0".',
@@ -105,11 +107,6 @@ function wordPaths(value: Value): Path[] {
   return [...members].flatMap(([step, inner]) => wordPaths(inner).map((path) => [step, ...path]));
 }
 
-function inDigits(source: Fragment, value: Value, depth: number): Code {
-  if (!value.element) return code`lookup({ "true" = "1", "false" = "0" }, ${source}, ${source})`;
-  const [key, item] = depth === 1 ? ["key", "item"] : [`key${depth}`, `item${depth}`];
-  const inner = inDigits(item, value.element, depth + 1);
-  return value.types & Type.map
-    ? code`{ for ${key}, ${item} in ${source} : ${key} => ${inner} }`
-    : code`[for ${item} in ${source} : ${inner}]`;
+function asDigit(word: Fragment): Code {
+  return code`lookup({ "true" = "1", "false" = "0" }, ${word}, ${word})`;
 }

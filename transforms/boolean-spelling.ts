@@ -1,3 +1,4 @@
+import { isBareLiteral } from "../src/analysis/legacy-types.ts";
 import { Use } from "../src/analysis/uses.ts";
 import { binding, code, operand, respell, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
@@ -14,6 +15,15 @@ export default defineTransform({
   },
 
   visit: {
+    bool(item, { review, analysis }) {
+      if (!item.file.isJson || !item.isLegacy || item.parent?.kind !== "list" || !isBareLiteral(item)) return;
+      review(item, {
+        message: `0.11 skipped a ${item.value} in a JSON list. Later engines keep it, so ${analysis.flow.describeSink(item) ?? "the list"} gets one more element.`,
+        remedy: "Remove it to keep the old list.",
+        cause: item.parent,
+      });
+    },
+
     expression(node, { change, analysis }) {
       if (!analysis.spelling.isRespelledFlag(node)) return;
       if (node.kind !== "bool") {

@@ -1,13 +1,14 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { parameterOf } from "../src/analysis/functions.ts";
 import { constantText, couldBeTyped } from "../src/analysis/legacy-types.ts";
-import { isOnly, leafTypes, SCALAR, SEQUENCE, Type } from "../src/analysis/value.ts";
-import { code, respell, rewrite } from "../src/engine/edits.ts";
-import { toText } from "../src/rewrite/convert.ts";
+import { isOnly, leafTypes, SCALAR, Type } from "../src/analysis/value.ts";
+import { type Code, code, type Fragment, respell, rewrite } from "../src/engine/edits.ts";
+import { convertLeaves, toText } from "../src/rewrite/convert.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { CallNode, Expression } from "../src/syntax/nodes.ts";
 import { isCall, unwrap } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
+import { type Declaration, declarationAround } from "../src/workspace/declarations.ts";
 
 const meaning = "On 0.11 every number and boolean here was a string.";
 
@@ -30,6 +31,12 @@ export default defineTransform({
       });
     },
 
+    entry(entry, context) {
+      if (entry.name !== "value" || !entry.isLegacy) return;
+      const output = declarationAround(entry);
+      if (output?.kind === "output" && entry.parent === output.body) keepReadable(output, unwrap(entry.value), context);
+    },
+
     call(call, context) {
       const name = call.name.text;
       if (!call.isLegacy || !/^(?:jsonencode|contains|index|matchkeys)$/.test(name)) return;
@@ -39,6 +46,25 @@ export default defineTransform({
     },
   },
 });
+
+function asString(leaf: Fragment): Code {
+  return code`tostring(${leaf})`;
+}
+
+/** For numbers that reach an output's list or map without being written there, such as a splat of ports. */
+function keepReadable(output: Declaration, node: Expression, { change, review, analysis }: Context): void {
+  if (isOnly(analysis.outline.of(node), SCALAR) || !analysis.flow.isInRoot(output)) return;
+  const value = analysis.after.of(node);
+  if (value.types & SCALAR || !(leafTypes(value) & Type.number) || !analysis.remoteStates.mayBeRead(output)) return;
+  const strings = convertLeaves(node, value, asString);
+  if (strings) change(node, rewrite(node, strings), { meaning });
+  else {
+    review(node, {
+      message: `The numbers inside the output ${output.name} were strings on 0.11 ("443"), and now keep their type (443). That crashes any configuration that still reads this state with 0.11.`,
+      remedy: "Migrate those readers first, or convert the numbers with tostring().",
+    });
+  }
+}
 
 /** What `contains` or `index` looks for reads as a number or a bool, so a list that is not known may hold such. */
 function seeksTypedText(call: CallNode, { before }: Analysis): boolean {
@@ -52,7 +78,7 @@ function keepStrings(node: Expression, call: CallNode, { change, review, note, a
   const leaves = leafTypes(value);
   const isSought =
     call.name.text !== "jsonencode" && call.name.text !== "matchkeys" && node === unwrap(call.args[1] ?? node);
-  const isFlat = value.element !== undefined && isOnly(value.element, SCALAR);
+  const strings = convertLeaves(node, value, asString);
   if (isOnly(value, SCALAR) || isSought) change(node, toText(node, analysis), { meaning });
   else if (leaves & Type.unknown && seeksTypedText(call, analysis))
     change(node, rewrite(node, code`[for item in ${node} : tostring(item)]`), { meaning });
@@ -63,10 +89,7 @@ function keepStrings(node: Expression, call: CallNode, { change, review, note, a
         'Part of this value comes from outside the repository. Any number or boolean in it was encoded as a string on 0.11 ("256", "1"), and is now encoded as it is given.',
       remedy: "Give such values as strings to keep the same JSON.",
     });
-  } else if (isFlat && isOnly(value, SEQUENCE))
-    change(node, rewrite(node, code`[for item in ${node} : tostring(item)]`), { meaning });
-  else if (isFlat && isOnly(value, Type.map))
-    change(node, rewrite(node, code`{ for key, item in ${node} : key => tostring(item) }`), { meaning });
+  } else if (strings) change(node, rewrite(node, strings), { meaning });
   else {
     review(node, {
       message: `The numbers and booleans inside this value were strings on 0.11 ("256"), and now keep their types (256). That changes ${analysis.flow.describeSink(call) ?? "the result"}.`,

@@ -2,8 +2,18 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import { constantText, decimalText, legacyBoolean, legacyInteger, legacyTypeOf } from "../analysis/legacy-types.ts";
 import { isNonNegative, isWhole } from "../analysis/numbers.ts";
-import { isOnly, SCALAR, Type } from "../analysis/value.ts";
-import { binding, code, type Edit, joinCode, operand, respell, rewrite } from "../engine/edits.ts";
+import { isOnly, SCALAR, SEQUENCE, Type, type Value } from "../analysis/value.ts";
+import {
+  binding,
+  type Code,
+  code,
+  type Edit,
+  type Fragment,
+  joinCode,
+  operand,
+  respell,
+  rewrite,
+} from "../engine/edits.ts";
 import { Precedence } from "../engine/precedence.ts";
 import type { BinaryNode, Expression } from "../syntax/nodes.ts";
 import { callAround, isCall, unwrap } from "../syntax/tree.ts";
@@ -100,6 +110,20 @@ export function fromOctalOrHex(expression: Expression, analysis: Analysis): Edit
     ...(texts.some((text) => /x/i.test(text)) ? [code`parseint(join("", regex("^(-?)0[xX](.+)$", ${node})), 16)`] : []),
   ];
   return readings.length > 0 ? [rewrite(node, code`try(${joinCode(readings, ", ")}, tonumber(${node}))`)] : [];
+}
+
+/** Converts every scalar in a value. Gives nothing where they lie at different depths, or within nested blocks. */
+export function convertLeaves(
+  source: Fragment,
+  value: Value,
+  convert: (leaf: Fragment) => Code,
+  depth = 1,
+): Code | undefined {
+  if (isOnly(value, SCALAR)) return convert(source);
+  const [key, item] = depth === 1 ? ["key", "item"] : [`key${depth}`, `item${depth}`];
+  const inner = value.element && convertLeaves(item, value.element, convert, depth + 1);
+  if (inner && isOnly(value, SEQUENCE)) return code`[for ${item} in ${source} : ${inner}]`;
+  return inner && isOnly(value, Type.map) ? code`{ for ${key}, ${item} in ${source} : ${key} => ${inner} }` : undefined;
 }
 
 /** Replaces `x == "true"` and its kin with `x` or `!x`. `constant` is the boolean that the other side stands for. */
