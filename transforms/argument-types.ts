@@ -56,6 +56,8 @@ function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
   const destination = analysis.flow.destinationOf(entry);
   const [variable] = destination?.kind === "variable" ? destination.variables : [];
   if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
+  // A number keeps a variable with no default from becoming a bool.
+  if (analysis.variables.isUndecided(variable) && !analysis.variables.defaultOf(variable)) return [];
   // A caller's quoted "true" converts by itself, and finding out whether it must would mean reading every other caller.
   const isOwnLiteral = declarationAround(entry)?.kind !== "module" && constantText(entry.value) !== undefined;
   if (!isOwnLiteral && !(analysis.outline.of(entry.value).types & Type.number)) return [];

@@ -26,7 +26,7 @@ export class References {
   }
 
   /** One for each module that the file is part of. */
-  resolveAll(reference: ReferenceNode): Resolution[] {
+  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoize((reference) => {
     const isSelf = reference.steps[0]?.text === "self";
     const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
     if (address === undefined) return [];
@@ -37,7 +37,7 @@ export class References {
       if (declaration) resolutions.push({ module, declaration, rest });
     }
     return resolutions;
-  }
+  });
 
   resolve(node: Node): Resolution | undefined {
     return node.kind === "reference" ? this.resolveAll(node)[0] : undefined;

@@ -57,11 +57,12 @@ export class Variables {
   /** Its own declaration does not rule that out. */
   mayBecomeBool(variable: Declaration): boolean {
     if (!this.isUndecided(variable)) return this.statedTypeOf(variable).type === "bool";
-    const fallback = this.#defaultOf(variable);
-    return fallback ? BOOLEAN_TEXT.test(constantText(fallback) ?? "") : this.legacyKindOf(variable) === "string";
+    const fallback = this.defaultOf(variable);
+    if (!fallback) return this.legacyKindOf(variable) === "string";
+    return fallback.kind === "bool" || /^(?:true|false)$/.test(literalText(fallback) ?? "");
   }
 
-  #defaultOf(variable: Declaration): Expression | undefined {
+  defaultOf(variable: Declaration): Expression | undefined {
     return this.#analysis.workspace.modulesOf(variable.file)[0]?.argument(variable, "default")?.value;
   }
 
@@ -84,7 +85,7 @@ export class Variables {
     if (declared === "string" || declared === "list" || declared === "map") return declared;
     const kindOf = ({ kind }: Expression): "list" | "map" | undefined =>
       kind === "list" ? kind : kind === "object" ? "map" : undefined;
-    const fallback = this.#defaultOf(variable);
+    const fallback = this.defaultOf(variable);
     if (fallback) return kindOf(fallback) ?? "string";
     // 0.11 could validate a module that takes a list here, though never apply it. Its uses show what was meant.
     const { flow, shapes } = this.#analysis;
@@ -125,6 +126,7 @@ export class Variables {
     const uses = this.#analysis.uses.ofDeclaration(variable);
     if (uses & SHOWS_FLAG_SPELLING) return false;
     const given = this.#analysis.before.inputsOf(variable);
+    if (given.types & Type.number && !this.defaultOf(variable)) return false;
     const spellings = uses & (Use.number | Use.numberTest) ? /^[01]$/ : BOOLEAN_TEXT;
     return has(given, Trait.flag) && !has(given, Trait.computed) && given.texts.every((text) => spellings.test(text));
   }
