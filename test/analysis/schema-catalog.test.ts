@@ -92,7 +92,7 @@ test("a later release adds optional fields to blocks, and never to an attribute'
     disk: blocks({ kind: { type: "string", isRequired: true } }),
     rule: rule({ note: string }),
   });
-  const disk = blocks({ kind: { type: "string", isRequired: false } });
+  const disk = blocks({ kind: { type: "string", isRequired: false, isLater: true } });
   assert.equal(fillIn(old, later), object({ size: string, disk, rule: rule({}) }));
 });
 

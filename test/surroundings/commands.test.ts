@@ -46,7 +46,7 @@ test("a pin is compared as far as it goes", () => {
 
 test("the YAML reader loads only for a pipeline that names Terraform", () => {
   const spy =
-    'process.on("exit", () => console.error(Object.keys(require.cache).some((path) => /node_modules.yaml./.test(path))));';
+    'process.on("exit", () => console.error("%s", Object.keys(require.cache).some((path) => /node_modules.yaml./.test(path))));';
   const loads = (pipeline, ...args) =>
     withFiles({ "main.tf": "", ".gitlab-ci.yml": pipeline, "spy.cjs": spy }, (cwd) => {
       const command = ["--require", "./spy.cjs", ...COMMAND, "--to", "opentofu", ...args];

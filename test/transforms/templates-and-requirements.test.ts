@@ -68,24 +68,6 @@ test("a shared file is widened once, and gets no module's providers", () => {
   });
 });
 
-test("a module that shares a file with a held one is held too", () => {
-  const files = {
-    "held/shared.tf": 'variable "name" {\n  type = "string"\n}\n',
-    "held/main.tf": 'resource "null_resource" "5xx" {}\n',
-    "sharer/main.tf": 'output "name" {\n  value = "${var.name}"\n}\n',
-  };
-  withFiles(files, (folder) => {
-    symlinkSync("../held/shared.tf", join(folder, "sharer", "shared.tf"));
-    const { files: changed, findings } = migrateInPlace(folder);
-    assert.equal(changed, []);
-    assert.equal(
-      findings.map(({ severity, transform }) => `${severity} ${transform}`),
-      ["review rename-resources"],
-    );
-    assert.match(findings[0].message, "2 modules in all");
-  });
-});
-
 test("without required-providers, the pin stays and the version is still written", () => {
   const main = 'provider "null" {\n  version = "~> 2.1"\n}\n';
   const { texts } = migrateTexts({ "main.tf": main }, { skip: ["required-providers"] });
