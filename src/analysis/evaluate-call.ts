@@ -111,10 +111,14 @@ const RULES: Readonly<Record<string, Rule>> = {
     const traits = map.fields && !has(map, Trait.otherKeys) ? 0 : Trait.computed;
     return listOf(values.scalar(Type.string, [...(map.fields?.keys() ?? [])], traits));
   },
-  lookup: ([map = UNKNOWN, key = UNKNOWN, fallback]) => {
+  lookup: ([map = UNKNOWN, key = UNKNOWN, fallback], { args }) => {
     const found = values.memberAt(map, key);
     // A typed map converts the default to the type of its elements, and an object does not.
-    return unified(union([found, fallback]));
+    const result = unified(union([found, fallback]));
+    const isVariable = args[0]?.kind === "reference" && args[0].steps[0]?.text === "var";
+    return isVariable && has(map, Trait.uniform) && map.element?.types === Type.string
+      ? values.withTypes(result, Type.string)
+      : result;
   },
   coalesce: (args) => {
     const last = args.findIndex((arg) => !has(arg, Trait.empty));

@@ -1,7 +1,7 @@
 /** Decides which numbers and booleans become the strings that 0.11 made of them. */
-import type { Expression } from "../syntax/nodes.ts";
+import type { Expression, Node } from "../syntax/nodes.ts";
 import { callAround, outermost, unwrap } from "../syntax/tree.ts";
-import { declarationAround } from "../workspace/declarations.ts";
+import { declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { isBareLiteral, isFlag } from "./legacy-types.ts";
 import { Use } from "./uses.ts";
@@ -25,7 +25,7 @@ export class Spelling {
     return (uses.of(node) & SHOWS_FLAG_SPELLING & ~(isStoredAsWritten ? Use.mingledOutput : 0)) !== 0;
   }
 
-  /** An element of a list or map that must be made a string, because something can see its type. */
+  /** An output, or an element of a list or map, that must be made a string, because something can see its type. */
   isStringifiedElement(node: Expression, value?: Value): boolean {
     if (!node.isLegacy || unwrap(node) !== node || !this.#isElement(node) || isFlag(node)) return false;
     const { uses, scope, outline, after } = this.#analysis;
@@ -47,9 +47,8 @@ export class Spelling {
     if (call) return call.name.text === "list" || (call.name.text === "map" && position % 2 === 1);
     const written = outermost(node);
     const { parent } = written;
-    return (
-      parent?.kind === "list" ||
-      (parent?.kind === "entry" && parent.value === written && this.#analysis.slots.of(parent).form === "map-entry")
-    );
+    if (parent?.kind !== "entry" || parent.value !== written) return parent?.kind === "list";
+    if (parent.name === "value" && declarationAt(parent.parent as Node)?.kind === "output") return true;
+    return this.#analysis.slots.of(parent).form === "map-entry";
   }
 }

@@ -1,7 +1,7 @@
 /** Follows a value forwards, to everything that observes it. A conversion is needed only where a difference shows. */
 import { memoize, memoizeRecursion } from "../memoize.ts";
 import type { BinaryNode, CallNode, EntryNode, Expression } from "../syntax/nodes.ts";
-import { unwrap } from "../syntax/tree.ts";
+import { positionAmong, unwrap } from "../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { hasMapName } from "./conventions.ts";
@@ -164,7 +164,7 @@ export class Uses {
 
   #inCall(node: Expression, call: CallNode, path: Path): number {
     const name = call.name.text;
-    const position = call.args.indexOf(node);
+    const position = positionAmong(call.args, node);
     const isWhole = path.length === 0;
     const handedOn = (inner: Path, whole: number): number => (isWhole ? whole : mingled(this.of(call, inner)));
     const ordered = Use.asList | Use.order;
@@ -302,7 +302,11 @@ function converted(node: Expression): number {
 
 function compared(node: Expression, comparison: BinaryNode): number {
   const other = node === comparison.left ? comparison.right : comparison.left;
-  if (!comparison.isLegacy) return unwrap(other).kind === "bool" ? Use.condition : Use.text | Use.otherTest;
+  if (!comparison.isLegacy) {
+    // Newer code that compares with a string, such as a reader of remote state, counts on getting one.
+    const { kind } = unwrap(other);
+    return kind === "bool" ? Use.condition : Use.text | Use.otherTest | (kind === "template" ? Use.typed : 0);
+  }
   if (legacyTypeOf(comparison.left) !== "string") return converted(node);
   const text = constantText(other);
   if (text === "true" || text === "false") return Use.wordTest;

@@ -23,6 +23,8 @@ export const Trait = {
   sensitive: 64,
   /** It comes from a variable that only callers outside the repository give real values. */
   outside: 128,
+  /** A list or map whose declared type converts every element, and so the default of a `lookup` too. */
+  uniform: 256,
 } as const;
 
 /** What anything made from a value takes over. */
@@ -233,13 +235,20 @@ export function leafTypes(value: Value | undefined): number {
 
 /** The value after an engine has converted it to a declared type. */
 export function convert(value: Value, type: Field): Value {
-  if (type.type === "any") return value.types ? value : withTypes(value, Type.unknown);
+  if (type.type === "any")
+    return value.types ? altered(value, value.types, value.traits & ~Trait.uniform) : withTypes(value, Type.unknown);
   if (type.type === "object") return { ...withTypes(value, Type.map), schema: type };
   if (!type.element) return withTypes(value, TYPE_BITS[type.type]);
   const { element } = type;
   const fields = value.fields && new Map([...value.fields].map(([key, field]) => [key, convert(field, element)]));
   const elements = value.element ?? makeValue(0, Trait.unset | Trait.empty | Trait.otherKeys);
-  return makeValue(TYPE_BITS[type.type], value.traits, [], convert(elements, element), fields);
+  return makeValue(
+    TYPE_BITS[type.type],
+    (value.traits & ~Trait.uniform) | (element.type === "any" ? 0 : Trait.uniform),
+    [],
+    convert(elements, element),
+    fields,
+  );
 }
 
 /** The member for each value that the key can take. */
