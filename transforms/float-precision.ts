@@ -33,6 +33,16 @@ export default defineTransform({
       change(operation, edits, { meaning: "0.11 rounded this to 64 bits." });
     },
 
+    call(call, { change, analysis }) {
+      if (!call.isLegacy || !isCall(call, "format", "formatlist")) return;
+      // 0.15 is a little less than that in 64 bits, so "%.1f" gave 0.1.
+      const floats = call.args.map(unwrap).filter((argument) => legacyTypeOf(argument) === "float");
+      const inexact = floats.filter((float) => !isRounded(float) && !isExactInBinary(float, analysis));
+      const mayTie = (float: Expression): boolean => analysis.before.of(float).texts.some((text) => text.endsWith("5"));
+      const edits = inexact.filter(mayTie).map((float) => rewrite(float, code`pow(${float}, 1)`));
+      change(call, edits, { meaning: "0.11 rounded this to 64 bits before it printed it." });
+    },
+
     expression(expression, { change, analysis }) {
       if (!expression.isLegacy || legacyTypeOf(expression) !== "float" || legacyTypeWanted(expression) !== "string")
         return;

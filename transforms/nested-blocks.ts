@@ -1,9 +1,17 @@
-import type { Field } from "../src/analysis/schema/field.ts";
-import { has, isOnly, member, SEQUENCE, Trait, Type, UNKNOWN, type Value } from "../src/analysis/value.ts";
-import { type Code, code, type Fragment, joinCode, onOneLine, remove, replace, span } from "../src/engine/edits.ts";
+import type { Shape } from "../src/analysis/shapes.ts";
+import { has, member, Trait, UNKNOWN } from "../src/analysis/value.ts";
+import { type Code, code, insert, joinCode, onOneLine, remove, replace, rewrite, span } from "../src/engine/edits.ts";
+import {
+  type DynamicBlock,
+  hasKnownKeys,
+  planDynamicBlock,
+  printDynamicBlock,
+  printJsonMembers,
+} from "../src/rewrite/dynamic-blocks.ts";
 import { commentLines, removeEntry } from "../src/rewrite/entries.ts";
 import { placeItems } from "../src/rewrite/items.ts";
 import type { EntryNode, Expression } from "../src/syntax/nodes.ts";
+import { loneInterpolation } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -23,10 +31,7 @@ export default defineTransform({
       const items = value.kind === "list" ? value.items : [value];
       if (file.isJson) {
         if (name === "//" || items.every(({ kind }) => kind === "object")) return;
-        context.review(entry.key, {
-          message: `An expression cannot stand for the ${name} blocks on later engines, and tflift writes no dynamic blocks in JSON.`,
-          remedy: `Write "dynamic": { "${name}": { "for_each": …, "content": … } }.`,
-        });
+        writeJsonBlock(entry, items, context);
       } else if (value.kind === "object") context.change(entry.key, remove({ file, ...equals }));
       else if (items.length === 0) context.change(entry.key, removeEntry(entry));
       else {
@@ -46,11 +51,41 @@ export default defineTransform({
   },
 });
 
-function dynamicBlockFor(entry: EntryNode, source: Expression, { analysis, review, note }: Context): Code {
+function dynamicBlockFor(entry: EntryNode, source: Expression, context: Context): Code {
+  const shape = shapeOf(entry, source, context);
+  const collection = shape === "list" ? onOneLine(source) : shape ? code`[${source}]` : code`flatten([${source}])`;
+  return printDynamicBlock(planFor(entry, source, context), collection);
+}
+
+function writeJsonBlock(entry: EntryNode, [source, ...others]: readonly Expression[], context: Context): void {
+  const { file, key, value, name } = entry;
+  const expression = source && loneInterpolation(source);
+  if (!expression || others.length > 0) {
+    context.review(key, {
+      message: `An expression cannot stand among the ${name} blocks on later engines, so they reject this.`,
+      remedy: `Write "dynamic": { "${name}": { "for_each": …, "content": … } } for it.`,
+    });
+    return;
+  }
+  const collection = shapeOf(entry, source, context) === "list" ? expression : code`flatten([${expression}])`;
+  context.change(key, [
+    replace(key, `"dynamic": { "${name}": { "for_each"`),
+    ...(value === source && collection === expression
+      ? []
+      : [rewrite(value, { ...code`\${${collection}}`, isJsonString: true })]),
+    insert(file, value.end, `, ${printJsonMembers(planFor(entry, source, context))} } }`),
+  ]);
+}
+
+function shapeOf(entry: EntryNode, source: Expression, { analysis }: Context): Shape | undefined {
+  return analysis.shapes.of(source) ?? (source === entry.value ? "list" : undefined);
+}
+
+function planFor(entry: EntryNode, source: Expression, context: Context): DynamicBlock {
+  const { analysis, review, note } = context;
   const { field } = analysis.slots.of(entry);
   const value = analysis.before.of(source);
-  const shape = analysis.shapes.of(source) ?? (source === entry.value ? "list" : undefined);
-  const collection = shape === "list" ? onOneLine(source) : shape ? code`[${source}]` : code`flatten([${source}])`;
+  const shape = shapeOf(entry, source, context);
   const element = shape === "map" ? value : member(value);
   const known = has(value, Trait.outside | Trait.unset) ? UNKNOWN : element;
   const schema = field?.element ?? field;
@@ -65,53 +100,5 @@ function dynamicBlockFor(entry: EntryNode, source: Expression, { analysis, revie
       remedy: "Fill in `content`, or run again with `--schema` and the output of `terraform providers schema -json`.",
     });
   }
-  return dynamicBlock(entry.name ?? "", collection, schema, known, []);
-}
-
-function hasKnownKeys(value: Value): value is Value & { readonly fields: NonNullable<Value["fields"]> } {
-  return value.types === Type.map && value.fields !== undefined && !has(value, Trait.otherKeys | Trait.unset);
-}
-
-/** `outer` holds the iterators that are in use, since a block may have the name of one around it. */
-function dynamicBlock(
-  name: string,
-  collection: Fragment,
-  schema: Field | undefined,
-  element: Value,
-  outer: readonly string[],
-): Code {
-  const iterator =
-    outer.includes(name) || /^(?:var|local|module|data|path|self|count|each|terraform)$/.test(name)
-      ? `${name}_${outer.length + 1}`
-      : name;
-  const settable = [...(schema?.fields ?? [])]
-    .filter(([, field]) => !field.isReadOnly && !field.isLater)
-    .map(([key]) => key);
-  const keys = hasKnownKeys(element) ? [...element.fields.keys()] : settable;
-  const isNested = (key: string): boolean => {
-    const field = schema?.fields?.get(key);
-    return Boolean(field?.isBlock || (field?.element?.type === "object" && field.type !== "map"));
-  };
-
-  const lines = keys
-    .filter((key) => !isNested(key))
-    .map((key) => {
-      const isSure = schema?.fields?.get(key)?.isRequired;
-      return `${key} = ${isSure ? `${iterator}.value.${key}` : `lookup(${iterator}.value, "${key}", null)`}`;
-    });
-  const blocks = keys.filter(isNested).map((key) => {
-    const field = schema?.fields?.get(key);
-    const inner = hasKnownKeys(element) ? member(element, key) : UNKNOWN;
-    const read = `try(${iterator}.value.${key}, [])`;
-    // 0.11 took one map for a list of one.
-    const isList = isOnly(inner, SEQUENCE);
-    const items = isList ? member(inner) : inner.types === Type.map ? inner : UNKNOWN;
-    return dynamicBlock(key, isList ? read : `flatten([${read}])`, field?.element ?? field, items, [
-      ...outer,
-      iterator,
-    ]);
-  });
-  const content = joinCode([...(lines.length > 0 ? [lines.join("\n")] : []), ...blocks], "\n\n");
-  const renamed = iterator === name ? "" : `iterator = ${iterator}\n`;
-  return code`dynamic "${name}" {\nfor_each = ${collection}\n${renamed}\ncontent {\n${content}\n}\n}`;
+  return planDynamicBlock(entry.name ?? "", schema, known);
 }
