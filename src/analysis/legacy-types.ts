@@ -3,7 +3,7 @@
  * count as "string" here. Int, float and bool exist only within one interpolation.
  */
 import type { BinaryNode, ConditionalNode, Expression, Node } from "../syntax/nodes.ts";
-import { callAround, literalText, unwrap } from "../syntax/tree.ts";
+import { callAround, literalText, positionAmong, unwrap } from "../syntax/tree.ts";
 import { isLegacyType, type LegacyType, parameterOf, signatureOf } from "./functions.ts";
 
 const ARITHMETIC: ReadonlySet<string> = new Set(["+", "-", "*", "/", "%"]);
@@ -105,7 +105,7 @@ export function legacyTypeWanted(node: Expression): LegacyType | undefined {
     case "conditional":
       return node === parent.condition ? "bool" : legacyTypeOf(parent);
     case "call": {
-      const position = parent.args.indexOf(node);
+      const position = positionAmong(parent.args, node);
       const parameter =
         parent.name.text === "lookup" && position === 2 ? "string" : parameterOf(parent.name.text, position);
       return isLegacyType(parameter) ? parameter : undefined;

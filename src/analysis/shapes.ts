@@ -1,6 +1,6 @@
 /** Whether a value that is not known is a string, a list or a map, by what the code does with it. */
 import type { Expression, ReferenceNode } from "../syntax/nodes.ts";
-import { loneInterpolation, outermost, unwrap } from "../syntax/tree.ts";
+import { loneInterpolation, outermost, positionAmong, unwrap } from "../syntax/tree.ts";
 import type { Analysis } from "./analysis.ts";
 import { isLegacyType, parameterOf } from "./functions.ts";
 import { legacyTypeWanted } from "./legacy-types.ts";
@@ -55,7 +55,7 @@ export class Shapes {
     const node = outermost(expression);
     const { parent } = node;
     if (parent?.kind === "call") {
-      const position = parent.args.indexOf(node);
+      const position = positionAmong(parent.args, node);
       const parameter = parameterOf(parent.name.text, position);
       if (isLegacyType(parameter)) return "string";
       if (parameter === "other") return position === 0 ? FIRST_ARGUMENTS[parent.name.text] : undefined;

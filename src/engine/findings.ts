@@ -5,7 +5,8 @@ import { isSuppressed } from "./suppressions.ts";
 
 const MAX_EXCERPT = 400;
 
-export const FAULT_REMEDY = "This is a fault in tflift. Migrate that place by hand, run again, and report it.";
+export const FAULT_REMEDY =
+  "Migrate that place by hand and run again. If 0.11 accepts it as it is, report this as a fault in tflift.";
 
 export function locate({ file, start, end }: Span): Location {
   const { line, column } = file.position(start);

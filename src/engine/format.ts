@@ -168,7 +168,7 @@ function printItems(text: string, cells: Cells, from: number, to: number): strin
 }
 
 function spaceBetween(text: string, earlier: Item | undefined, left: Item, right: Item): string {
-  if (!left.token || !right.token) return " ";
+  if (!left.token || !right.token) return right.token?.symbol === "," && !right.token.isTemplatePiece ? "" : " ";
   const opensInterpolation = left.token.isTemplatePiece && left.token.symbol !== ")";
   const closesInterpolation = right.token.isTemplatePiece && right.token.symbol !== OPERAND;
   const [before, after] = [left.token.symbol, right.token.symbol];

@@ -1,7 +1,7 @@
 /** Adds and removes whole arguments and blocks, and leaves the lines and comments around them as they are. */
 import { code, type Edit, type Fragment, insert, remove, replace, type Span, span } from "../engine/edits.ts";
 import type { EntryNode, Node, ObjectNode } from "../syntax/nodes.ts";
-import { isInsideInterpolation } from "../syntax/tree.ts";
+import { isInsideInterpolation, positionAmong } from "../syntax/tree.ts";
 
 /** A line break within a comment ends no argument, and so does not count. */
 export function hasLineBreak(file: Node["file"], start: number, end: number): boolean {
@@ -54,7 +54,7 @@ export function removeEntry(entry: EntryNode, moved: readonly Span[] = []): Edit
   const { text } = file;
   if (file.isJson) return remove(jsonEntryWithComma(entry));
   const end = entry.comma?.end ?? entry.end;
-  const comments = commentLines(entry, moved);
+  const comments = commentLines(span(file, entry.start, end), moved);
   const lineEnd = startsLine(entry) ? matchEnd(REST_OF_LINE, text, end) : undefined;
   if (comments) return replace(span(file, entry.start, end), lineEnd === undefined ? comments : comments.trimEnd());
   if (lineEnd === undefined)
@@ -68,7 +68,7 @@ export function removeEntry(entry: EntryNode, moved: readonly Span[] = []): Edit
 
 function jsonEntryWithComma(entry: EntryNode): Span {
   const { entries } = entry.parent as ObjectNode;
-  const index = entries.indexOf(entry);
+  const index = positionAmong(entries, entry);
   const [previous, next] = [entries[index - 1], entries[index + 1]];
   return next ? span(entry.file, entry.start, next.start) : span(entry.file, previous?.end ?? entry.start, entry.end);
 }
@@ -86,7 +86,7 @@ export function addEntry(body: ObjectNode, line: Fragment, previous?: EntryNode)
   }
   const after = previous ? (previous.comma?.end ?? previous.end) : body.start + 1;
   const [first] = entries;
-  const next = previous ? entries[entries.indexOf(previous) + 1] : first;
+  const next = previous ? entries[positionAmong(entries, previous) + 1] : first;
   const limit = next?.start ?? body.end - 1;
   const trailing = file
     .commentsIn({ start: after, end: limit })

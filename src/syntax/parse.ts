@@ -25,8 +25,14 @@ export function parse(path: string, role: FileRole, reading: Dialect, text: stri
 
 /** Scanning alone is many times cheaper than building nodes, so a file past the limit is refused quickly. */
 function refuseIfTooDense(role: FileRole, reading: Dialect, text: string): void {
-  const stream = new TokenStream(new SourceFile("", role, reading, text), 0);
-  scanFile(stream, () => stream.tokens.splice(0));
+  scanFile(new CountingStream(new SourceFile("", role, reading, text), 0), () => {});
+}
+
+/** Keeps only the last token, which is as far back as scanning looks. */
+class CountingStream extends TokenStream {
+  override emit(token: Token): void {
+    this.tokens[0] = token;
+  }
 }
 
 /** Reads a template file. Throws a `ParseError`. */

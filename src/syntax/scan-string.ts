@@ -12,7 +12,7 @@ const BYTE_ESCAPES = /(?:\\x[\da-fA-F]{2}|\\[0-3][0-7]{2})+/y;
 const UNICODE_ESCAPE = /\\u[\da-fA-F]{4}|\\U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y;
 const DIRECTIVE = /%\{~?\s*(?:if\b|for\s+[^\s,}]+(?:\s*,\s*[^\s}]+)?\s+in\b|(?:else|endif|endfor)(?=\s*~?\}))/y;
 /** 0.11 would take its quote for the end of the string around it. */
-const DIRECTIVE_WITH_STRING = /%\{~?\s*(?:if|for)\s[^"\\}\n]{1,200}"/y;
+const DIRECTIVE_WITH_STRING = /%\{~?\s*(?:if|for)\s[^"\\}\n]{0,200}[ =,([]"/y;
 const MARKED_END = /\s*~?\}/y;
 const INSIDE_INTERPOLATION: Place = { isLiteral: false, inValue: true, inInterpolation: true };
 
@@ -87,7 +87,7 @@ class TemplateScan {
       isTemplatePiece,
       isLegacy: this.stream.isLegacy,
     };
-    this.stream.tokens.push(token);
+    this.stream.emit(token);
   }
 }
 

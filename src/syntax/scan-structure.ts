@@ -222,7 +222,7 @@ function scanKey(stream: TokenStream, place: Place): Token {
     stream.modernOnly("a computed key");
     scanExpression(stream, place, "bracket");
   } else stream.expected("an argument or a block");
-  return tokens[first] as Token;
+  return (tokens[first] ?? tokens.at(-1)) as Token;
 }
 
 function isWholeKey(stream: TokenStream, word: string): boolean {

@@ -68,8 +68,12 @@ export class TokenStream {
       isTemplatePiece: false,
       isLegacy: this.isLegacy,
     };
-    this.tokens.push(token);
+    this.emit(token);
     return token;
+  }
+
+  emit(token: Token): void {
+    this.tokens.push(token);
   }
 
   /** Counts a token against the file's limit. */
@@ -77,7 +81,7 @@ export class TokenStream {
     if (++this.file.tokenCount <= MAX_TOKENS) return;
     throw new LimitError(
       0,
-      `This file has more than ${MAX_TOKENS / 1e6} million names, values and signs, which is the limit.`,
+      `This file has more than ${MAX_TOKENS / 1e6} million names, values, signs and comments, which is the limit.`,
     );
   }
 
@@ -101,6 +105,7 @@ export class TokenStream {
       else if (character === "\r") {
         if (text[this.position + 1] !== "\n") {
           this.legacyOnly("a carriage return with no line feed");
+          this.count();
           this.file.strayReturns.add(this.position);
         }
         this.position++;
@@ -122,6 +127,7 @@ export class TokenStream {
       if (comment === undefined) return false;
       this.position += comment.length;
     }
+    this.count();
     const { comments } = this.file;
     // A JSON string that is scanned twice has its comments recorded once.
     if ((comments.at(-1)?.start ?? -1) < start) comments.push({ start, end: this.position });

@@ -97,9 +97,12 @@ export function isCall(node: Node | undefined, ...names: string[]): node is Call
 export function callAround(node: Expression): { readonly call: CallNode; readonly position: number } | undefined {
   const argument = outermost(node);
   const call = argument.parent;
-  return call?.kind === "call"
-    ? { call, position: partition(call.args, ({ start }) => start < argument.start) }
-    : undefined;
+  return call?.kind === "call" ? { call, position: positionAmong(call.args, argument) } : undefined;
+}
+
+/** `indexOf` by binary search, for siblings that may number many thousands. */
+export function positionAmong(siblings: readonly Node[], node: Node): number {
+  return partition(siblings, ({ start }) => start < node.start);
 }
 
 /** The last entry of that name, which is the one that 0.11 keeps. */

@@ -1,5 +1,15 @@
 /** Whole files as 0.11 writes them, and as they are migrated. Each has an output named `o`. */
 export const FILE_FORMS = [
+  [
+    "a comment before the comma of a repeat",
+    'output "o" {\n  value = "a" /* x */,\n  value = "b"\n}\n',
+    'output "o" {\n  /* x */\n  value = "b"\n}\n',
+  ],
+  [
+    "a comment in the header of a one-line block",
+    'output "o" { value = # x\n"a" }\n',
+    'output "o" {\n  # x\n  value = "a"\n}\n',
+  ],
   ["quoted names", '"output" "o" {\n  "value" = "a"\n}\n', 'output "o" {\n  value = "a"\n}\n'],
   [
     "quoted variable",

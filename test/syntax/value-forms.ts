@@ -20,7 +20,7 @@ export const VALUE_FORMS = [
   [
     "list comments",
     '[ # a, b\n    "a" /* , */ , , // ,\n    "b"\n    ,\n  ]',
-    '[           # a, b\n    "a" /* , */ , // ,\n    "b"\n    ,\n  ]',
+    '[          # a, b\n    "a" /* , */, // ,\n    "b"\n    ,\n  ]',
   ],
   ["list then string", '[["a"] "b"]', '["a", "b"]'],
   ["heredocs in list", "[<<A\nx\nA\n, <<B\ny\nB\n  ]", "[<<A\nx\nA\n, <<B\ny\nB\n  ]"],

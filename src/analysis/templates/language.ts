@@ -2,7 +2,7 @@
 import type { Expression, ReferenceNode, TemplateNode } from "../../syntax/nodes.ts";
 import { parseTemplate } from "../../syntax/parse.ts";
 import { ParseError } from "../../syntax/source-file.ts";
-import { descendantsOf, isCall, literalText, loneInterpolation } from "../../syntax/tree.ts";
+import { descendantsOf, isCall, literalText, loneInterpolation, positionAmong } from "../../syntax/tree.ts";
 import { isLegacyType, parameterOf } from "../functions.ts";
 import { isEquality } from "../legacy-types.ts";
 import { SCALAR, Type } from "../value.ts";
@@ -114,7 +114,7 @@ export function typesThatShow(node: Expression): number {
     case "index":
       return node === parent.key ? 0 : NOT_A_STRING;
     case "call": {
-      const isConverted = isLegacyType(parameterOf(parent.name.text, parent.args.indexOf(node)));
+      const isConverted = isLegacyType(parameterOf(parent.name.text, positionAmong(parent.args, node)));
       return isConverted && !isCall(parent, "coalesce", "contains", "index") ? 0 : NOT_A_STRING;
     }
     default:
