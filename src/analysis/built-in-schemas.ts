@@ -5,7 +5,7 @@ export const STRING: Field = { type: "string" };
 export const NUMBER: Field = { type: "number" };
 export const BOOL: Field = { type: "bool" };
 export const ANY: Field = { type: "any" };
-export const STRING_LIST: Field = { type: "list", element: STRING };
+const STRING_LIST: Field = { type: "list", element: STRING };
 export const STRING_MAP: Field = { type: "map", element: STRING };
 const ANY_MAP: Field = { type: "map", element: ANY };
 

@@ -98,7 +98,7 @@ export function toNumber(
 }
 
 /** Reads a string that can be "010" or "0x10" as 0.11 did, and any other as before. A literal is respelled instead. */
-export function fromOctalOrHex(expression: Expression, analysis: Analysis): Edit[] {
+function fromOctalOrHex(expression: Expression, analysis: Analysis): Edit[] {
   const node = unwrap(expression);
   if (legacyTypeOf(node) !== "string" || constantText(node) !== undefined) return [];
   const value = analysis.after.of(node);

@@ -110,14 +110,14 @@ export class SourceFile {
   }
 }
 
-export function lineStarts(text: string): number[] {
+function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
 }
 
 /** How many of the ascending numbers are at most `limit`. */
-export function countAtMost(ascending: readonly number[], limit: number): number {
+function countAtMost(ascending: readonly number[], limit: number): number {
   return partition(ascending, (value) => value <= limit);
 }
 

@@ -41,7 +41,7 @@ const ADDRESS_PREFIXES: Partial<Record<DeclarationKind, string>> = { variable: "
 
 const byFile = new WeakMap<SourceFile, ReadonlyMap<Node, Declaration>>();
 
-export function labelledBlocks(entry: EntryNode, labelCount: number, outer: readonly Name[] = []): LabelledBlock[] {
+function labelledBlocks(entry: EntryNode, labelCount: number, outer: readonly Name[] = []): LabelledBlock[] {
   const labels = [...outer, ...entry.labels];
   return bodiesOf(entry.value).flatMap((body) => {
     if (labels.length >= labelCount) return [{ labels, entry, body }];

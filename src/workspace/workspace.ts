@@ -56,13 +56,6 @@ export class Workspace {
     return [...new Set(folders)].map(this.moduleAt);
   }
 
-  /** Every module of the repository. This parses all of it. */
-  allModules(): Module[] {
-    return this.repository.folders
-      .filter((folder) => this.#pathsIn(folder, "configuration").length > 0)
-      .map(this.moduleAt);
-  }
-
   /** More than one where modules share the file through links, or one variable file feeds several. */
   readonly modulesOf: (file: SourceFile) => readonly Module[] = memoize((file) => {
     // A link's target may have a name that no engine loads, such as `variables.import`.

@@ -53,11 +53,6 @@ export function isConvertedTemplate(declaration: Declaration, analysis: Analysis
   return verdict !== undefined && "reads" in verdict && verdict.reads.every(({ node }) => scope.mayChange(ID, node));
 }
 
-/** The data sources that this run takes out of the module. */
-export function convertedTemplates(module: Module, analysis: Analysis): Declaration[] {
-  return module.ofKind("data").filter((declaration) => isConvertedTemplate(declaration, analysis));
-}
-
 function leavesProvider(user: Declaration, analysis: Analysis): boolean {
   return isConvertedTemplate(user, analysis) || becomesCloudinit(user, analysis);
 }
