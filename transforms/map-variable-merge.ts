@@ -28,8 +28,11 @@ export default defineTransform({
       const variables = destination?.kind === "variable" ? destination.variables : [];
       const own = new Set(membersOf(entry).map(({ name }) => name));
       const [lines = [], ...others] = variables.map((variable) => {
-        const earlier = analysis.flow
-          .inputsOf(variable)
+        const inputs = analysis.flow.inputsOf(variable);
+        // An override file's default replaces the one before it.
+        const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
+        const earlier = inputs
+          .filter((input) => !replaced.includes(input))
           .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
         const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
         const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));

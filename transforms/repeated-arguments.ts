@@ -1,8 +1,9 @@
+import { constantText } from "../src/analysis/legacy-types.ts";
 import { isLiteralContext } from "../src/analysis/splicing.ts";
 import { code, type Edit, insert, joinCode, rewrite } from "../src/engine/edits.ts";
 import { removeEntry, spreadOverLines } from "../src/rewrite/entries.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../src/syntax/nodes.ts";
-import { childrenOf } from "../src/syntax/tree.ts";
+import { childrenOf, entryNamed } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -16,6 +17,21 @@ export default defineTransform({
   },
 
   visit: {
+    declaration(resource, { change, module }) {
+      const count = resource.type ? entryNamed(resource.body, "count") : undefined;
+      if (!count?.isLegacy || constantText(count.value) !== "1") return;
+      const definitions = module.definitions(resource.address);
+      const overridden = definitions.slice(0, definitions.indexOf(resource));
+      if (!overridden.some(({ body }) => entryNamed(body, "count"))) return;
+      change(count.key, removeEntry(count), {
+        meaning: "0.11 ignored a count of 1 in an override file.",
+        note: {
+          message: `0.11 ignored a count of 1 in an override file, so it is removed, and ${resource.address} keeps the count that it had.`,
+          remedy: "Write it again if you want exactly one.",
+        },
+      });
+    },
+
     object(body, context) {
       if (body.entries.length < 2 || !body.isLegacy || body.file.isJson) return;
       if (new Set(body.entries.map(({ name }) => name)).size === body.entries.length) return;
