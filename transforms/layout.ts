@@ -101,12 +101,12 @@ function joinBracket({ file, isLegacy, end }: Node, from: number): Edit[] {
 
 /** A comma that starts a line takes the spaces after it along, and the line too if there is nothing else on it. */
 function removeComma(file: SourceFile, at: number): Edit {
-  if (!startsLine(span(file, at, at))) return remove(span(file, at, at + 1));
-  const [rest = "", lineEnd] = /^,[ \t]*(\r?\n)?/.exec(file.text.slice(at)) ?? [];
-  const isLast = lineEnd !== undefined || /[,}\]]/.test(file.text[at + rest.length] ?? "");
-  return remove(
-    span(file, lineEnd ? skipSpacesBack(file.text, at) : at, isLast && !lineEnd ? at + 1 : at + rest.length),
-  );
+  const comma = span(file, at, at + 1);
+  if (!startsLine(comma)) return remove(comma);
+  const [spaces = "", lineEnd] = /^[ \t]*(\r?\n)?/.exec(file.text.slice(comma.end)) ?? [];
+  const end = comma.end + spaces.length;
+  if (lineEnd) return remove(span(file, skipSpacesBack(file.text, at), end));
+  return remove(/[,}\]]/.test(file.text[end] ?? "") ? comma : span(file, at, end));
 }
 
 /** One comma between items, none before the first, and in JSON none after the last. */

@@ -103,15 +103,12 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
 function indentUnit(text: string, lines: readonly Line[], edited: readonly Range[]): string {
   const isOriginal = ({ start }: Line): boolean =>
     (edited[partition(edited, (range) => range.start < start) - 1]?.end ?? -1) < start;
-  const sample = lines.find((line, index) => {
-    const above = lines[index - 1];
-    return (
-      above?.netBrackets === 1 &&
-      above.start === above.items[0]?.start &&
-      line.items[0]?.token &&
-      line.items[0].start > line.start &&
-      isOriginal(line)
-    );
+  let depth = 0;
+  const sample = lines.find((line) => {
+    const [first] = line.items;
+    const isOneLevelIn = depth === 1 && line.netBrackets >= 0;
+    depth += line.netBrackets;
+    return isOneLevelIn && first?.token && first.start > line.start && isOriginal(line);
   });
   return sample ? text.slice(sample.start, sample.items[0]?.start) : "  ";
 }

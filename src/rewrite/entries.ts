@@ -53,7 +53,8 @@ export function removeEntry(entry: EntryNode, moved: readonly Span[] = []): Edit
   const { file } = entry;
   const { text } = file;
   if (file.isJson) return remove(jsonEntryWithComma(entry));
-  const end = entry.comma?.end ?? entry.end;
+  // A comma on a later line goes by itself, and the line break before it may be the only one.
+  const end = entry.comma && !hasLineBreak(file, entry.end, entry.comma.start) ? entry.comma.end : entry.end;
   const comments = commentLines(span(file, entry.start, end), moved);
   const lineEnd = startsLine(entry) ? matchEnd(REST_OF_LINE, text, end) : undefined;
   if (comments) return replace(span(file, entry.start, end), lineEnd === undefined ? comments : comments.trimEnd());

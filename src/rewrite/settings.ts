@@ -1,5 +1,5 @@
 /** Writes `name = value` in a file's own syntax, HCL or JSON. */
-import { type Code, code, type Edit, type Fragment, joinCode, onOneLine, replace } from "../engine/edits.ts";
+import { type Code, code, type Edit, type Fragment, joinCode, onOneLine, replace, span } from "../engine/edits.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 
@@ -17,5 +17,7 @@ export function objectOf(file: SourceFile, settings: readonly Code[]): Code {
 }
 
 export function renameSetting(entry: EntryNode, name: string, value: Fragment = onOneLine(entry.value)): Edit {
-  return replace(entry, setting(entry.file, name, value));
+  const { file, key } = entry;
+  const gap = span(file, key.end, entry.value.start);
+  return replace(entry, file.commentsIn(gap).length > 0 ? code`${name}${gap}${value}` : setting(file, name, value));
 }

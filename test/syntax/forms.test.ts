@@ -21,6 +21,11 @@ for (const { name, before, after } of FORMS) {
   });
 }
 
+test("a new line takes the file's indent, even as the first of the only block", () => {
+  const { "main.tf": text } = migrated('\uFEFFvariable "a" {\n\tdefault = "x"\n}\n');
+  assert.is(text, '\uFEFFvariable "a" {\n\ttype    = string\n\tdefault = "x"\n}\n');
+});
+
 test("integers keep all 64 bits", () => {
   const { "main.tf": text } = migrated("locals {\n  a = 0x7FFFFFFFFFFFFFFF\n  b = 0777777777777777777777\n}\n");
   assert.is(text, "locals {\n  a = 9223372036854775807\n  b = 9223372036854775807\n}\n");
