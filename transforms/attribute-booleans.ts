@@ -1,6 +1,6 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { isInstanceStep } from "../src/analysis/references.ts";
-import { ANY_KEY, ITEM, type Path, Use } from "../src/analysis/uses.ts";
+import { ANY_KEY, ITEM, type Path, Use } from "../src/analysis/use.ts";
 import {
   isFullyKnown,
   isOnly,

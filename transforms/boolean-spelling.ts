@@ -1,5 +1,5 @@
 import { isBareLiteral } from "../src/analysis/legacy-types.ts";
-import { Use } from "../src/analysis/uses.ts";
+import { Use } from "../src/analysis/use.ts";
 import { binding, code, operand, respell, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
 import { defineTransform } from "../src/transform.ts";

@@ -1,4 +1,4 @@
-import { Use } from "../src/analysis/uses.ts";
+import { Use } from "../src/analysis/use.ts";
 import { has, Trait, type Value } from "../src/analysis/value.ts";
 import { code, rewrite } from "../src/engine/edits.ts";
 import { callAround, isCall } from "../src/syntax/tree.ts";

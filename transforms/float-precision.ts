@@ -1,6 +1,6 @@
 import { constantText, isArithmetic, legacyTypeOf, legacyTypeWanted } from "../src/analysis/legacy-types.ts";
 import { isExactInBinary, isModest } from "../src/analysis/numbers.ts";
-import { Use } from "../src/analysis/uses.ts";
+import { Use } from "../src/analysis/use.ts";
 import { code, respell, rewrite } from "../src/engine/edits.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { Expression } from "../src/syntax/nodes.ts";

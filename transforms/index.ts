@@ -1,5 +1,6 @@
 import type { Transform } from "../src/transform.ts";
 import argumentTypes from "./argument-types.ts";
+import atlasBlock from "./atlas-block.ts";
 import attributeBooleans from "./attribute-booleans.ts";
 import attributePaths from "./attribute-paths.ts";
 import backendSettings from "./backend-settings.ts";
@@ -20,6 +21,7 @@ import fileHashes from "./file-hashes.ts";
 import floatPrecision from "./float-precision.ts";
 import forEach from "./for-each.ts";
 import formatVerbs from "./format-verbs.ts";
+import formatlistLength from "./formatlist-length.ts";
 import heredocs from "./heredocs.ts";
 import ignoreChanges from "./ignore-changes.ts";
 import instanceReferences from "./instance-references.ts";
@@ -74,6 +76,7 @@ export const transforms: readonly Transform[] = [
   // Syntax
   layout,
   blockLabels,
+  atlasBlock,
   mapKeys,
   repeatedArguments,
   stringEscapes,
@@ -109,6 +112,7 @@ export const transforms: readonly Transform[] = [
   operandTypes,
   comparisons,
   formatVerbs,
+  formatlistLength,
   argumentTypes,
   ipv6Netmask,
   wrongShapes,

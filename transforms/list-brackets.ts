@@ -1,7 +1,7 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { STATIC } from "../src/analysis/built-in-schemas.ts";
 import { isSplicing, splicedItems } from "../src/analysis/splicing.ts";
-import { ITEM, Use } from "../src/analysis/uses.ts";
+import { ITEM, Use } from "../src/analysis/use.ts";
 import { SEQUENCE } from "../src/analysis/value.ts";
 import { type Code, code, type Fragment, onOneLine, rewrite } from "../src/engine/edits.ts";
 import { bracketed, hasComments, type Placement, placeItems, type Row } from "../src/rewrite/items.ts";

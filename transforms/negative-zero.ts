@@ -1,6 +1,6 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { legacyTypeOf } from "../src/analysis/legacy-types.ts";
-import { Use } from "../src/analysis/uses.ts";
+import { Use } from "../src/analysis/use.ts";
 import { isFullyKnown } from "../src/analysis/value.ts";
 import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
@@ -48,6 +48,6 @@ function isPrinted(node: Expression, analysis: Analysis): boolean {
     parent?.kind === "conditional" ||
     parent?.kind === "call" ||
     (parent?.kind === "binary" && /[*/%]/.test(parent.operator));
-  if (keepsSign && legacyTypeOf(parent) === "int") return isPrinted(parent, analysis);
+  if (keepsSign && /^(?:int|float)$/.test(legacyTypeOf(parent))) return isPrinted(parent, analysis);
   return (analysis.uses.of(node) & (Use.text | Use.numberTest | Use.output)) !== 0;
 }

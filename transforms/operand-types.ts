@@ -1,11 +1,11 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "../src/analysis/legacy-types.ts";
-import { Use } from "../src/analysis/uses.ts";
+import { Use } from "../src/analysis/use.ts";
 import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
 import type { Edit } from "../src/engine/edits.ts";
 import { type Strictness, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
 import type { ConditionalNode, Expression } from "../src/syntax/nodes.ts";
-import { isCall } from "../src/syntax/tree.ts";
+import { isCall, outermost, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 /** Uses that show whether a branch was converted. */
@@ -53,7 +53,15 @@ function branchStrictness(branch: Expression, conditional: ConditionalNode, { af
       value.texts.every((text) => text === "true" || text === "false")
     : value.texts.every((text) => isPlainNumber(text) || text === "");
   const shows = isBool ? SHOWS_BRANCH : SHOWS_BRANCH | Use.condition;
-  return !isSpelledAlike && uses.of(conditional) & shows ? "exact" : "implicit";
+  // A conditional that is itself a branch is seen wherever the one around it is.
+  let outer = conditional;
+  for (
+    let { parent } = outermost(outer);
+    parent?.kind === "conditional" && unwrap(parent.condition) !== outer;
+    parent = outermost(outer).parent
+  )
+    outer = parent;
+  return !isSpelledAlike && uses.of(outer) & shows ? "exact" : "implicit";
 }
 
 /** Later engines turn a number or a bool into a string almost anywhere, but not in these places. */

@@ -1,3 +1,4 @@
+import { STATIC } from "../src/analysis/built-in-schemas.ts";
 import { constantText } from "../src/analysis/legacy-types.ts";
 import { isLiteralContext } from "../src/analysis/splicing.ts";
 import { code, type Edit, insert, joinCode, rewrite } from "../src/engine/edits.ts";
@@ -46,8 +47,12 @@ function keepOne(body: ObjectNode, group: readonly EntryNode[], context: Context
   const kept = (group[0]?.name === "count" ? group[0] : group.at(-1)) as EntryNode;
   const { form } = context.analysis.slots.of(kept);
   const { kind } = kept.value;
-  // In a map the last value wins in every version, unless 0.11 merged them.
-  if (form === "block" || (form === "map-entry" && kind !== "object")) return;
+  // In a map the last value wins in every version, unless 0.11 merged them. A call's `providers` is no such map.
+  if (
+    form === "block" ||
+    (form === "map-entry" && kind !== "object" && context.analysis.slots.fieldOf(body) !== STATIC)
+  )
+    return;
   const dropped = group.filter((entry) => entry !== kept);
   const isJoined = kind === "object" || (kind === "list" && body.file.role !== "variables");
   const joined = isJoined ? dropped.map(({ value }) => value).filter((value) => value.kind === kind) : [];

@@ -1,6 +1,6 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { isInstanceStep, type Resolution } from "../src/analysis/references.ts";
-import { ITEM, Use } from "../src/analysis/uses.ts";
+import { ITEM, Use } from "../src/analysis/use.ts";
 import { isOnly, member, Type } from "../src/analysis/value.ts";
 import { code, rewrite } from "../src/engine/edits.ts";
 import type { Expression } from "../src/syntax/nodes.ts";

@@ -23,6 +23,7 @@ import {
 type Rule = (args: readonly Value[], call: CallNode) => Value;
 
 const NEVER_EMPTY = /^(?:file)?(?:base64)?(?:sha\d+|md5)$|^(?:cidr\w+|jsonencode|uuid|timestamp|bcrypt|dirname)$/;
+const ALWAYS_ASCII = /sha\d|md5|^(?:cidr\w+|base64encode|base64gzip|urlencode|bcrypt)$/;
 const MODERN_STRINGS = /^(?:tostring|templatefile|abspath|filebase64|yamlencode|trim\w*|formatdate|strrev)$/;
 
 function mapText(compute: (text: string) => string): Rule {
@@ -172,7 +173,7 @@ export function evaluateCall(call: CallNode, args: readonly Value[]): Value {
     return values.makeValue(Type.number, Trait.computed | (inherited & Trait.sensitive));
   if (result !== "string" && !MODERN_STRINGS.test(name))
     return values.withTraits(UNKNOWN, name === "nonsensitive" ? 0 : inherited);
-  const traits = NEVER_EMPTY.test(name) || name === "base64encode" ? inherited & Trait.sensitive : inherited;
+  const traits = ALWAYS_ASCII.test(name) ? inherited & Trait.sensitive : inherited;
   if (name === "file") return values.withTraits(ANY_STRING, traits | Trait.wide);
   return values.makeValue(Type.string, Trait.computed | traits | (NEVER_EMPTY.test(name) ? 0 : Trait.empty));
 }

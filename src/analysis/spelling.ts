@@ -4,7 +4,7 @@ import { callAround, outermost, unwrap } from "../syntax/tree.ts";
 import { declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { isBareLiteral, isFlag } from "./legacy-types.ts";
-import { Use } from "./uses.ts";
+import { Use } from "./use.ts";
 import { altered, isOnly, SCALAR, Trait, Type, type Value } from "./value.ts";
 import { SHOWS_FLAG_SPELLING } from "./variables.ts";
 

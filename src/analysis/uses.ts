@@ -1,66 +1,21 @@
 /** Follows a value forwards, to everything that observes it. A conversion is needed only where a difference shows. */
 import { memoize, memoizeRecursion } from "../memoize.ts";
-import type { BinaryNode, CallNode, EntryNode, Expression } from "../syntax/nodes.ts";
-import { positionAmong, unwrap } from "../syntax/tree.ts";
+import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
+import { unwrap } from "../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { hasMapName } from "./conventions.ts";
 import type { Reader } from "./flow.ts";
-import { parameterOf } from "./functions.ts";
-import { constantText, isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "./legacy-types.ts";
+import { constantText, isEquality, isPlainNumber, legacyTypeOf } from "./legacy-types.ts";
+import { isConstant } from "./numbers.ts";
 import type { Field } from "./schema/field.ts";
 import { splicingListAround } from "./splicing.ts";
-
-/** The ways in which a value is observed, as bits. */
-export const Use = {
-  /** Read as a boolean. */
-  condition: 1 << 0,
-  /** Read as a number. */
-  number: 1 << 1,
-  /** Its spelling shows. */
-  text: 1 << 2,
-  /** Compared with a number, with "true" or "false", or with anything else. */
-  numberTest: 1 << 3,
-  wordTest: 1 << 4,
-  otherTest: 1 << 5,
-  /** Read as a number at a place where it is no longer sure to be a bool. */
-  digits: 1 << 6,
-  /** Its type shows, as in `jsonencode`. */
-  typed: 1 << 7,
-  output: 1 << 8,
-  /** Within a list or map in a state that 0.11 may still read. */
-  nestedInState: 1 << 9,
-  /** Given to something that is not known. */
-  unknown: 1 << 10,
-  /** Written out as nested blocks. */
-  block: 1 << 11,
-  asList: 1 << 12,
-  asMap: 1 << 13,
-  /** Given to something that rejects a set. */
-  needsList: 1 << 14,
-  /** The order of its elements shows. */
-  order: 1 << 15,
-  /** Reaches an output at a place where it is no longer sure to be a bool. */
-  mingledOutput: 1 << 16,
-} as const;
-
-export const SCALAR_USES: number =
-  Use.condition | Use.number | Use.text | Use.numberTest | Use.wordTest | Use.otherTest;
-
-/** From a collection down to the value that is followed: keys, and these two. */
-export type Path = readonly string[];
-export const ITEM = "\0item";
-export const ANY_KEY = "\0key";
+import { ANY_KEY, BY_TYPE, canMatch, converted, extracted, type Follow, ITEM, mingled, type Path, Use } from "./use.ts";
+import { usesInCall } from "./uses-in-calls.ts";
 
 const MAX_PATH = 8;
 const DEPENDS_ON_TYPE: number =
   Use.digits | Use.mingledOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
-const BY_TYPE: Readonly<Record<string, number>> = {
-  string: Use.text,
-  bool: Use.condition,
-  int: Use.number,
-  float: Use.number,
-};
 
 interface Query {
   readonly declaration: Declaration;
@@ -76,7 +31,7 @@ export class Uses {
   }
 
   /** How the expression is observed, or the part of it at the end of the path. */
-  of(node: Expression, path: Path = []): number {
+  readonly of: Follow = (node, path = []) => {
     const { parent } = node;
     if (path.length > MAX_PATH) return Use.unknown | Use.text;
     switch (parent?.kind) {
@@ -93,12 +48,12 @@ export class Uses {
         return mingled(this.of(parent, path));
       case "index":
         if (node === parent.target)
-          return this.#extracted(parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
+          return extracted(this.of, parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
         return this.#analysis.shapes.knownShapeOf(parent.target) === "list" ? Use.number : Use.text;
       case "attribute":
-        return parent.name === "*" ? Use.unknown : this.#extracted(parent, path, parent.name, Use.asMap);
+        return parent.name === "*" ? Use.unknown : extracted(this.of, parent, path, parent.name, Use.asMap);
       case "call":
-        return this.#inCall(node, parent, path);
+        return usesInCall({ node, call: parent, path, follow: this.of, shapes: this.#analysis.shapes });
       case "list": {
         const splicer = splicingListAround(node);
         if (splicer && this.#isList(node, path)) {
@@ -114,7 +69,7 @@ export class Uses {
       default:
         return Use.unknown | Use.text;
     }
-  }
+  };
 
   /** How a variable, local or output is observed, through all the references to it. */
   ofDeclaration(declaration: Declaration, path: Path = []): number {
@@ -153,97 +108,7 @@ export class Uses {
   #indexedAs(target: Expression, key: Expression): number {
     const shape = this.#analysis.shapes.knownShapeOf(target);
     const isList = shape === "list" || (shape !== "map" && legacyTypeOf(key) === "int");
-    return isList ? Use.asList | Use.needsList | Use.order : Use.asMap;
-  }
-
-  /** `result` takes one member out of the collection. */
-  #extracted(result: Expression, path: Path, key: string | undefined, whole: number): number {
-    if (path.length === 0) return whole;
-    return canMatch(path[0], key) ? mingled(this.of(result, path.slice(1))) : 0;
-  }
-
-  #inCall(node: Expression, call: CallNode, path: Path): number {
-    const name = call.name.text;
-    const position = positionAmong(call.args, node);
-    const isWhole = path.length === 0;
-    const handedOn = (inner: Path, whole: number): number => (isWhole ? whole : mingled(this.of(call, inner)));
-    const ordered = Use.asList | Use.order;
-    switch (parameterOf(name, position)) {
-      case undefined:
-        if (name === "tostring") return Use.text;
-        return name === "try" ? mingled(this.of(call, path)) : Use.unknown | (name === "templatefile" ? Use.text : 0);
-      case "string":
-        if (name === "contains" || name === "index") return Use.text | Use.otherTest;
-        return name === "lower" || name === "upper" || name === "coalesce" ? Use.text | Use.otherTest : Use.text;
-      case "texts":
-        return isWhole
-          ? name === "sort"
-            ? Use.asList
-            : name === "compact"
-              ? Use.asList | (this.of(call) & Use.order)
-              : ordered
-          : Use.text;
-      case "members":
-        if (isWhole)
-          return name === "contains"
-            ? Use.asList
-            : name === "distinct"
-              ? Use.asList | (this.of(call) & Use.order)
-              : ordered | Use.needsList;
-        return Use.text | (name === "distinct" ? this.of(call, path) : Use.typed);
-      case "list":
-        return handedOn(
-          path,
-          Use.asList | Use.needsList | (name === "slice" ? Use.order : isWhole ? this.of(call) & Use.order : 0),
-        );
-      case "map":
-        return handedOn(path, Use.asMap);
-      case "other":
-        break;
-      default:
-        return converted(node);
-    }
-    switch (name) {
-      case "element":
-        return this.#extracted(call, path, undefined, ordered | Use.needsList);
-      case "lookup":
-        return position === 0
-          ? this.#extracted(call, path, call.args[1] && constantText(call.args[1]), Use.asMap)
-          : mingled(this.of(call, path));
-      case "list":
-        return mingled(this.of(call, [ITEM, ...path]));
-      case "map":
-        return position % 2 === 0
-          ? Use.text
-          : mingled(this.of(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path]));
-      case "length":
-        return isWhole && (this.#analysis.shapes.knownShapeOf(node) ?? "string") === "string"
-          ? Use.text | Use.otherTest
-          : 0;
-      case "jsonencode":
-        return Use.text | Use.typed | Use.order | Use.unknown;
-      case "keys":
-        return isWhole ? Use.asMap : 0;
-      case "values":
-        return handedOn([ITEM, ...path.slice(1)], Use.asMap);
-      case "zipmap":
-        return handedOn([ANY_KEY, ...path.slice(1)], ordered | Use.needsList);
-      case "chunklist":
-        return handedOn([ITEM, ...path], ordered);
-      case "flatten": {
-        const depth = path.findIndex((step) => step !== ITEM);
-        // Whatever is flattened may be a list, however it is used afterwards.
-        const inner = handedOn(
-          [ITEM, ...(depth === -1 ? [] : path.slice(depth))],
-          Use.asList | (isWhole ? this.of(call) & Use.order : 0),
-        );
-        return path.length === 1 ? inner | Use.unknown : inner;
-      }
-      case "transpose":
-        return [Use.asMap, Use.asList][path.length] ?? Use.text;
-      default:
-        return Use.text | (name === "formatlist" && isWhole ? this.of(call) & Use.order : 0);
-    }
+    return isList ? Use.asList | Use.needsList | Use.order | (isConstant(key) ? Use.size : 0) : Use.asMap;
   }
 
   #inEntry(entry: EntryNode, path: Path): number {
@@ -284,20 +149,6 @@ export class Uses {
     if (leaf?.type === "number") return Use.number | Use.digits;
     return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.nestedInState | Use.needsList) : uses;
   }
-}
-
-function canMatch(step: string | undefined, key: string | undefined): boolean {
-  return key === undefined || step === key || step === ITEM || step === ANY_KEY;
-}
-
-/** Once a bool has mixed with other values it may have become "true", which is neither a number nor the old text. */
-function mingled(uses: number): number {
-  return uses | (uses & (Use.number | Use.numberTest) ? Use.digits : 0) | (uses & Use.output ? Use.mingledOutput : 0);
-}
-
-function converted(node: Expression): number {
-  const use = BY_TYPE[legacyTypeWanted(node) ?? ""] ?? Use.unknown;
-  return node.isLegacy ? use : mingled(use);
 }
 
 function compared(node: Expression, comparison: BinaryNode): number {

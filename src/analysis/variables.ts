@@ -8,7 +8,7 @@ import { ANY, BOOL, STRING } from "./built-in-schemas.ts";
 import { constantText, isEquality, legacyTypeOf } from "./legacy-types.ts";
 import type { Field } from "./schema/field.ts";
 import { readType } from "./type-syntax.ts";
-import { ANY_KEY, ITEM, type Path, SCALAR_USES, Use } from "./uses.ts";
+import { ANY_KEY, ITEM, type Path, SCALAR_USES, Use } from "./use.ts";
 import { convert, has, isOnly, SCALAR, SEQUENCE, Trait, Type, UNKNOWN, type Value, withTypes } from "./value.ts";
 
 /** Uses that tell `true` from "1". */

@@ -91,8 +91,8 @@ export function toNumber(
     strictness === "exact" && types !== Type.number && types !== 0 ? [rewrite(node, code`tonumber(${node})`)] : [];
   if (wanted === "float" || legacyTypeOf(expression) !== "float" || isWhole(node, analysis)) return edits;
   const cut = binding(
-    Precedence.sum,
-    code`${operand(node, Precedence.sum)} - ${operand(node, Precedence.product)} % 1`,
+    Precedence.conditional,
+    code`${operand(node, Precedence.sum)} < 0 ? ceil(${node}) : floor(${node})`,
   );
   return [...edits, rewrite(node, isNonNegative(node, analysis) ? code`floor(${node})` : cut)];
 }

@@ -18,5 +18,6 @@ function isMap(value: unknown): value is Record<string, unknown> {
 }
 
 function spell(value: unknown): string | undefined {
+  if (Object.is(value, -0)) return "-0";
   return typeof value === "string" ? value : JSON.stringify(value);
 }
