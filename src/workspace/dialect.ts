@@ -3,9 +3,11 @@ import { join } from "node:path";
 import { memoize } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
-import type { SourceFile } from "../syntax/source-file.ts";
+import { parse } from "../syntax/parse.ts";
+import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { entryNamed, literalText, loneInterpolation } from "../syntax/tree.ts";
 import { declarationsIn } from "./declarations.ts";
+import { committedTexts } from "./last-commit.ts";
 import type { Readings } from "./reading.ts";
 import type { Repository } from "./repository.ts";
 import { admitsAnyBetween, parseConstraint } from "./version-constraint.ts";
@@ -107,14 +109,39 @@ export class DialectJudge {
     const isPartly = isOldStyle || files.some((file) => file.syntax === "shared");
     if (isPartly && this.#inputs.hasLegacyCaller(folder))
       return { usual: "0.11", evidence: "a caller that is still on 0.11" };
+    if (this.#wasLegacyWhenCommitted(files.filter((file) => file.syntax === "modern")))
+      return { usual: "0.11", evidence: "the last commit", isAssumed: true };
     if (isOldStyle) return { usual: "doubtful", evidence: "the syntax of 0.12 beside the style of 0.11" };
     return { usual: "0.12", evidence: "syntax that 0.11 rejects" };
+  }
+
+  /** The files got their newer syntax since then, as they do when a module is migrated one file at a time. */
+  #wasLegacyWhenCommitted(modern: readonly Readings[]): boolean {
+    const texts = committedTexts(
+      this.#inputs.repository,
+      modern.map(({ path }) => path),
+    );
+    const committed = modern.flatMap(({ path, text }, index) =>
+      texts[index] === undefined ? [] : [{ path, text, old: texts[index] }],
+    );
+    return (
+      committed.length > 0 && committed.every(({ path, text, old }) => old !== text && lacksModernSyntax(path, old))
+    );
   }
 }
 
 /** Siblings in the newer syntax may have been migrated a moment ago, one at a time, so they prove nothing of this file. */
 export function sharedFileDialect({ usual, isStated }: DialectVerdict): FileDialect {
   return usual === "0.12" && !isStated ? "doubtful" : usual;
+}
+
+function lacksModernSyntax(path: string, text: string): boolean {
+  try {
+    return parse(path, "configuration", "0.11", text).modernOnly === undefined;
+  } catch (error) {
+    if (error instanceof ParseError) return false;
+    throw error;
+  }
 }
 
 function dialectOfVersion(text: string | undefined): Dialect | undefined {
