@@ -1,4 +1,4 @@
-/** `npm run bench -- [FOLDER] [--runs N]`: every ratio comes from times taken side by side in this run. */
+/** `npm run bench -- [FOLDER] [--runs N] [--no-upgrade]`: every ratio comes from times taken side by side. */
 
 import { readFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
@@ -9,11 +9,11 @@ import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.
 import { installProgram } from "../toolchain/toolchain.ts";
 import { timeEdits } from "./editor.ts";
 import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
-import { timeFormatter, timeUpgrades } from "./peers.ts";
+import { timeBareParse, timeFormatter, timeUpgrades, type Upgrade } from "./peers.ts";
 import { type Files, ordinaryRepository, SHAPES } from "./shapes.ts";
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: "string", default: "5" } },
+  options: { runs: { type: "string", default: "5" }, "no-upgrade": { type: "boolean" } },
   allowPositionals: true,
 });
 if (!/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a whole number above 0.");
@@ -27,27 +27,37 @@ async function compareTools(repository: string): Promise<void> {
   if (!file) throw new Error(`${repository} holds no .tf file.`);
   const modules = [...new Set(files.map(({ path }) => dirname(path)))].sort().reverse();
 
-  const upgrades = await timeUpgrades(repository, modules);
+  const upgrades = values["no-upgrade"] ? new Map<string, Upgrade>() : await timeUpgrades(repository, modules);
   const finished = [...upgrades].filter(([, { succeeded }]) => succeeded);
   const module = finished[finished.length >> 1]?.[0] ?? dirname(file);
-  console.log(`${files.length} files in ${modules.length} modules; 0.12upgrade finished ${finished.length} of them.`);
-  console.log(`The module is ${module}, and the file is ${file}.`);
+  console.log(`${files.length} files in ${modules.length} modules. The module is ${module}, and the file is ${file}.`);
 
   const cwd = repository;
   const input = readFileSync(join(repository, file));
   const time = medians(runs, {
     batch: () => timeTflift(["."], { cwd }),
     batchFormat: () => timeFormatter(repository),
+    batchParse: () =>
+      timeBareParse(
+        repository,
+        files.map(({ path }) => path),
+      ),
     module: () => timeTflift([module], { cwd }),
     moduleFormat: () => timeFormatter(join(repository, module)),
     file: () => timeTflift(["--stdin-filename", file], { cwd, input }),
     node: () => timeCommand(process.execPath, ["-e", "0"]),
   });
-  const batchUpgrade = [...upgrades.values()].reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+  if (upgrades.size > 0) {
+    const batchUpgrade = [...upgrades.values()].reduce((sum, { milliseconds }) => sum + milliseconds, 0);
+    console.log(`0.12upgrade finished ${finished.length} of the modules.`);
+    console.table({
+      "batch, beside init + 0.12upgrade": beside(time.batch, batchUpgrade),
+      "one module, beside init + 0.12upgrade": beside(time.module, upgrades.get(module)?.milliseconds ?? Number.NaN),
+    });
+  }
   console.table({
-    "batch, beside init + 0.12upgrade": beside(time.batch, batchUpgrade),
     "batch, beside tofu fmt": beside(time.batch, time.batchFormat),
-    "one module, beside init + 0.12upgrade": beside(time.module, upgrades.get(module)?.milliseconds ?? Number.NaN),
+    "batch, beside a bare parse and walk": beside(time.batch, time.batchParse),
     "one module, beside tofu fmt": beside(time.module, time.moduleFormat),
     "one file, beside node -e 0": beside(time.file, time.node),
   });
@@ -63,6 +73,8 @@ function compareOutputs(cwd: string): Promise<void> {
       preview: () => timeTflift(["."], { cwd }),
       inventory: () => timeTflift(["inventory"], { cwd }),
       patches: () => timeTflift(["--patch-dir", patches], { cwd }),
+      steps: () => timeTflift(["steps"], { cwd }),
+      sarif: () => timeTflift(["--format", "sarif"], { cwd }),
       html: () => timeTflift(["--format", "html"], { cwd }),
     });
     const rows = Object.entries(others).map(([name, time]) => [name, { "times the preview": ratio(time, preview) }]);

@@ -22,7 +22,8 @@ export function timeCommand(file: string, args: readonly string[], options: Spaw
 export function timeTflift(args: readonly string[], options: SpawnSyncOptions, nodeArgs: string[] = []): Timed {
   const timed = timeCommand(process.execPath, [...nodeArgs, TFLIFT, ...args], options);
   const [, stdout, stderr] = timed.output;
-  if (timed.status === null || !stdout) throw new Error(`tflift ${args.join(" ")} gave no result:\n${stderr}`);
+  const hasResult = stdout || stderr?.includes("Saved a series");
+  if (timed.status === null || !hasResult) throw new Error(`tflift ${args.join(" ")} gave no result:\n${stderr}`);
   if (timed.status > 1) console.error(`tflift ${args.join(" ")} exited with ${timed.status}: some code was not read.`);
   return timed;
 }
