@@ -29,6 +29,9 @@ export default defineTransform({
       if (isEquality(parent)) return;
 
       const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;
+      // A conditional of the right type converts its own branches.
+      if (branchOf && wanted !== "string" && unwrap(node).kind === "conditional" && legacyTypeOf(node) === wanted)
+        return;
       let edits: Edit[] = [];
       if (wanted === "bool")
         edits = toBool(node, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
