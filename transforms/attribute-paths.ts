@@ -1,3 +1,4 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
 import { isInstanceStep, type Resolution } from "../src/analysis/references.ts";
 import type { Field } from "../src/analysis/schema/field.ts";
 import { code, type Edit, replace, rewrite, span } from "../src/engine/edits.ts";
@@ -89,21 +90,30 @@ function askIfKeyIsOptional(
   { module, declaration }: Resolution,
   map: Name,
   key: string,
-  { review }: Context,
+  { review, analysis }: Context,
 ): void {
   const name = declaration.type === "null_data_source" ? "inputs" : map.text;
   const written = module.definitions(declaration.address).flatMap(({ body }) => body?.entries ?? []);
   const maps = written.filter((entry) => entry.name === name);
-  if (maps.length === 0 || maps.some(({ value }) => alwaysHas(value, key))) return;
+  if (maps.length === 0 || maps.some(({ value }) => alwaysHas(value, key, analysis))) return;
   review(reference, {
     message: `0.11 left out the instances whose ${map.text} has no key "${key}". Later engines stop with an error at the first such instance.`,
     remedy: `If some lack it, write [for each in ${declaration.address} : each.${map.text}["${key}"] if contains(keys(each.${map.text}), "${key}")].`,
   });
 }
 
-function alwaysHas(map: Expression, key: string): boolean {
-  const node = unwrap(map);
-  if (isCall(node, "merge")) return node.args.some((argument) => alwaysHas(argument, key));
-  if (isCall(node, "map")) return node.args.some((argument, index) => index % 2 === 0 && literalText(argument) === key);
-  return node.kind === "object" && entryNamed(node, key) !== undefined;
+function alwaysHas(map: Expression, key: string, { references }: Analysis): boolean {
+  // The map and all that is merged into it. The loop also visits what it adds.
+  const parts = new Set([unwrap(map)]);
+  for (const part of parts) {
+    if (isCall(part, "merge")) for (const argument of part.args) parts.add(unwrap(argument));
+    const resolution = references.resolve(part);
+    if (resolution?.declaration.kind === "local" && resolution.rest.length === 0)
+      parts.add(unwrap(resolution.declaration.entry.value));
+  }
+  return [...parts].some((part) =>
+    isCall(part, "map")
+      ? part.args.some((argument, index) => index % 2 === 0 && literalText(argument) === key)
+      : part.kind === "object" && entryNamed(part, key) !== undefined,
+  );
 }

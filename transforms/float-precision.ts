@@ -1,10 +1,11 @@
+import type { Analysis } from "../src/analysis/analysis.ts";
 import { constantText, isArithmetic, legacyTypeOf, legacyTypeWanted } from "../src/analysis/legacy-types.ts";
-import { isExactInBinary, isModest } from "../src/analysis/numbers.ts";
+import { isExactInBinary, isModest, isWhole } from "../src/analysis/numbers.ts";
 import { Use } from "../src/analysis/use.ts";
 import { code, respell, rewrite } from "../src/engine/edits.ts";
 import { quote } from "../src/rewrite/strings.ts";
-import type { Expression } from "../src/syntax/nodes.ts";
-import { isCall, loneInterpolation, unwrap } from "../src/syntax/tree.ts";
+import type { BinaryNode, Expression } from "../src/syntax/nodes.ts";
+import { isCall, loneInterpolation, outermost, unwrap } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -23,7 +24,8 @@ export default defineTransform({
         !operation.isLegacy ||
         !isArithmetic(operation) ||
         legacyTypeOf(operation) !== "float" ||
-        isExactInBinary(operation, analysis)
+        isExactInBinary(operation, analysis) ||
+        isRoundedQuotient(operation, analysis)
       )
         return;
       const inexact = [operation.left, operation.right]
@@ -60,4 +62,13 @@ export default defineTransform({
 /** It is a 64-bit number on later engines too. */
 function isRounded(node: Expression): boolean {
   return (node.kind === "binary" && legacyTypeOf(node) === "float") || isCall(node, "pow", "log");
+}
+
+/** A quotient of whole numbers lies between the same two whole numbers at either precision. */
+function isRoundedQuotient(operation: BinaryNode, analysis: Analysis): boolean {
+  return (
+    operation.operator === "/" &&
+    isCall(outermost(operation).parent, "ceil", "floor") &&
+    [operation.left, operation.right].every((side) => isWhole(side, analysis))
+  );
 }
