@@ -1,6 +1,6 @@
 import { valueEntryOf } from "../src/analysis/flow.ts";
 import { constantText, legacyBoolean } from "../src/analysis/legacy-types.ts";
-import type { Field } from "../src/analysis/schema/field.ts";
+import { hasSecretField } from "../src/analysis/schema/field.ts";
 import { has, Trait, type Value } from "../src/analysis/value.ts";
 import { respell } from "../src/engine/edits.ts";
 import { memoizeWeakly } from "../src/memoize.ts";
@@ -62,12 +62,5 @@ function holdsSecret(value: Value): boolean {
     has(value, Trait.sensitive) ||
     hasSecretField(value.schema) ||
     (value.element !== undefined && holdsSecret(value.element))
-  );
-}
-
-function hasSecretField(field: Field | undefined): boolean {
-  return (
-    field !== undefined &&
-    (field.isSensitive || [field.element, ...(field.fields?.values() ?? [])].some(hasSecretField))
   );
 }

@@ -1,4 +1,5 @@
 /** Which providers a module uses, and what its code says about their sources and versions. */
+import { addToGroup } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, literalText, unwrap } from "../syntax/tree.ts";
 import { blocksNamed, type Declaration, type LabelledBlock } from "../workspace/declarations.ts";
@@ -35,7 +36,7 @@ export function providersUsedBy(module: Module): Map<string, Declaration[]> {
   const users = new Map<string, Declaration[]>();
   for (const declaration of module.declarations) {
     for (const name of providersNamedBy(module, declaration)) {
-      if (name && name !== "terraform") users.get(name)?.push(declaration) ?? users.set(name, [declaration]);
+      if (name && name !== "terraform") addToGroup(users, name, declaration);
     }
   }
   return new Map([...users].sort(([a], [b]) => (a < b ? -1 : 1)));

@@ -1,5 +1,5 @@
 /** What each name refers to, and where each declaration is referred to. */
-import { memoize } from "../memoize.ts";
+import { addToGroup, memoize } from "../memoize.ts";
 import type { EntryNode, Name, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
@@ -67,8 +67,7 @@ export class References {
 
   readonly #index: (module: Module) => ReadonlyMap<string, ReferenceNode[]> = memoize((module) => {
     const index = new Map<string, ReferenceNode[]>();
-    const add = (address: string, node: ReferenceNode): unknown =>
-      index.get(address)?.push(node) ?? index.set(address, [node]);
+    const add = (address: string, node: ReferenceNode): void => addToGroup(index, address, node);
     for (const file of module.files) {
       for (const node of file.nodes) {
         const address = node.kind === "reference" ? addressOf(node) : undefined;

@@ -1,6 +1,6 @@
 /** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
 import { basename, resolve } from "node:path";
-import { groupBy, memoize, once } from "../memoize.ts";
+import { addToGroup, groupBy, memoize, once } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -191,8 +191,7 @@ export class StateLinks {
   readonly #homesByKey: (backend: string) => ReadonlyMap<string, StateHome[]> = memoize((backend) => {
     const index = new Map<string, StateHome[]>();
     for (const home of this.#homesByBackend().get(backend) ?? []) {
-      for (const key of this.#spellings(home)(STATE_SETTINGS[backend]?.[0] ?? ""))
-        index.get(key)?.push(home) ?? index.set(key, [home]);
+      for (const key of this.#spellings(home)(STATE_SETTINGS[backend]?.[0] ?? "")) addToGroup(index, key, home);
     }
     return index;
   });

@@ -1,4 +1,5 @@
 /** What an expression can evaluate to: a summary of all its possible values. */
+import { addToGroup, memoizeWeakly } from "../memoize.ts";
 import type { Field, FieldType } from "./schema/field.ts";
 
 /** Types in the newer language. A value has a set of them, as bits. */
@@ -130,7 +131,7 @@ export function union(all: readonly (Value | undefined)[], depth = 0): Value {
   for (const value of values) {
     types |= value.types;
     traits |= value.traits;
-    for (const [key, field] of value.fields ?? []) byKey.get(key)?.push(field) ?? byKey.set(key, [field]);
+    for (const [key, field] of value.fields ?? []) addToGroup(byKey, key, field);
   }
   const merged = scalar(
     types,
@@ -202,7 +203,6 @@ export function unknownAttribute(name: string): Value {
 }
 
 const TYPE_BITS: Readonly<Record<FieldType, number>> = { ...Type, object: Type.map, any: Type.unknown };
-const fieldValues = new WeakMap<Field, Value>();
 
 function attributeValue(field: Field, name: string): Value {
   return field.type === "string" && IDENTIFYING.test(name) && !field.isSensitive
@@ -211,20 +211,15 @@ function attributeValue(field: Field, name: string): Value {
 }
 
 /** Any value of the field's type. */
-export function valueOfField(field: Field): Value {
-  let value = fieldValues.get(field);
-  if (!value) {
-    const sensitive = field.isSensitive ? Trait.sensitive : 0;
-    const traits = (field.type === "bool" ? 0 : Trait.computed | Trait.empty | Trait.otherKeys) | sensitive;
-    const element = field.element && withTraits(valueOfField(field.element), sensitive);
-    value = {
-      ...makeValue(TYPE_BITS[field.type], traits, field.type === "bool" ? ["true", "false"] : [], element),
-      schema: field,
-    };
-    fieldValues.set(field, value);
-  }
-  return value;
-}
+export const valueOfField: (field: Field) => Value = memoizeWeakly((field: Field) => {
+  const sensitive = field.isSensitive ? Trait.sensitive : 0;
+  const traits = (field.type === "bool" ? 0 : Trait.computed | Trait.empty | Trait.otherKeys) | sensitive;
+  const element = field.element && withTraits(valueOfField(field.element), sensitive);
+  return {
+    ...makeValue(TYPE_BITS[field.type], traits, field.type === "bool" ? ["true", "false"] : [], element),
+    schema: field,
+  };
+});
 
 /** The types of all the scalars in it, at any depth. */
 export function leafTypes(value: Value | undefined): number {

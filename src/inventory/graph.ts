@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { transforms } from "../../transforms/index.ts";
 import { remoteStatesIn } from "../analysis/remote-states.ts";
 import { type Run, runTransforms } from "../engine/run.ts";
-import { memoize } from "../memoize.ts";
+import { addToGroup, memoize } from "../memoize.ts";
 import { migrationOf } from "../migrate.ts";
 import type { MigrateOptions, Migration } from "../migration.ts";
 import type { Module } from "../workspace/module.ts";
@@ -66,7 +66,7 @@ export function ownersIn({ modules }: ModuleGraph): (path: string) => readonly G
   const byFolder = new Map(modules.map((module) => [module.path, module]));
   const byFile = new Map<string, GraphNode[]>();
   for (const module of modules) {
-    for (const file of module.files) byFile.get(file)?.push(module) ?? byFile.set(file, [module]);
+    for (const file of module.files) addToGroup(byFile, file, module);
   }
   const above: (folder: string) => readonly GraphNode[] = memoize((folder) => {
     const module = byFolder.get(folder);
@@ -83,7 +83,7 @@ export function groupByOwner<Item>(
 ): (module: GraphNode) => readonly Item[] {
   const groups = new Map<GraphNode, Item[]>();
   for (const item of items) {
-    for (const owner of ownersOf(item)) groups.get(owner)?.push(item) ?? groups.set(owner, [item]);
+    for (const owner of ownersOf(item)) addToGroup(groups, owner, item);
   }
   return (module) => groups.get(module) ?? [];
 }

@@ -1,4 +1,5 @@
 /** Groups things that have most of their features in common, without comparing every pair. */
+import { addToGroup } from "../memoize.ts";
 
 export interface Likeness<Item> {
   readonly item: Item;
@@ -32,7 +33,7 @@ export function families<Item>(features: ReadonlyMap<Item, ReadonlySet<string>>,
     }
     const family: Family<Item> = { original: item, likes: [] };
     all.push(family);
-    for (const feature of rarest) byFeature.get(feature)?.push(family) ?? byFeature.set(feature, [family]);
+    for (const feature of rarest) addToGroup(byFeature, feature, family);
   }
   return all.filter(({ likes }) => likes.length > 0);
 }

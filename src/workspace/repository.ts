@@ -100,7 +100,7 @@ export function ancestorsOf(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
 }
 
-function commonFolder(folders: readonly string[]): string {
+export function commonFolder(folders: readonly string[]): string {
   const candidates = ancestorsOf(folders[0] as string);
   return (
     candidates.find((candidate) => folders.every((folder) => isInside(folder, candidate))) ??

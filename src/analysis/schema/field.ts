@@ -20,3 +20,11 @@ export interface Field {
 }
 
 export type SchemaKind = "provider" | "resource" | "data";
+
+/** The field is sensitive, or something within it is. */
+export function hasSecretField(field: Field | undefined): boolean {
+  return (
+    field !== undefined &&
+    (field.isSensitive || [field.element, ...(field.fields?.values() ?? [])].some(hasSecretField))
+  );
+}

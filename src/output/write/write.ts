@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { FileChange } from "../../migration.ts";
-import { isInside } from "../../workspace/ignore-rules.ts";
+import { commonFolder } from "../../workspace/repository.ts";
 import { messageOf } from "../text.ts";
 import {
   closeJournal,
@@ -36,7 +36,8 @@ interface Operation extends Pick<Entry, "path" | "before" | "after"> {
 export async function writeFiles(files: readonly FileChange[], signal?: AbortSignal): Promise<void> {
   const operations = inWritingOrder(files).flatMap(operationsFor);
   if (operations.length === 0) return;
-  const journal = createJournal(join(commonFolder(operations), JOURNAL_NAME), process.pid, operations);
+  const folder = commonFolder(operations.map(({ path }) => dirname(path)));
+  const journal = createJournal(join(folder, JOURNAL_NAME), process.pid, operations);
   try {
     for (const operation of operations) checkWritable(operation);
     await open(journal);
@@ -76,15 +77,6 @@ function operationsFor({ path, status, renamedFrom = path, before, after }: File
     case "renamed":
       return [{ ...creation, model: renamedFrom }, removal];
   }
-}
-
-function commonFolder(operations: readonly Operation[]): string {
-  return operations
-    .map(({ path }) => dirname(path))
-    .reduce((common, folder) => {
-      while (!isInside(folder, common) && dirname(common) !== common) common = dirname(common);
-      return common;
-    });
 }
 
 function checkUnchanged({ path, before }: Operation): void {

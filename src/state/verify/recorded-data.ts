@@ -4,7 +4,7 @@
  */
 import { join } from "node:path";
 import type { SchemaCatalog } from "../../analysis/schema/catalog.ts";
-import type { Field } from "../../analysis/schema/field.ts";
+import { hasSecretField } from "../../analysis/schema/field.ts";
 import { type Edit, replace, span } from "../../engine/edits.ts";
 import { groupBy } from "../../memoize.ts";
 import type { Name, Node } from "../../syntax/nodes.ts";
@@ -95,7 +95,7 @@ function localName({ type, name }: Declaration): string {
 function recordedValue(module: Module, source: Declaration, { schemas, remoteStates, instances }: Recordings): string {
   const stored = `local.tflift.sources["\${var.tflift_module}${source.address}"]`;
   const fields = [...(schemas.find("data", source.type)?.fields ?? [])];
-  const secret = JSON.stringify(fields.filter(([, field]) => holdsSecret(field)).map(([name]) => name));
+  const secret = JSON.stringify(fields.filter(([, field]) => hasSecretField(field)).map(([name]) => name));
   let one = secret === "[]" ? "one" : `{ for k, v in one : k => contains(${secret}, k) ? sensitive(v) : v }`;
   const isGiven = source.type === REMOTE_STATE && remoteStates.has(source.name);
   const outputs = `local.tflift.given["${source.name}"]`;
@@ -107,11 +107,6 @@ function recordedValue(module: Module, source: Declaration, { schemas, remoteSta
   const list = `[for one in [for i in range(length(${stored})) : ${stored}[i]] : ${one}]`;
   if (module.argument(source, "count")) return `try(${list}, ${none("[]")})`;
   return `try(${list}[0], ${isGiven ? `{ outputs = ${outputs} }` : UNKNOWN})`;
-}
-
-function holdsSecret(field: Field): boolean {
-  const inner = [...(field.element ? [field.element] : []), ...(field.fields?.values() ?? [])];
-  return field.isSensitive === true || inner.some(holdsSecret);
 }
 
 function redirectReferences(module: Module, sources: readonly Declaration[]): Edit[] {
