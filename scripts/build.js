@@ -2,7 +2,10 @@
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import Module from "node:module";
 import { dirname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build } from "esbuild";
 
 /** Most runs load these, and one file loads faster than a tree of them. Other dependencies stay external. */
@@ -11,33 +14,51 @@ const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string", "pi
 process.chdir(dirname(import.meta.dirname));
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
-const { metafile } = await build({
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
-  outdir: "dist",
+const common = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
-  // Bundled CommonJS expects `require`.
-  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
   legalComments: "none",
   metafile: true,
   logLevel: "warning",
-});
+};
 
-// Old files go last, so that the command keeps working during a build.
-for (const entry of readdirSync("dist")) {
-  if (!metafile.outputs[`dist/${entry}`]) rmSync(join("dist", entry), { recursive: true });
-}
+rmSync("dist", { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: ["src/index.ts"],
+  outfile: "dist/index.js",
+  format: "esm",
+  // Bundled CommonJS expects `require`.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+});
+// The command is one script, because Node 20 can store the compiled code of a script and not of a module.
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/cli.cjs",
+  format: "cjs",
+  supported: { "dynamic-import": false },
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename);' },
+});
+storeCompiled("dist/cli.cjs");
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses(Object.keys(metafile.inputs)));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
 });
+
+/** bin/tflift.js loads this. V8 would leave out the functions that have not run yet, which is all of them. */
+function storeCompiled(filename) {
+  setFlagsFromString("--no-lazy");
+  const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename });
+  setFlagsFromString("--lazy");
+  writeFileSync(`${filename}.${process.version}-${process.arch}`, script.createCachedData());
+}
 
 function bundledLicenses(inputs) {
   const folders = new Set(inputs.flatMap((input) => input.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));

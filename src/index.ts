@@ -1,3 +1,5 @@
+import { parserReady } from "./syntax/tree-sitter.ts";
+
 export type { CopiedModule, Drift } from "./inventory/copies.ts";
 export type { DuplicateLocals, LocalPlace } from "./inventory/duplicate-locals.ts";
 export type { LastChange } from "./inventory/history.ts";
@@ -9,3 +11,5 @@ export { diffFile } from "./output/diff.ts";
 export { WriteError } from "./output/write/journal.ts";
 export { finishWrite, pendingWrites } from "./output/write/recover.ts";
 export { writeFiles } from "./output/write/write.ts";
+
+await parserReady;

@@ -4,6 +4,7 @@ import { CommanderError } from "commander";
 import { UsageError } from "../migration.ts";
 import { printableLines } from "../output/text.ts";
 import { WriteError } from "../output/write/journal.ts";
+import { parserReady } from "../syntax/tree-sitter.ts";
 import { EXIT } from "./io.ts";
 import { createProgram } from "./program.ts";
 
@@ -23,8 +24,8 @@ function describe(error: unknown): string {
 }
 
 // The process ends by itself, never by `process.exit`, which would cut short what a pipe has not taken yet.
-createProgram()
-  .parseAsync()
+parserReady
+.then(() => createProgram().parseAsync())
   .catch((error: unknown) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.error;

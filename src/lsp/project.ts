@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { findConfig } from "../config/find.ts";
 import { readConfig } from "../config/read.ts";
-import { migrate } from "../index.ts";
+import { migrate } from "../migrate.ts";
 import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
 import { realPath } from "../output/paths.ts";
 import { describePending, pendingWrites } from "../output/write/recover.ts";

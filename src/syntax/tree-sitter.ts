@@ -35,21 +35,26 @@ interface Parser {
 
 const GRAMMAR = "@tree-sitter-grammars/tree-sitter-hcl";
 
+let parser: Parser;
+
 /** The native binding is optional, because installing it can need a C++ compiler. */
-async function loadParser(): Promise<Parser> {
+async function loadParser(): Promise<void> {
   const require = createRequire(import.meta.url);
   try {
-    const parser = new (require("tree-sitter"))();
-    parser.setLanguage(require(GRAMMAR));
-    return parser;
+    const native = new (require("tree-sitter"))();
+    // Given the grammar's node types too, the binding compiles a class for each, which a cursor never uses.
+    native.setLanguage({ language: require(GRAMMAR).language });
+    parser = native;
   } catch {
     const wasm = await import("web-tree-sitter");
     await wasm.Parser.init();
-    return new wasm.Parser().setLanguage(await wasm.Language.load(require.resolve(`${GRAMMAR}/tree-sitter-hcl.wasm`)));
+    const language = await wasm.Language.load(require.resolve(`${GRAMMAR}/tree-sitter-hcl.wasm`));
+    parser = new wasm.Parser().setLanguage(language);
   }
 }
 
-const parser: Parser = await loadParser();
+/** Each entry point waits for this. Waiting here would keep the command from being bundled as one script. */
+export const parserReady: Promise<void> = loadParser();
 
 /** Masking leaves few distinct texts: most arguments differ only in their names and strings. */
 const shapes = new Map<string, Shape>();
