@@ -7,7 +7,10 @@ const { Script } = require("node:vm");
 const filename = require.resolve("../dist/cli.cjs");
 const compiled = `${filename}.${process.version}-${process.arch}`;
 if (existsSync(compiled)) {
-  const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename, cachedData: readFileSync(compiled) });
+  const script = new Script(Module.wrap(readFileSync(filename, "utf8")), {
+    filename,
+    cachedData: readFileSync(compiled),
+  });
   script.runInThisContext()({}, Module.createRequire(filename), {}, filename);
 } else {
   Module.enableCompileCache?.();

@@ -1,10 +1,29 @@
-export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
-  const results = new Map<Key, Result>();
+/** Where results are kept: a `Map`, or something quicker for one kind of key. */
+export interface Table<Key, Result> {
+  get(key: Key): Result | undefined;
+  has(key: Key): boolean;
+  set(key: Key, result: Result): void;
+  delete(key: Key): void;
+}
+
+const NO_KEY: unique symbol = Symbol();
+
+export function memoize<Key, Result>(
+  compute: (key: Key) => Result,
+  results: NoInfer<Table<Key, Result>> = new Map(),
+): (key: Key) => Result {
+  // Questions come in runs about one file or module.
+  let lastKey: Key | typeof NO_KEY = NO_KEY;
+  let lastResult: Result;
   return (key) => {
-    const known = results.get(key);
-    if (known !== undefined || results.has(key)) return known as Result;
-    const result = compute(key);
-    results.set(key, result);
+    if (key === lastKey) return lastResult;
+    let result = results.get(key) as Result;
+    if (result === undefined && !results.has(key)) {
+      result = compute(key);
+      results.set(key, result);
+    }
+    lastKey = key;
+    lastResult = result;
     return result;
   };
 }
@@ -12,19 +31,6 @@ export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) 
 export function once<Result>(compute: () => Result): () => Result {
   const memoized = memoize<undefined, Result>(compute);
   return () => memoized(undefined);
-}
-
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) addToGroup(groups, keyOf(item), item);
-  return groups;
-}
-
-export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 const MAX_DEPTH = 150;
@@ -43,12 +49,15 @@ class Postponed<Key> {
  * Memoizes a function that calls itself along chains of any length. A cycle gets `onCycle`. A chain too long for the
  * stack is abandoned, computed from its far end first, and then tried again.
  */
-export function memoizeRecursion<Key, Result>(compute: (key: Key) => Result, onCycle: Result): (key: Key) => Result {
-  // A key that is being computed holds `onCycle` until it is done.
-  const results = new Map<Key, Result>();
+export function memoizeRecursion<Key, Result>(
+  compute: (key: Key) => Result,
+  onCycle: Result,
+  results: NoInfer<Table<Key, Result>> = new Map(),
+): (key: Key) => Result {
   let depth = 0;
 
   const step = (key: Key): Result => {
+    // Until it is done.
     results.set(key, onCycle);
     depth++;
     try {
@@ -96,7 +105,10 @@ export function memoizeWeakly<Key extends object, Rest extends unknown[], Result
 ): (key: Key, ...rest: Rest) => Result {
   const results = new WeakMap<Key, Result>();
   return (key, ...rest) => {
-    if (!results.has(key)) results.set(key, compute(key, ...rest));
-    return results.get(key) as Result;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as Result;
+    const result = compute(key, ...rest);
+    results.set(key, result);
+    return result;
   };
 }

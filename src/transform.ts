@@ -2,7 +2,7 @@
 import type { Analysis } from "./analysis/analysis.ts";
 import type { Edit, Span } from "./engine/edits.ts";
 import type { Target } from "./migration.ts";
-import type { Expression, Node, NodeOfKind } from "./syntax/nodes.ts";
+import type { EntryNode, Expression, Node, NodeOfKind } from "./syntax/nodes.ts";
 import type { SourceFile } from "./syntax/source-file.ts";
 import type { Declaration } from "./workspace/declarations.ts";
 import type { Module } from "./workspace/module.ts";
@@ -41,7 +41,15 @@ type Visit<Subject> = (subject: Subject, context: Context) => void;
 export type Visitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind>> } & {
   /** Every node but entries and bare keys. */
   readonly expression?: Visit<Expression>;
+  /** The expressions that can be a bool or a float to 0.11: literals, calls and operations, but no names or strings. */
+  readonly typed?: Visit<Expression>;
+  /** The entries that have these names. */
+  readonly named?: Readonly<Record<string, Visit<EntryNode>>>;
   readonly declaration?: Visit<Declaration>;
+  /** The declarations of one kind. */
+  readonly variable?: Visit<Declaration>;
+  readonly output?: Visit<Declaration>;
+  readonly resource?: Visit<Declaration>;
   /** Configuration files and variable files. */
   readonly file?: Visit<SourceFile>;
   readonly module?: Visit<Module>;

@@ -24,7 +24,7 @@ export default defineTransform({
       });
     },
 
-    expression(node, { change, analysis }) {
+    typed(node, { change, analysis }) {
       if (!analysis.spelling.isRespelledFlag(node)) return;
       if (node.kind !== "bool") {
         const spelled = binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? "1" : "0"`);

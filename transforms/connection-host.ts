@@ -47,8 +47,8 @@ export default defineTransform({
   },
 
   visit: {
-    declaration(resource, context) {
-      const provisioners = resource.kind === "resource" ? blocksNamed(resource.body, "provisioner", 1) : [];
+    resource(resource, context) {
+      const provisioners = blocksNamed(resource.body, "provisioner", 1);
       if (provisioners.length === 0) return;
       const shared = context.module
         .definitions(resource.address)

@@ -2,6 +2,7 @@ import { outsideReadsOf } from "../src/analysis/destroy-time.ts";
 import { respell } from "../src/engine/edits.ts";
 import { needsJsonString } from "../src/rewrite/entries.ts";
 import type { Expression } from "../src/syntax/nodes.ts";
+import { entryNamed } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -17,7 +18,8 @@ export default defineTransform({
   },
 
   visit: {
-    declaration(resource, context) {
+    resource(resource, context) {
+      if (!entryNamed(resource.body, "provisioner")) return;
       const { replaced, left } = outsideReadsOf(resource, context.module, context.analysis);
       const edits = [...replaced].map(([node, self]) =>
         respell(node, needsJsonString(node) ? JSON.stringify(`\${${self}}`) : self),

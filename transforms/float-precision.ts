@@ -45,7 +45,7 @@ export default defineTransform({
       change(call, edits, { meaning: "0.11 rounded this to 64 bits before it printed it." });
     },
 
-    expression(expression, { change, analysis }) {
+    typed(expression, { change, analysis }) {
       if (!expression.isLegacy || legacyTypeOf(expression) !== "float" || legacyTypeWanted(expression) !== "string")
         return;
       const node = unwrap(expression);

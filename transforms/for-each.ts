@@ -8,8 +8,8 @@ import {
 import { type Doubt, isDoubt, knownList } from "../src/clean-ups/known-list.ts";
 import { firstIndexMove, insertAfter, movedBlocks } from "../src/clean-ups/moving.ts";
 import { obstacleTo, placeOf } from "../src/clean-ups/obstacles.ts";
+import { groupBy } from "../src/collections.ts";
 import { type Edit, replace, rewrite } from "../src/engine/edits.ts";
-import { groupBy } from "../src/memoize.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { EntryNode, Node } from "../src/syntax/nodes.ts";
 import { descendantsOf, entryNamed, isCall, isWithin, unwrap } from "../src/syntax/tree.ts";

@@ -21,17 +21,21 @@ export default defineTransform({
   },
 
   visit: {
-    entry(entry, context) {
-      const { name, value, file } = entry;
-      if (name !== "ignore_changes" || value.kind !== "list" || context.analysis.slots.of(entry).field !== STATIC)
-        return;
-      if (value.items.some((item) => literalText(item) === "*")) {
-        const comments = commentLines(value);
-        const all = respell(value, file.isJson ? '"all"' : "all");
-        context.change(entry, comments ? [insert(file, entry.start, comments), all] : all);
-      } else if (value.items.some(({ kind }) => kind === "template")) {
-        context.change(entry, replaceItems(value, translate(value, declarationAround(entry) as Declaration, context)));
-      }
+    named: {
+      ignore_changes(entry, context) {
+        const { value, file } = entry;
+        if (value.kind !== "list" || context.analysis.slots.of(entry).field !== STATIC) return;
+        if (value.items.some((item) => literalText(item) === "*")) {
+          const comments = commentLines(value);
+          const all = respell(value, file.isJson ? '"all"' : "all");
+          context.change(entry, comments ? [insert(file, entry.start, comments), all] : all);
+        } else if (value.items.some(({ kind }) => kind === "template")) {
+          context.change(
+            entry,
+            replaceItems(value, translate(value, declarationAround(entry) as Declaration, context)),
+          );
+        }
+      },
     },
   },
 });

@@ -1,3 +1,4 @@
+import { flatMap } from "../src/collections.ts";
 import { type Edit, insert, remove, replace, span } from "../src/engine/edits.ts";
 import { commentLines, hasLineBreak, skipSpacesBack, spreadOverLines, startsLine } from "../src/rewrite/entries.ts";
 import { commasIn } from "../src/rewrite/list-items.ts";
@@ -22,10 +23,8 @@ export default defineTransform({
       if (body.file.isJson) context.change(body, fixCommas(body, body.entries));
       else {
         const edits = context.analysis.slots.isBlockBody(body) ? layOutBlock(body, context) : layOutMap(body);
-        context.change(body.entries[0]?.key ?? body, [
-          ...edits,
-          ...body.entries.flatMap((entry) => joinHeader(entry, context)),
-        ]);
+        for (const entry of body.entries) if (isSplitHeader(entry)) edits.push(...joinHeader(entry, context));
+        context.change(body.entries[0]?.key ?? body, edits);
       }
     },
 
@@ -63,15 +62,20 @@ function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
     file.commentsIn({ start: first.start, end: first.value.start }).length === 0 &&
     !hasLineBreak(file, first.end, body.end) &&
     analysis.slots.of(first).form !== "block";
-  return first === undefined || isOneLiner ? edits : [...edits, ...spreadOverLines(body)];
+  return first === undefined || isOneLiner ? edits : edits.concat(spreadOverLines(body));
 }
 
 function layOutMap({ file, entries }: ObjectNode): Edit[] {
-  return entries.flatMap(({ end, comma }, index) => {
+  return flatMap(entries, ({ end, comma }, index) => {
     const next = entries[index + 1];
     if (comma) return hasLineBreak(file, end, comma.start) ? [removeComma(file, comma.start)] : [];
     return next && !hasLineBreak(file, end, next.start) ? [insert(file, end, ",")] : [];
   });
+}
+
+/** A line break or a comment may stand between its name and its value. */
+function isSplitHeader({ file, key, value }: EntryNode): boolean {
+  return /[\n/]/.test(file.text.slice(key.end, value.start));
 }
 
 /**
@@ -80,7 +84,7 @@ function layOutMap({ file, entries }: ObjectNode): Edit[] {
  */
 function joinHeader(entry: EntryNode, { analysis }: Context): Edit[] {
   const { file, key, labels, equals, value, name = "" } = entry;
-  if (!/[\n/]/.test(file.text.slice(key.end, value.start))) return [];
+
   const losesLabels =
     labels.length > (LABEL_COUNTS.get(name) ?? labels.length) ||
     (labels.length > 0 && analysis.slots.of(entry).form !== "block");

@@ -5,7 +5,7 @@ import { addEntry } from "../src/rewrite/entries.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { EntryNode, Expression } from "../src/syntax/nodes.ts";
 import { isIdentifier } from "../src/syntax/tree.ts";
-import { defineTransform } from "../src/transform.ts";
+import { type Context, defineTransform } from "../src/transform.ts";
 import { isAutoLoaded } from "../src/workspace/file-names.ts";
 
 export default defineTransform({
@@ -21,46 +21,50 @@ export default defineTransform({
   },
 
   visit: {
-    entry(entry, { change, review, analysis }) {
-      const { file, value } = entry;
-      if (file.role !== "variables" || entry.parent !== file.body || !entry.isLegacy || value.kind !== "object") return;
-      const destination = analysis.flow.destinationOf(entry);
-      const variables = destination?.kind === "variable" ? destination.variables : [];
-      const own = new Set(membersOf(entry).map(({ name }) => name));
-      const [lines = [], ...others] = variables.map((variable) => {
-        const inputs = analysis.flow.inputsOf(variable);
-        // An override file's default replaces the one before it.
-        const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
-        const earlier = inputs
-          .filter((input) => !replaced.includes(input))
-          .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
-        const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
-        const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));
-        return [...byKey.values()].map((each) => printEntry(each, file.isJson, analysis));
-      });
-
-      if (others.some((other) => other.join() !== lines.join())) {
-        review(entry.key, {
-          message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,
-          remedy: "Give each module a variable file with its whole map.",
-        });
-      } else if (lines.length > 0 && entry.labels.length > 0) {
-        review(entry.key, {
-          message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files. Later engines use only the keys written here.`,
-          remedy: `Add these to it: ${lines.join(", ")}.`,
-        });
-      } else if (lines.length > 0) {
-        change(entry.key, addEntry(value, lines.join(file.isJson ? ", " : "\n")), {
-          meaning: "0.11 merged this map with the variable's default and with earlier variable files.",
-          note: {
-            message: `0.11 merged this map with the default and with earlier variable files, so the keys that it took from them are now written here.`,
-            remedy: "Do the same for a map that you pass with -var, with TF_VAR_, or in two -var-file options at once.",
-          },
-        });
-      }
+    file(file, context) {
+      if (file.role === "variables") for (const entry of file.body.entries) addInheritedKeys(entry, context);
     },
   },
 });
+
+function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Context): void {
+  const { file, value } = entry;
+  if (!entry.isLegacy || value.kind !== "object") return;
+  const destination = analysis.flow.destinationOf(entry);
+  const variables = destination?.kind === "variable" ? destination.variables : [];
+  const own = new Set(membersOf(entry).map(({ name }) => name));
+  const [lines = [], ...others] = variables.map((variable) => {
+    const inputs = analysis.flow.inputsOf(variable);
+    // An override file's default replaces the one before it.
+    const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
+    const earlier = inputs
+      .filter((input) => !replaced.includes(input))
+      .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
+    const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
+    const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));
+    return [...byKey.values()].map((each) => printEntry(each, file.isJson, analysis));
+  });
+
+  if (others.some((other) => other.join() !== lines.join())) {
+    review(entry.key, {
+      message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,
+      remedy: "Give each module a variable file with its whole map.",
+    });
+  } else if (lines.length > 0 && entry.labels.length > 0) {
+    review(entry.key, {
+      message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files. Later engines use only the keys written here.`,
+      remedy: `Add these to it: ${lines.join(", ")}.`,
+    });
+  } else if (lines.length > 0) {
+    change(entry.key, addEntry(value, lines.join(file.isJson ? ", " : "\n")), {
+      meaning: "0.11 merged this map with the variable's default and with earlier variable files.",
+      note: {
+        message: `0.11 merged this map with the default and with earlier variable files, so the keys that it took from them are now written here.`,
+        remedy: "Do the same for a map that you pass with -var, with TF_VAR_, or in two -var-file options at once.",
+      },
+    });
+  }
+}
 
 type Member = Pick<EntryNode, "name" | "labels" | "value">;
 

@@ -1,8 +1,9 @@
 import { fingerprint } from "../src/analysis/fingerprint.ts";
 import { removeWithComments, withComments } from "../src/clean-ups/moving.ts";
 import { obstacleTo } from "../src/clean-ups/obstacles.ts";
+import { groupBy } from "../src/collections.ts";
 import { type Edit, insert, replace } from "../src/engine/edits.ts";
-import { groupBy, memoizeRecursion } from "../src/memoize.ts";
+import { memoizeRecursion } from "../src/memoize.ts";
 import { commentLines, startsLine } from "../src/rewrite/entries.ts";
 import type { EntryNode, Name, ObjectNode } from "../src/syntax/nodes.ts";
 import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../src/syntax/tree.ts";

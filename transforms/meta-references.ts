@@ -18,21 +18,28 @@ export default defineTransform({
   },
 
   visit: {
-    entry(entry, context) {
-      if (!/^(?:depends_on|providers?|when|on_failure)$/.test(entry.name ?? "")) return;
-      const isOfModernCall = !entry.isLegacy && declarationAt(entry.parent as Expression)?.kind === "module";
-      if (context.analysis.slots.of(entry).field !== STATIC && !(isOfModernCall && entry.name === "depends_on")) return;
-      if (entry.name === "depends_on") unquoteDependencies(entry, context);
-      else if (entry.name !== "providers") unquote(entry.value, context);
-      else {
-        for (const { key, value } of bodiesOf(entry.value).flatMap(({ entries }) => entries)) {
-          unquote(key, context);
-          unquote(value, context);
-        }
-      }
+    named: {
+      depends_on: unquoteEntry,
+      provider: unquoteEntry,
+      providers: unquoteEntry,
+      when: unquoteEntry,
+      on_failure: unquoteEntry,
     },
   },
 });
+
+function unquoteEntry(entry: EntryNode, context: Context): void {
+  const isOfModernCall = !entry.isLegacy && declarationAt(entry.parent as Expression)?.kind === "module";
+  if (context.analysis.slots.of(entry).field !== STATIC && !(isOfModernCall && entry.name === "depends_on")) return;
+  if (entry.name === "depends_on") unquoteDependencies(entry, context);
+  else if (entry.name !== "providers") unquote(entry.value, context);
+  else {
+    for (const { key, value } of bodiesOf(entry.value).flatMap(({ entries }) => entries)) {
+      unquote(key, context);
+      unquote(value, context);
+    }
+  }
+}
 
 function unquoteDependencies({ value }: EntryNode, context: Context): void {
   const { module, analysis } = context;

@@ -11,8 +11,8 @@ import {
 } from "../src/clean-ups/joined-call.ts";
 import { movedBlocks, removeWithComments, withComments } from "../src/clean-ups/moving.ts";
 import { obstacleTo } from "../src/clean-ups/obstacles.ts";
+import { groupBy } from "../src/collections.ts";
 import { code, type Edit, replace, span } from "../src/engine/edits.ts";
-import { groupBy } from "../src/memoize.ts";
 import { quote } from "../src/rewrite/strings.ts";
 import type { Name } from "../src/syntax/nodes.ts";
 import { entryNamed, isIdentifier, literalText } from "../src/syntax/tree.ts";

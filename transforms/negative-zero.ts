@@ -21,7 +21,7 @@ export default defineTransform({
   },
 
   visit: {
-    expression(node, { change, analysis }) {
+    typed(node, { change, analysis }) {
       if ((node.kind !== "unary" && node.kind !== "binary") || !node.isLegacy || legacyTypeOf(node) !== "int") return;
       if (!mayGainSign(node, analysis) || !mayBeZero(node, analysis) || !isPrinted(node, analysis)) return;
       const unsigned = binding(Precedence.sum, code`${operand(node, Precedence.sum)} + 0`);

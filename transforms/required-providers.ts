@@ -20,8 +20,8 @@ import {
   type Requirement,
   remainingProviders,
 } from "../src/analysis/requirements.ts";
+import { groupBy } from "../src/collections.ts";
 import { type Edit, replace, respell, span } from "../src/engine/edits.ts";
-import { groupBy } from "../src/memoize.ts";
 import { addEntry, removeEntry } from "../src/rewrite/entries.ts";
 import { removeTrailingGaps } from "../src/rewrite/gaps.ts";
 import { quote } from "../src/rewrite/strings.ts";

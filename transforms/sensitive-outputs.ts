@@ -26,8 +26,8 @@ export default defineTransform({
   },
 
   visit: {
-    declaration(output, { module, analysis, change }) {
-      if (output.kind !== "output" || module.find(output.address) !== output) return;
+    output(output, { module, analysis, change }) {
+      if (module.find(output.address) !== output) return;
       const value = valueEntryOf(output, module);
       const stated = module.argument(output, "sensitive");
       if (!value || (stated && legacyBoolean(constantText(stated.value) ?? "") !== false)) return;

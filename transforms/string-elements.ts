@@ -31,10 +31,13 @@ export default defineTransform({
       });
     },
 
-    entry(entry, context) {
-      if (entry.name !== "value" || !entry.isLegacy) return;
-      const output = declarationAround(entry);
-      if (output?.kind === "output" && entry.parent === output.body) keepReadable(output, unwrap(entry.value), context);
+    named: {
+      value(entry, context) {
+        if (!entry.isLegacy) return;
+        const output = declarationAround(entry);
+        if (output?.kind === "output" && entry.parent === output.body)
+          keepReadable(output, unwrap(entry.value), context);
+      },
     },
 
     call(call, context) {

@@ -19,8 +19,8 @@ export default defineTransform({
   },
 
   visit: {
-    declaration(variable, { change, module, analysis: { variables } }) {
-      if (variable.kind !== "variable" || module.find(variable.address) !== variable) return;
+    variable(variable, { change, module, analysis: { variables } }) {
+      if (module.find(variable.address) !== variable) return;
       const tests = variables.possibleSwitchTestsOf(variable);
       if (tests.length === 0) return;
       const edits = [

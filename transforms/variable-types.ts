@@ -13,8 +13,8 @@ export default defineTransform({
   },
 
   visit: {
-    declaration(variable, { change, module, analysis: { variables } }) {
-      if (variable.kind !== "variable" || module.find(variable.address) !== variable) return;
+    variable(variable, { change, module, analysis: { variables } }) {
+      if (module.find(variable.address) !== variable) return;
       const isQuoted = variables.typeEntryOf(variable)?.value.kind === "template" && !variable.file.isJson;
       if (!(isQuoted || variables.isUndecided(variable)) || variables.switchTestsOf(variable).length > 0) return;
       change(

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { floorOf } from "../src/analysis/requirements.ts";
+import { groupBy } from "../src/collections.ts";
 import { createFile, replace } from "../src/engine/edits.ts";
-import { groupBy } from "../src/memoize.ts";
 import { startOf } from "../src/rewrite/terraform-block.ts";
 import { leftBehind, spanOfMatch } from "../src/surroundings/files.ts";
 import { pinsBelow, RELEASES } from "../src/surroundings/releases.ts";

@@ -1,4 +1,5 @@
-import { groupBy, memoizeWeakly } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
+import { memoizeWeakly } from "../memoize.ts";
 import type { Expression } from "../syntax/nodes.ts";
 import { entryNamed } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";

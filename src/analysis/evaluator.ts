@@ -1,5 +1,7 @@
 /** Works out an expression's possible values, following names to wherever they are given one. */
+
 import { memoize, memoizeRecursion } from "../memoize.ts";
+import { NodeMap } from "../syntax/node-map.ts";
 import type {
   EntryNode,
   Expression,
@@ -9,7 +11,7 @@ import type {
   ReferenceNode,
   TemplateNode,
 } from "../syntax/nodes.ts";
-import { entryNamed, loneInterpolation } from "../syntax/tree.ts";
+import { entryNamed, literalText, loneInterpolation } from "../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
@@ -57,8 +59,9 @@ export class Evaluator {
   };
 
   readonly #remembered: (node: Expression) => Value = memoizeRecursion(
-    (node) => this.#stage.respell(node, this.unspelled(node)),
+    (node: Expression) => this.#stage.respell(node, this.unspelled(node)),
     UNKNOWN,
+    new NodeMap(),
   );
 
   /** All that a variable is given, before it is converted to the variable's type. */
@@ -107,6 +110,7 @@ export class Evaluator {
 
   /** `key "a" "b" { }` nests its value under each label. */
   #valueOfEntry({ labels, value }: EntryNode): Value {
+    if (labels.length === 0) return this.of(value);
     return labels.reduceRight((inner, label) => values.mapOf(inner, new Map([[label.text, inner]]), 0), this.of(value));
   }
 
@@ -148,6 +152,8 @@ export class Evaluator {
   }
 
   #template(node: TemplateNode): Value {
+    const text = literalText(node);
+    if (text !== undefined) return values.scalar(Type.string, [text]);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
     const parts = node.parts.map((part) => {
@@ -232,7 +238,8 @@ export class Evaluator {
 
 function descend(start: Value, steps: readonly Name[]): Value {
   let value = start;
-  for (const [index, step] of steps.entries()) {
+  for (let index = 0; index < steps.length; index++) {
+    const step = steps[index] as Name;
     // 0.11 read all the steps after a map of strings as one key.
     if (isOnly(value, values.SCALAR)) return value;
     if (value.types & SEQUENCE && !/^\d+$/.test(step.text)) {

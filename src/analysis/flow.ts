@@ -1,5 +1,6 @@
 /** How values travel between names: into variables, out of locals and outputs, across modules and states. */
-import { groupBy, memoize } from "../memoize.ts";
+import { distinct, flatMap, groupBy } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { childrenOf, entryNamed } from "../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../workspace/declarations.ts";
@@ -28,15 +29,13 @@ export class Flow {
 
   /** The entries that give a variable a value: its default, variable files and module calls. */
   readonly inputsOf: (variable: Declaration) => readonly EntryNode[] = memoize((variable) => {
-    const inputs = this.#analysis.workspace
-      .modulesOf(variable.file)
-      .flatMap((module) => [
-        ...module
-          .definitions(variable.address)
-          .flatMap(({ body }) => body?.entries.filter(({ name }) => name === "default") ?? []),
-        ...(this.#assignments(module).get(variable.name) ?? []),
-      ]);
-    return [...new Set(inputs)];
+    const inputs = flatMap(this.#analysis.workspace.modulesOf(variable.file), (module) =>
+      flatMap(
+        module.definitions(variable.address),
+        ({ body }) => body?.entries.filter(({ name }) => name === "default") ?? [],
+      ).concat(this.#assignments(module).get(variable.name) ?? []),
+    );
+    return distinct(inputs);
   });
 
   readonly #assignments: (module: Module) => ReadonlyMap<string | undefined, EntryNode[]> = memoize((module) => {
@@ -61,10 +60,6 @@ export class Flow {
 
   destinationOf(entry: EntryNode): Destination | undefined {
     const { workspace } = this.#analysis;
-    const variablesIn = (modules: readonly (Module | undefined)[], name: string | undefined): Destination => ({
-      kind: "variable",
-      variables: [...new Set(modules.flatMap((module) => module?.find(`var.${name}`) ?? []))],
-    });
     if (entry.file.role === "variables") {
       return entry.parent === entry.file.body ? variablesIn(workspace.modulesOf(entry.file), entry.name) : undefined;
     }
@@ -145,6 +140,11 @@ export class Flow {
     }
     return nearest && describeArgument(nearest);
   }
+}
+
+function variablesIn(modules: readonly (Module | undefined)[], name: string | undefined): Destination {
+  const found = modules.map((module) => module?.find(`var.${name}`));
+  return { kind: "variable", variables: distinct(found.filter((variable) => variable !== undefined)) };
 }
 
 export function describeArgument(entry: EntryNode): string {

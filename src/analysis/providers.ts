@@ -1,5 +1,5 @@
 /** Which providers a module uses, and what its code says about their sources and versions. */
-import { addToGroup } from "../memoize.ts";
+import { addToGroup } from "../collections.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, literalText, unwrap } from "../syntax/tree.ts";
 import { blocksNamed, type Declaration, type LabelledBlock } from "../workspace/declarations.ts";

@@ -1,5 +1,8 @@
 /** What each name refers to, and where each declaration is referred to. */
-import { addToGroup, memoize } from "../memoize.ts";
+
+import { addToGroup, appended } from "../collections.ts";
+import { memoize } from "../memoize.ts";
+import { NodeMap } from "../syntax/node-map.ts";
 import type { EntryNode, Name, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
@@ -26,18 +29,23 @@ export class References {
   }
 
   /** One for each module that the file is part of. */
-  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoize((reference) => {
+  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoize(
+    (reference: ReferenceNode) => this.#resolveAll(reference),
+    new NodeMap(),
+  );
+
+  #resolveAll(reference: ReferenceNode): Resolution[] {
     const isSelf = reference.steps[0]?.text === "self";
     const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
     if (address === undefined) return [];
     const rest = reference.steps.slice(isSelf ? 1 : addressLength(reference));
-    const resolutions: Resolution[] = [];
+    let resolutions: Resolution[] = [];
     for (const module of this.#workspace.modulesOf(reference.file)) {
       const declaration = module.find(address);
-      if (declaration) resolutions.push({ module, declaration, rest });
+      if (declaration) resolutions = appended(resolutions, { module, declaration, rest });
     }
     return resolutions;
-  });
+  }
 
   resolve(node: Node): Resolution | undefined {
     return node.kind === "reference" ? this.resolveAll(node)[0] : undefined;

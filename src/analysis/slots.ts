@@ -1,5 +1,8 @@
 /** What each entry is to an engine: a block, an argument, or part of a map. 0.11's syntax does not say. */
-import { groupBy, memoize } from "../memoize.ts";
+
+import { groupBy } from "../collections.ts";
+import { memoize } from "../memoize.ts";
+import { NodeMap } from "../syntax/node-map.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf, outermost } from "../syntax/tree.ts";
@@ -34,7 +37,9 @@ export class Slots {
     this.#schemas = schemas;
   }
 
-  readonly of: (entry: EntryNode) => Slot = memoize((entry) => {
+  readonly of: (entry: EntryNode) => Slot = memoize((entry: EntryNode) => this.#slotOf(entry), new NodeMap());
+
+  #slotOf(entry: EntryNode): Slot {
     const body = entry.parent as ObjectNode;
     if (body === entry.file.body) return entry.file.role === "variables" ? PLAIN_ARGUMENT : PLAIN_BLOCK;
     const declaration = declarationAt(body);
@@ -57,7 +62,7 @@ export class Slots {
     if (isCoreBlock(owner)) return coreSlot(entry, outer.field?.fields?.get(entry.name ?? ""));
     if (owner.name === "dynamic") return entry.name === "content" ? outer : PLAIN_ARGUMENT;
     return this.#providerSlot(entry, outer.field?.element ?? outer.field);
-  });
+  }
 
   /** The schema of a resource, data source or provider. */
   schemaOf({ kind, type, name }: Declaration): Field | undefined {
@@ -109,9 +114,7 @@ export class Slots {
       !REMOTE_STATE_NAMES.test(node.steps[3]?.text ?? "");
     if (file.isJson) return false;
     return (
-      [...declarationsIn(file)].some(({ body, entry }) =>
-        body ? body.entries.some(isMiswritten) : isMiswritten(entry),
-      ) ||
+      declarationsIn(file).some(({ body, entry }) => (body ? body.entries.some(isMiswritten) : isMiswritten(entry))) ||
       (file.text.includes("terraform_remote_state") && file.nodes.some(hasOldRemoteState))
     );
   }

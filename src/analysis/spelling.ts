@@ -1,6 +1,6 @@
 /** Decides which numbers and booleans become the strings that 0.11 made of them. */
 import type { Expression, Node } from "../syntax/nodes.ts";
-import { callAround, outermost, unwrap } from "../syntax/tree.ts";
+import { callAround, isCall, outermost } from "../syntax/tree.ts";
 import { declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { isBareLiteral, isFlag } from "./legacy-types.ts";
@@ -27,9 +27,11 @@ export class Spelling {
 
   /** An output, or an element of a list or map, that must be made a string, because something can see its type. */
   isStringifiedElement(node: Expression, value?: Value): boolean {
-    if (!node.isLegacy || unwrap(node) !== node || !this.#isElement(node) || isFlag(node)) return false;
+    const { kind } = node;
+    if (kind === "template" || kind === "object" || kind === "list" || kind === "parentheses") return false;
+    if (!node.isLegacy || !this.#isElement(node) || isFlag(node)) return false;
     const { uses, scope, outline, after } = this.#analysis;
-    if (node.kind === "template" || !(outline.of(node).types & (Type.number | Type.bool | Type.unknown))) return false;
+    if (!(outline.of(node).types & (Type.number | Type.bool | Type.unknown))) return false;
     const seen = uses.of(node) & (Use.typed | Use.nestedInState);
     if (!seen || scope.isSuppressed("string-elements", node)) return false;
     const own = value ?? after.unspelled(node);
@@ -43,8 +45,8 @@ export class Spelling {
   }
 
   #isElement(node: Expression): boolean {
-    const { call, position = 0 } = callAround(node) ?? {};
-    if (call) return call.name.text === "list" || (call.name.text === "map" && position % 2 === 1);
+    const around = callAround(node);
+    if (around) return isCall(around.call, "list") || (isCall(around.call, "map") && around.position % 2 === 1);
     const written = outermost(node);
     const { parent } = written;
     if (parent?.kind !== "entry" || parent.value !== written) return parent?.kind === "list";

@@ -1,6 +1,7 @@
 /** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
 import { basename, resolve } from "node:path";
-import { addToGroup, groupBy, memoize, once } from "../memoize.ts";
+import { addToGroup, groupBy } from "../collections.ts";
+import { memoize, once } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";

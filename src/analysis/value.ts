@@ -1,5 +1,6 @@
 /** What an expression can evaluate to: a summary of all its possible values. */
-import { addToGroup, memoizeWeakly } from "../memoize.ts";
+import { addToGroup, distinct } from "../collections.ts";
+import { memoizeWeakly } from "../memoize.ts";
 import type { Field, FieldType } from "./schema/field.ts";
 
 /** Types in the newer language. A value has a set of them, as bits. */
@@ -32,6 +33,7 @@ export const Trait = {
 const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
+const NO_TEXTS: readonly string[] = [];
 
 export interface Value {
   readonly types: number;
@@ -48,7 +50,7 @@ export interface Value {
 export function makeValue(
   types: number,
   traits: number,
-  texts: readonly string[] = [],
+  texts: readonly string[] = NO_TEXTS,
   element?: Value,
   fields?: Value["fields"],
 ): Value {
@@ -78,10 +80,10 @@ export function inheritedTraits(values: readonly Value[]): number {
 }
 
 export function scalar(types: number, texts: readonly string[], traits = 0): Value {
-  const distinct = texts.length > 1 ? [...new Set(texts)] : texts;
-  let all = traits | (distinct.length > MAX_TEXTS ? Trait.computed : 0);
-  for (const text of distinct) all |= text === "" ? Trait.empty : /[^\0-\x7f]|\r\n/.test(text) ? Trait.wide : 0;
-  return makeValue(types, all, distinct.length > MAX_TEXTS ? unusualFirst(distinct).slice(0, MAX_TEXTS) : distinct);
+  const kept = distinct(texts);
+  let all = traits | (kept.length > MAX_TEXTS ? Trait.computed : 0);
+  for (const text of kept) all |= text === "" ? Trait.empty : /[^\0-\x7f]|\r\n/.test(text) ? Trait.wide : 0;
+  return makeValue(types, all, kept.length > MAX_TEXTS ? unusualFirst(kept).slice(0, MAX_TEXTS) : kept);
 }
 
 /** Where not all texts can be kept, those that read differently in the two dialects matter most. */
@@ -91,7 +93,12 @@ function unusualFirst(texts: readonly string[]): string[] {
 }
 
 export function listOf(element: Value | undefined, traits: number = Trait.empty): Value {
-  return makeValue(Type.list, traits | ((element?.traits ?? 0) & INHERITED), [], element?.types ? element : undefined);
+  return makeValue(
+    Type.list,
+    traits | ((element?.traits ?? 0) & INHERITED),
+    NO_TEXTS,
+    element?.types ? element : undefined,
+  );
 }
 
 export function mapOf(
@@ -102,7 +109,7 @@ export function mapOf(
   return makeValue(
     Type.map,
     traits | ((element?.traits ?? 0) & INHERITED),
-    [],
+    NO_TEXTS,
     element?.types ? element : undefined,
     fields,
   );
@@ -122,39 +129,41 @@ export function withTraits(value: Value, traits: number): Value {
 
 export function union(all: readonly (Value | undefined)[], depth = 0): Value {
   if (all.length === 1) return all[0] ?? NOTHING;
-  const values = [...new Set(all)].filter((value): value is Value => value !== undefined && value !== NOTHING);
+  const values = distinct(all).filter((value): value is Value => value !== undefined && value !== NOTHING);
   if (values.length <= 1) return values[0] ?? NOTHING;
   if (depth > MAX_MERGE_DEPTH) return UNKNOWN;
   let types = 0;
   let traits = 0;
-  const byKey = new Map<string, Value[]>();
+  const texts: string[] = [];
   for (const value of values) {
     types |= value.types;
     traits |= value.traits;
-    for (const [key, field] of value.fields ?? []) addToGroup(byKey, key, field);
+    for (const text of value.texts) texts.push(text);
   }
-  const merged = scalar(
-    types,
-    values.flatMap((value) => value.texts),
-    traits,
-  );
+  const merged = scalar(types, texts, traits);
   if (isOnly(merged, SCALAR)) return merged;
   const element = union(
     values.map((value) => value.element),
     depth + 1,
   );
-  // A map whose keys are not known may hold any of the known keys too.
-  const open = values
-    .filter((value) => has(value, Trait.otherKeys) && value.types & Type.map)
-    .map((value) => value.element);
-  const fields = new Map([...byKey].map(([key, group]) => [key, union([...group, ...open], depth + 1)]));
-  const schema = values.every((value) => value.schema === values[0]?.schema) ? values[0]?.schema : undefined;
   return {
-    ...merged,
+    types,
+    traits: merged.traits,
+    texts: merged.texts,
     element: element.types ? element : undefined,
-    fields: fields.size > 0 ? fields : undefined,
-    schema,
+    fields: values.some(({ fields }) => fields?.size) ? unionOfFields(values, depth + 1) : undefined,
+    schema: values.every((value) => value.schema === values[0]?.schema) ? values[0]?.schema : undefined,
   };
+}
+
+function unionOfFields(maps: readonly Value[], depth: number): Map<string, Value> {
+  const byKey = new Map<string, Value[]>();
+  for (const { fields } of maps) fields?.forEach((field, key) => addToGroup(byKey, key, field));
+  // A map whose keys are not known may hold any of the known keys too.
+  const open = maps.filter((map) => has(map, Trait.otherKeys) && map.types & Type.map).map((map) => map.element);
+  const fields = new Map<string, Value>();
+  byKey.forEach((group, key) => fields.set(key, union([...group, ...open], depth)));
+  return fields;
 }
 
 /** The result of an operation on every combination of the operands' texts. `compute` gives nothing where 0.11 failed. */
@@ -166,13 +175,15 @@ export function combine(
   let traits = operands.reduce((all, { traits }) => all | (traits & (Trait.computed | Trait.unset | INHERITED)), 0);
   let rows: string[][] = [[]];
   for (const { texts } of operands) {
-    rows = rows.flatMap((row) => texts.map((text) => [...row, text]));
+    const heads = rows;
+    rows = [];
+    for (const head of heads) for (const text of texts) rows.push([...head, text]);
     if (rows.length > MAX_TEXTS * 4) {
       rows.length = MAX_TEXTS * 4;
       traits |= Trait.computed;
     }
   }
-  const texts = rows.flatMap((row) => compute(row) ?? []);
+  const texts = rows.map(compute).filter((text) => text !== undefined);
   const usable = texts.filter((text) => text.length <= 500);
   return scalar(
     types,
@@ -240,7 +251,7 @@ export function convert(value: Value, type: Field): Value {
   return makeValue(
     TYPE_BITS[type.type],
     (value.traits & ~Trait.uniform) | (element.type === "any" ? 0 : Trait.uniform),
-    [],
+    NO_TEXTS,
     convert(elements, element),
     fields,
   );

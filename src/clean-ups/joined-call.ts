@@ -1,7 +1,7 @@
 /** Writes several calls of one module as one block. */
 import { fingerprint } from "../analysis/fingerprint.ts";
+import { groupBy } from "../collections.ts";
 import { type Code, code, type Fragment, joinCode } from "../engine/edits.ts";
-import { groupBy } from "../memoize.ts";
 import { commentLines } from "../rewrite/entries.ts";
 import { quote } from "../rewrite/strings.ts";
 import type { EntryNode } from "../syntax/nodes.ts";

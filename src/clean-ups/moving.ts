@@ -1,6 +1,7 @@
 /** Moves code with its comments, and state with `moved` blocks. */
+
+import { groupBy } from "../collections.ts";
 import { type Edit, remove, replace, type Span, span } from "../engine/edits.ts";
-import { groupBy } from "../memoize.ts";
 import { skipSpacesBack, startsLine } from "../rewrite/entries.ts";
 import type { EntryNode, Range } from "../syntax/nodes.ts";
 import { partition } from "../syntax/source-file.ts";

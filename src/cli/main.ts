@@ -25,7 +25,7 @@ function describe(error: unknown): string {
 
 // The process ends by itself, never by `process.exit`, which would cut short what a pipe has not taken yet.
 parserReady
-.then(() => createProgram().parseAsync())
+  .then(() => createProgram().parseAsync())
   .catch((error: unknown) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.error;

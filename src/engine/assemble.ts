@@ -1,5 +1,5 @@
 /** Turns accepted changes into new files, and drops those that do not hold up when the result is read back. */
-import { groupBy } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
 import type { FileChange } from "../migration.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { hasLegacyStyle } from "../workspace/dialect.ts";

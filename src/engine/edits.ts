@@ -1,4 +1,5 @@
 /** Edits are data. They point into the original text, and compose because a replacement may embed other nodes. */
+import { flatMap } from "../collections.ts";
 import type { Node, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { Precedence } from "./precedence.ts";
@@ -50,12 +51,12 @@ function asCode(fragment: Fragment): Code {
 
 /** New text with original nodes in it: code`floor(${node})`. Write line breaks as `\n`; they are indented later. */
 export function code(strings: TemplateStringsArray, ...fragments: Fragment[]): Code {
-  return { pieces: strings.flatMap((text, index) => [...piecesOf(text), ...piecesOf(fragments[index] ?? "")]) };
+  return { pieces: flatMap(strings, (text, index) => piecesOf(text).concat(piecesOf(fragments[index] ?? ""))) };
 }
 
 export function joinCode(fragments: readonly Fragment[], separator = ""): Code {
   return {
-    pieces: fragments.flatMap((fragment, index) => [...piecesOf(index > 0 ? separator : ""), ...piecesOf(fragment)]),
+    pieces: flatMap(fragments, (fragment, index) => piecesOf(index > 0 ? separator : "").concat(piecesOf(fragment))),
   };
 }
 

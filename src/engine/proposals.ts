@@ -1,5 +1,7 @@
 /** Runs the transforms over a module, and collects what they propose. */
+
 import type { Analysis } from "../analysis/analysis.ts";
+import { addToGroup } from "../collections.ts";
 import { type Severity, type Target, UsageError } from "../migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { SourceFile } from "../syntax/source-file.ts";
@@ -25,70 +27,92 @@ export interface Fault {
 
 const NO_DETAILS: ChangeDetails = {};
 
-type Subject = keyof Visitors;
-
 interface Call {
   readonly transform: Transform;
   readonly visit: (subject: never, context: Context) => void;
   readonly context: Context;
 }
 
+const TYPED_KINDS: readonly Node["kind"][] = [
+  "number",
+  "bool",
+  "call",
+  "unary",
+  "binary",
+  "conditional",
+  "parentheses",
+];
+const OTHER_KINDS: readonly Node["kind"][] = [
+  "null",
+  "template",
+  "reference",
+  "attribute",
+  "index",
+  "list",
+  "object",
+  "for",
+];
+const GROUPS: Partial<Record<string, readonly string[]>> = {
+  typed: TYPED_KINDS,
+  expression: [...TYPED_KINDS, ...OTHER_KINDS],
+};
+
 export class Proposer {
   /** The first fault in each module, by folder. */
   readonly faults = new Map<string, Fault>();
-  readonly #calls = new Map<Subject, Call[]>();
+  readonly #calls = new Map<string, Call[]>();
+  readonly #callsByName = new Map<string | undefined, Call[]>();
+  readonly #contexts: (Context & { module: Module })[] = [];
   readonly #visited = new Set<SourceFile>();
   #module!: Module;
   #proposals: Proposal[] = [];
 
   constructor(transforms: readonly Transform[], analysis: Analysis, target: Target, report: Report) {
-    const currentModule = (): Module => this.#module;
     for (const transform of transforms) {
       const context: Context = {
         analysis,
         target,
-        get module(): Module {
-          return currentModule();
-        },
-        change: (at, edits, details) => {
-          const all = Array.isArray(edits) ? edits : [edits];
-          if (all.length === 0) return;
-          const { meaning, note, review, isRepeatable } = details ?? NO_DETAILS;
-          this.#proposals.push({
-            transform,
-            module: this.#module,
-            at,
-            edits: all,
-            meaning,
-            note,
-            review,
-            isRepeatable,
-          });
-        },
+        module: this.#module,
+        change: (at, edits, details) => this.#propose(transform, at, Array.isArray(edits) ? edits : [edits], details),
         note: (at, advice) => report("note", transform, at, advice),
         review: (at, advice) => report("review", transform, at, advice),
       };
-      for (const [subject, visit] of Object.entries(transform.visit)) {
-        const call = { transform, visit, context };
-        for (const each of subject === "expression" ? EXPRESSION_KINDS : [subject as Subject]) {
-          this.#calls.set(each, [...(this.#calls.get(each) ?? []), call]);
-        }
+      this.#contexts.push(context);
+      const { named = {}, ...visitors } = transform.visit;
+      for (const [name, visit] of Object.entries(named))
+        addToGroup(this.#callsByName, name, { transform, visit, context });
+      for (const [subject, visit] of Object.entries(visitors)) {
+        for (const each of GROUPS[subject] ?? [subject]) addToGroup(this.#calls, each, { transform, visit, context });
       }
     }
+  }
+
+  #propose(transform: Transform, at: Span, edits: readonly Edit[], details: ChangeDetails = NO_DETAILS): void {
+    if (edits.length === 0) return;
+    const { meaning, note, review, isRepeatable } = details;
+    this.#proposals.push({ transform, module: this.#module, at, edits, meaning, note, review, isRepeatable });
   }
 
   /** The files are the module's own and its variable files. */
   visit(module: Module, files: readonly SourceFile[]): Proposal[] {
     return this.#collect(module, () => {
-      for (const file of files) {
-        if (this.#visited.has(file)) continue;
-        this.#visited.add(file);
-        for (const node of file.nodes) this.#call(node.kind, node);
-        for (const declaration of declarationsIn(file)) this.#call("declaration", declaration);
-        this.#call("file", file);
-      }
+      for (const file of files) if (!this.#visited.has(file)) this.#visitFile(file);
       if (module.files.length > 0) this.#call("module", module);
     });
+  }
+
+  #visitFile(file: SourceFile): void {
+    this.#visited.add(file);
+    for (const node of file.nodes) {
+      this.#run(this.#calls.get(node.kind), node);
+      if (node.kind === "entry") this.#run(this.#callsByName.get(node.name), node);
+    }
+    for (const declaration of declarationsIn(file)) {
+      const { kind } = declaration;
+      this.#call("declaration", declaration);
+      if (kind === "variable" || kind === "output" || kind === "resource") this.#call(kind, declaration);
+    }
+    this.#call("file", file);
   }
 
   visitSelection(modules: readonly Module[]): Proposal[] {
@@ -107,6 +131,7 @@ export class Proposer {
 
   #collect(module: Module, run: () => void): Proposal[] {
     this.#module = module;
+    for (const context of this.#contexts) context.module = module;
     this.#proposals = [];
     run();
     return this.#proposals;
@@ -121,10 +146,13 @@ export class Proposer {
     if (!this.faults.has(folder)) this.faults.set(folder, { at, message: `${id} failed here: ${error}` });
   }
 
-  #call(subject: Subject, argument: unknown): void {
-    const calls = this.#calls.get(subject);
-    if (!calls) return;
-    for (const { transform, visit, context } of calls) {
+  #call(subject: keyof Visitors, argument: unknown): void {
+    this.#run(this.#calls.get(subject), argument);
+  }
+
+  #run(calls: readonly Call[] | undefined, argument: unknown): void {
+    for (let index = 0; calls && index < calls.length; index++) {
+      const { transform, visit, context } = calls[index] as Call;
       try {
         visit(argument as never, context);
       } catch (error) {
@@ -133,21 +161,3 @@ export class Proposer {
     }
   }
 }
-
-const EXPRESSION_KINDS: readonly Node["kind"][] = [
-  "number",
-  "bool",
-  "null",
-  "template",
-  "reference",
-  "attribute",
-  "index",
-  "call",
-  "unary",
-  "binary",
-  "conditional",
-  "parentheses",
-  "list",
-  "object",
-  "for",
-];

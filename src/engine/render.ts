@@ -1,5 +1,6 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
-import { groupBy, memoize } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import type { Code, Embed, Span, TextEdit } from "./edits.ts";

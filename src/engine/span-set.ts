@@ -1,4 +1,4 @@
-import { groupBy } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import type { Span } from "./edits.ts";
 

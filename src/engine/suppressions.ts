@@ -1,5 +1,6 @@
 /** `# tflift-ignore ID: reason` and `# tflift-ignore-file`. */
-import { groupBy, memoizeWeakly } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
+import { memoizeWeakly } from "../memoize.ts";
 import type { EntryNode, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";

@@ -1,7 +1,8 @@
 /** Modules that began as copies of one another, and how they have drifted since. */
 import { join } from "node:path";
 import { fingerprint } from "../analysis/fingerprint.ts";
-import { groupBy, memoize } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
+import { memoize } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import { roleOf } from "../workspace/file-names.ts";

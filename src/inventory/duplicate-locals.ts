@@ -1,6 +1,6 @@
 /** Locals that are written more than once, in one module or across several. */
 import { fingerprint, textPrint } from "../analysis/fingerprint.ts";
-import { groupBy } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
 import type { Expression, Node } from "../syntax/nodes.ts";
 import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";

@@ -2,8 +2,9 @@
 import { dirname } from "node:path";
 import { transforms } from "../../transforms/index.ts";
 import { remoteStatesIn } from "../analysis/remote-states.ts";
+import { addToGroup } from "../collections.ts";
 import { type Run, runTransforms } from "../engine/run.ts";
-import { addToGroup, memoize } from "../memoize.ts";
+import { memoize } from "../memoize.ts";
 import { migrationOf } from "../migrate.ts";
 import type { MigrateOptions, Migration } from "../migration.ts";
 import type { Module } from "../workspace/module.ts";

@@ -2,8 +2,8 @@
 import { relative, sep } from "node:path";
 import { transforms } from "../../transforms/index.ts";
 import { providersUsedBy } from "../analysis/providers.ts";
+import { groupBy } from "../collections.ts";
 import { type Run, runTransforms } from "../engine/run.ts";
-import { groupBy } from "../memoize.ts";
 import { migrationOf } from "../migrate.ts";
 import type { Dialect, FileChange, MigrateOptions, Migration } from "../migration.ts";
 import { countLines } from "../output/lines.ts";

@@ -1,5 +1,5 @@
 /** The inventory for a person: a table of the modules in migration order, then whatever needs attention. */
-import { groupBy } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
 import { type Colors, colorsFor, plural, printable } from "../output/text.ts";
 import type { CopiedModule } from "./copies.ts";
 import type { DuplicateLocals } from "./duplicate-locals.ts";

@@ -5,6 +5,7 @@ import { isInsideInterpolation, positionAmong } from "../syntax/tree.ts";
 
 /** A line break within a comment ends no argument, and so does not count. */
 export function hasLineBreak(file: Node["file"], start: number, end: number): boolean {
+  if (start < end && file.text[start] === "\n") return true;
   const text = file.text.slice(start, end);
   if (!text.includes("\n")) return false;
   if (!text.includes("/*")) return true;
@@ -100,13 +101,15 @@ export function addEntry(body: ObjectNode, line: Fragment, previous?: EntryNode)
 export function spreadOverLines(body: ObjectNode): Edit[] {
   const { file, entries } = body;
   const isFile = body === file.body;
-  const stops = [...entries.map(({ start }) => start), ...(isFile ? [] : [body.end - 1])];
-  return stops.flatMap((stop, index) => {
-    const previous = entries[index - 1];
+  const edits: Edit[] = [];
+  for (let index = isFile ? 1 : 0; index < entries.length + (isFile ? 0 : 1); index++) {
+    const previous = index > 0 ? entries[index - 1] : undefined;
+    const stop = index < entries.length ? (entries[index] as EntryNode).start : body.end - 1;
     const from = previous ? (previous.comma?.end ?? previous.end) : body.start + 1;
-    if ((isFile && !previous) || hasLineBreak(file, previous?.end ?? from, stop)) return [];
-    return [replace(span(file, Math.max(skipSpacesBack(file.text, stop), from), stop), "\n")];
-  });
+    if (hasLineBreak(file, previous?.end ?? from, stop)) continue;
+    edits.push(replace(span(file, Math.max(skipSpacesBack(file.text, stop), from), stop), "\n"));
+  }
+  return edits;
 }
 
 /** In JSON an expression has to stand in a string, unless it is in one already. */

@@ -1,5 +1,6 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
-import type { EntryNode, Expression, Label, Node, ObjectNode, TemplateNode } from "./nodes.ts";
+import { createEntry, createNode, createObject, trimmed } from "./create-node.ts";
+import type { EntryNode, Expression, ForNode, Label, Node, ObjectNode, Range, TemplateNode } from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
 import { OPERAND, type Token } from "./tokens.ts";
 import { childrenOf, literalText } from "./tree.ts";
@@ -24,8 +25,7 @@ export function buildExpression(file: SourceFile, tokens: readonly Token[]): Exp
 /** Makes the node the parent of its children, and lists it in its file. */
 export function register<Built extends Node>(node: Built): Built {
   for (const child of childrenOf(node)) child.parent = node;
-  node.file.nodes.push(node);
-  return node;
+  return node.file.add(node);
 }
 
 class Builder {
@@ -52,17 +52,22 @@ class Builder {
 
   /** Each argument is parsed by itself, since far fewer of them are distinct than whole blocks are. */
   #body(): ObjectNode {
-    const { start, isLegacy } = this.#tokens[this.#next++] as Token;
+    const open = this.#tokens[this.#next++] as Token;
     const entries: EntryNode[] = [];
     while (this.#tokens[this.#next]?.symbol !== "}") entries.push(this.argumentOrBlock());
     const { end } = this.#tokens[this.#next++] as Token;
-    return register({ kind: "object", start, end, file: this.#file, parent: undefined, isLegacy, entries });
+    return register(createObject(open, open.start, end, trimmed(entries)));
   }
 
   /** Parses the tokens before the next such symbol that is outside all brackets. */
   parseUpTo(stop: string): Expression {
     const tokens = this.#tokens;
     const from = this.#next;
+    const first = tokens[from] as Token;
+    if (first.symbol === OPERAND && (tokens[from + 1]?.symbol ?? stop) === stop) {
+      this.#next++;
+      return this.#operand(first);
+    }
     let masked = PREFIX;
     for (let depth = 0; this.#next < tokens.length; this.#next++) {
       const { symbol } = tokens[this.#next] as Token;
@@ -71,7 +76,6 @@ class Builder {
       else if (symbol === ")" || symbol === "]" || symbol === "}") depth--;
       masked += ` ${symbol}`;
     }
-    if (this.#next === from + 1) return this.operand(tokens[from] as Token);
     this.#offset = from - PREFIX_TOKENS;
     try {
       return this.expression(parseMasked(masked).children[PREFIX_TOKENS] as Shape);
@@ -86,91 +90,78 @@ class Builder {
     return this.#tokens[index + this.#offset] as Token;
   }
 
-  operand(token: Token): Expression {
-    const node = token.node as Expression;
-    this.#file.nodes.push(node);
-    return node;
+  #operand(token: Token): Expression {
+    return this.#file.add(token.node as Expression);
   }
 
   entry(key: Expression, first: Token, equals: Token, value: Expression, comma: Token | undefined): EntryNode {
-    return register({
-      kind: "entry",
-      start: key.start,
-      end: value.end,
-      file: this.#file,
-      parent: undefined,
-      isLegacy: first.isLegacy,
+    const name = key.kind === "word" ? key.text : literalText(key);
+    const entry = createEntry(
+      first.isLegacy,
       key,
-      name: key.kind === "word" ? key.text : literalText(key),
-      labels: first.labels ?? NO_LABELS,
-      equals: equals.end > equals.start ? equals : undefined,
+      name,
+      first.labels ?? NO_LABELS,
+      written(equals),
       value,
-      comma: comma && comma.end > comma.start ? comma : undefined,
-    });
+      written(comma),
+    );
+    key.parent = entry;
+    value.parent = entry;
+    return this.#file.add(entry);
   }
 
   expression(shape: Shape): Expression {
     const { children } = shape;
     const first = this.#token(shape.firstToken);
-    if (children.length === 0) return this.operand(first);
-    const { start, isLegacy } = first;
+    if (children.length === 0) return this.#operand(first);
+    const { start } = first;
     const { end } = this.#token(shape.lastToken);
     const file = this.#file;
-    const parent = undefined;
 
     switch (shape.type) {
       case "function_call": {
-        const args = this.#operands(children.slice(2));
+        const args = this.#operands(children);
         if (first.node?.kind === "template") return fillTemplate(first.node, args);
         const name = { start, end: first.end, text: file.slice(first) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
-        return register({ kind: "call", start, end, file, parent, isLegacy, name, args, isExpanded });
+        return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
       }
       case "tuple":
-        return register({ kind: "list", start, end, file, parent, isLegacy, items: this.#operands(children) });
+        return register(createNode("list", first, start, end, { items: trimmed(this.#operands(children)) }));
       case "object":
-        return register({ kind: "object", start, end, file, parent, isLegacy, entries: this.#entries(children) });
+        return register(createObject(first, start, end, trimmed(this.#entries(children))));
       case "unary_operation": {
         const operand = this.#term(children.slice(1));
-        return register({ kind: "unary", start, end, file, parent, isLegacy, operator: first.symbol, operand });
+        return register(createNode("unary", first, start, end, { operator: first.symbol, operand }));
       }
       case "binary_operation": {
         const at = children.findIndex((child) => BINARY_OPERATORS.has(child.type));
         const operator = (children[at] as Shape).type;
         const left = this.#term(children.slice(0, at));
         const right = this.#term(children.slice(at + 1));
-        return register({ kind: "binary", start, end, file, parent, isLegacy, operator, left, right });
+        return register(createNode("binary", first, start, end, { operator, left, right }));
       }
       case "conditional":
         return this.#conditional(shape);
       case "for_tuple_expr":
-      case "for_object_expr": {
-        const names = children
-          .filter((child) => child.type === "identifier")
-          .map((child) => file.slice(this.#token(child.firstToken)));
-        const after = (type: string): Expression | undefined => {
-          const at = children.findIndex((child) => child.type === type);
-          return at === -1 ? undefined : this.expression(children[at + 1] as Shape);
-        };
-        const [collection, head, mapped, condition] = ["in", ":", "=>", "if"].map(after);
-        const [key, value] = mapped ? [head, mapped] : [undefined, head as Expression];
-        return register({
-          kind: "for",
-          start,
-          end,
-          file,
-          parent,
-          isLegacy,
-          names,
-          collection: collection as Expression,
-          key,
-          value,
-          condition,
-        });
-      }
+      case "for_object_expr":
+        return register(createNode("for", first, start, end, this.#clauses(children)));
       default:
         return this.#term(children);
     }
+  }
+
+  #clauses(children: readonly Shape[]): Pick<ForNode, "names" | "collection" | "key" | "value" | "condition"> {
+    const names = children
+      .filter((child) => child.type === "identifier")
+      .map((child) => this.#file.slice(this.#token(child.firstToken)));
+    const after = (type: string): Expression | undefined => {
+      const at = children.findIndex((child) => child.type === type);
+      return at === -1 ? undefined : this.expression(children[at + 1] as Shape);
+    };
+    const [collection, head, mapped, condition] = ["in", ":", "=>", "if"].map(after);
+    const [key, value] = mapped ? [head, mapped] : [undefined, head as Expression];
+    return { names, collection: collection as Expression, key, value, condition };
   }
 
   /** The children that are expressions, without the punctuation between them. */
@@ -204,24 +195,23 @@ class Builder {
   /** The grammar leaves parentheses, indexes and attributes as siblings of their operand. */
   #term(children: readonly Shape[]): Expression {
     const head = children[0] as Shape;
-    const { start, isLegacy } = this.#token(head.firstToken);
-    const file = this.#file;
-    const parent = undefined;
+    const first = this.#token(head.firstToken);
+    const { start } = first;
     const isWrapped = head.type === "(";
     let target = this.expression(isWrapped ? (children[1] as Shape) : head);
     if (isWrapped) {
       const { end } = this.#token((children[2] as Shape).lastToken);
-      target = register({ kind: "parentheses", start, end, file, parent, isLegacy, inner: target });
+      target = register(createNode("parentheses", first, start, end, { inner: target }));
     }
     for (const step of children.slice(isWrapped ? 3 : 1)) {
       const last = this.#token(step.lastToken);
       const { end } = last;
       if (step.type === "new_index") {
         const key = this.expression(step.children[1] as Shape);
-        target = register({ kind: "index", start, end, file, parent, isLegacy, target, key });
+        target = register(createNode("index", first, start, end, { target, key }));
       } else {
-        const name = step.type === "get_attr" ? file.slice(last) : "*";
-        target = register({ kind: "attribute", start, end, file, parent, isLegacy, target, name });
+        const name = step.type === "get_attr" ? this.#file.slice(last) : "*";
+        target = register(createNode("attribute", first, start, end, { target, name }));
       }
     }
     return target;
@@ -237,18 +227,8 @@ class Builder {
     let whenFalse = operands.pop() as Expression;
     while (operands.length > 0) {
       const [condition, whenTrue] = operands.splice(-2) as [Expression, Expression];
-      const { start, file, isLegacy } = condition;
-      whenFalse = register({
-        kind: "conditional",
-        start,
-        end: whenFalse.end,
-        file,
-        parent: undefined,
-        isLegacy,
-        condition,
-        whenTrue,
-        whenFalse,
-      });
+      const fields = { condition, whenTrue, whenFalse };
+      whenFalse = register(createNode("conditional", condition, condition.start, whenFalse.end, fields));
     }
     return whenFalse;
   }
@@ -257,7 +237,14 @@ class Builder {
 function fillTemplate(template: TemplateNode, expressions: readonly Expression[]): TemplateNode {
   let next = 0;
   for (const part of template.parts) {
-    if (part.kind !== "text" && part.expression) part.expression = expressions[next++];
+    if (part.kind === "text" || !part.expression) continue;
+    part.expression = expressions[next++] as Expression;
+    part.expression.parent = template;
   }
-  return register(template);
+  return template.file.add(template);
+}
+
+/** Where the token stands, unless masking added it. */
+function written(token: Token | undefined): Range | undefined {
+  return token && token.end > token.start ? { start: token.start, end: token.end } : undefined;
 }

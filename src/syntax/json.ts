@@ -1,5 +1,7 @@
 /** Reads JSON into the same nodes as HCL. The grammar cannot: it misreads `\"` inside `${ }`. */
+
 import { buildExpression, register } from "./build.ts";
+import { createEntry, createNode, createObject, createTemplate } from "./create-node.ts";
 import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
@@ -106,51 +108,35 @@ class JsonReader {
     this.#skipSpace();
     const text = literalText(key) as string;
     const value = this.#value(isLiteral || text === "//" || (isTopLevel && text === "variable"));
-    const { file, isLegacy } = stream;
     const name = !isLiteral && text.includes("${") ? undefined : text;
-    const [start, end] = [key.start, value.end];
-    return register({
-      kind: "entry",
-      start,
-      end,
-      file,
-      parent: undefined,
-      isLegacy,
-      key,
-      name,
-      labels: [],
-      equals,
-      value,
-      comma: undefined,
-    });
+    return register(createEntry(stream.isLegacy, key, name, [], equals, value, undefined));
   }
 
   #value(isLiteral: boolean): Expression {
     const stream: TokenStream = this.#stream;
-    const { file, isLegacy, position: start } = stream;
-    const parent = undefined;
+    const start = stream.position;
     if (stream.current === '"') return this.#string(isLiteral);
     if (stream.current === "{") {
       const entries = this.#sequence("}", () => this.#entry(isLiteral));
-      return register({ kind: "object", start, end: stream.position, file, parent, isLegacy, entries });
+      return register(createObject(stream, start, stream.position, entries));
     }
     if (stream.current === "[") {
       const items = this.#sequence("]", () => this.#value(isLiteral));
-      return register({ kind: "list", start, end: stream.position, file, parent, isLegacy, items });
+      return register(createNode("list", stream, start, stream.position, { items }));
     }
     const text = stream.match(SCALAR) ?? stream.expected("a JSON value");
     stream.position += text.length;
     const end = stream.position;
     const value: unknown = /\d/.test(text) ? Number(text) : JSON.parse(text);
     if (typeof value === "number")
-      return register({ kind: "number", start, end, file, parent, isLegacy, value, isFloat: /[.e]/i.test(text) });
-    if (typeof value === "boolean") return register({ kind: "bool", start, end, file, parent, isLegacy, value });
-    return register({ kind: "null", start, end, file, parent, isLegacy });
+      return register(createNode("number", stream, start, end, { value, isFloat: /[.e]/i.test(text) }));
+    if (typeof value === "boolean") return register(createNode("bool", stream, start, end, { value }));
+    return register(createNode("null", stream, start, end, {}));
   }
 
   #string(isLiteral: boolean): TemplateNode {
     const stream: TokenStream = this.#stream;
-    const { file, isLegacy, position: start } = stream;
+    const start = stream.position;
     if (stream.current !== '"') stream.expected("a JSON string");
     stream.position++;
     for (let piece = stream.match(STRING_PIECE); piece; piece = stream.match(STRING_PIECE))
@@ -165,16 +151,7 @@ class JsonReader {
     }
     stream.count();
     const parts: TemplatePart[] = value === "" ? [] : [{ kind: "text", start: start + 1, end: end - 1, value }];
-    const node = register<TemplateNode>({
-      kind: "template",
-      start,
-      end,
-      file,
-      parent: undefined,
-      isLegacy,
-      parts,
-      heredoc: undefined,
-    });
+    const node = register(createTemplate(stream, start, end, parts));
     if (!isLiteral && /\$[${]|%\{/.test(value)) this.templates.push({ node, parts, value });
     return node;
   }

@@ -11,6 +11,8 @@ export interface Name extends Range {
 }
 
 interface NodeBase extends Range {
+  /** Unique in the process, once the node is listed in its file. */
+  id: number;
   readonly file: SourceFile;
   parent: Node | undefined;
   /** Whether the node has 0.11's meaning. It can differ within a half-converted file. */

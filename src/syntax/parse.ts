@@ -19,7 +19,7 @@ export function parse(path: string, role: FileRole, reading: Dialect, text: stri
     scanFile(stream, () => entries.push(buildEntry(file, stream.tokens.splice(0))));
   }
   for (const entry of entries) entry.parent = file.body;
-  file.nodes.push(file.body);
+  file.add(file.body);
   return file;
 }
 
@@ -30,8 +30,9 @@ function refuseIfTooDense(role: FileRole, reading: Dialect, text: string): void 
 
 /** Keeps only the last token, which is as far back as scanning looks. */
 class CountingStream extends TokenStream {
-  override emit(token: Token): void {
-    this.tokens[0] = token;
+  override emit(...token: Parameters<TokenStream["emit"]>): Token {
+    this.tokens.pop();
+    return super.emit(...token);
   }
 }
 

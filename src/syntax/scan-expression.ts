@@ -1,4 +1,5 @@
 /** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
+import { createNode, createReference, trimmed } from "./create-node.ts";
 import { isModernReference, LEGACY_FUNCTIONS } from "./legacy-names.ts";
 import { MAX_NESTING, MAX_TREE_DEPTH } from "./limits.ts";
 import type { Expression, Name } from "./nodes.ts";
@@ -118,15 +119,7 @@ function scanName(stream: TokenStream, place: Place, text: string): void {
   const { file, position: start, isLegacy } = stream;
   const end = start + text.length;
   if (text === "true" || text === "false") {
-    stream.take(OPERAND, text.length, {
-      kind: "bool",
-      start,
-      end,
-      file,
-      parent: undefined,
-      isLegacy,
-      value: text === "true",
-    });
+    stream.take(OPERAND, text.length, createNode("bool", stream, start, end, { value: text === "true" }));
     return;
   }
   if (!place.inInterpolation) stream.modernOnly("a name outside a string");
@@ -140,25 +133,27 @@ function scanName(stream: TokenStream, place: Place, text: string): void {
   let node: Expression;
   if (text === "null") {
     stream.modernOnly("`null`");
-    node = { kind: "null", start, end, file, parent: undefined, isLegacy };
+    node = createNode("null", stream, start, end, {});
   } else {
     const steps = splitSteps(text, start);
     // Only a template file has names of one step in 0.11.
     if (isModernReference(steps) || (steps.length === 1 && file.role === "configuration"))
       stream.modernOnly(`\`${text}\``);
     if (/\.\d+[^\d.]/.test(text)) stream.legacyOnly("a name that starts with a digit");
-    node = { kind: "reference", start, end, file, parent: undefined, isLegacy, steps };
+    node = createReference(stream, start, end, steps);
   }
   stream.take(OPERAND, text.length, node);
 }
 
 function splitSteps(name: string, start: number): Name[] {
-  let end = start - 1;
-  return name.split(".").map((text) => {
-    const stepStart = end + 1;
-    end = stepStart + text.length;
-    return { start: stepStart, end, text };
-  });
+  const steps: Name[] = [];
+  for (let from = 0; from < name.length; ) {
+    const dot = name.indexOf(".", from);
+    const to = dot === -1 ? name.length : dot;
+    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
+    from = to + 1;
+  }
+  return trimmed(steps);
 }
 
 function scanCall(stream: TokenStream, place: Place, name: string): void {
@@ -182,7 +177,7 @@ function scanCall(stream: TokenStream, place: Place, name: string): void {
 }
 
 function scanNumber(stream: TokenStream, place: Place, text: string): void {
-  const { file, position: start, isLegacy } = stream;
+  const { position: start, isLegacy } = stream;
   const digits = text.replace("-", "");
   const isHex = /^0x/i.test(digits);
   const isOctal = isLegacy && !place.inInterpolation && /^0\d+$/.test(digits);
@@ -192,5 +187,5 @@ function scanNumber(stream: TokenStream, place: Place, text: string): void {
   const value = digits === text ? magnitude : -magnitude;
   const isFloat = !isHex && /[.e]/i.test(digits);
   const end = start + text.length;
-  stream.take(OPERAND, text.length, { kind: "number", start, end, file, parent: undefined, isLegacy, value, isFloat });
+  stream.take(OPERAND, text.length, createNode("number", stream, start, end, { value, isFloat }));
 }

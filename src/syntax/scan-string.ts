@@ -1,8 +1,9 @@
 /** Masks quoted strings and heredocs, and reads their text as the dialect does. */
+import { createTemplate, trimmed } from "./create-node.ts";
 import { findHeredoc, heredocText } from "./heredoc.ts";
 import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
-import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
+import { OPERAND, type TokenStream } from "./tokens.ts";
 
 const PLAIN_STRING = /"[^"\\$%\r\n]*"/y;
 const PLAIN_RUN = /[^"\\$%{}\r\n]+/y;
@@ -19,20 +20,20 @@ const INSIDE_INTERPOLATION: Place = { isLiteral: false, inValue: true, inInterpo
 /** Collects one string's parts, and emits the tokens that mask it. */
 class TemplateScan {
   readonly stream: TokenStream;
-  readonly parts: TemplatePart[] = [];
-  readonly #node: TemplateNode & { end: number };
+  readonly #parts: TemplatePart[] = [];
+  readonly #node: TemplateNode & { end: number; parts: readonly TemplatePart[] };
   #pieceStart: number;
   #hasExpression = false;
 
   constructor(stream: TokenStream, heredoc?: Heredoc) {
-    const { file, position: start, isLegacy } = stream;
+    const { position: start } = stream;
     this.stream = stream;
     this.#pieceStart = start;
-    this.#node = { kind: "template", start, end: start, file, parent: undefined, isLegacy, parts: this.parts, heredoc };
+    this.#node = createTemplate(stream, start, start, this.#parts, heredoc);
   }
 
   addText(start: number, value: string): void {
-    if (this.stream.position > start) this.parts.push({ kind: "text", start, end: this.stream.position, value });
+    if (this.stream.position > start) this.#parts.push({ kind: "text", start, end: this.stream.position, value });
   }
 
   /** Scans from `${` or `%{` to the closing brace. */
@@ -56,7 +57,10 @@ class TemplateScan {
       stream.leave();
       this.#pieceStart = stream.position;
     }
-    const closer = stream.match(MARKED_END) ?? stream.expected("the `}` that ends the interpolation");
+    const closer =
+      stream.current === "}"
+        ? "}"
+        : (stream.match(MARKED_END) ?? stream.expected("the `}` that ends the interpolation"));
     if (closer.includes("~")) stream.modernOnly("a strip marker");
     stream.position += closer.length;
     const part: MarkedPart = {
@@ -67,32 +71,32 @@ class TemplateScan {
     };
     // The builder fills in each expression; until then the template stands in for it.
     if (hasExpression) part.expression = this.#node;
-    this.parts.push(part);
+    this.#parts.push(part);
   }
 
   finish(): void {
     this.#node.end = this.stream.position;
+    this.#node.parts = trimmed(this.#parts);
     this.#emitPiece(this.#hasExpression ? ")" : OPERAND, this.#hasExpression);
   }
 
   #emitPiece(symbol: string, isTemplatePiece = true): void {
     this.stream.count();
-    const node = symbol === OPERAND ? this.#node : undefined;
-    const token: Token = {
-      symbol,
-      start: this.#pieceStart,
-      end: this.stream.position,
-      node,
-      labels: undefined,
-      isTemplatePiece,
-      isLegacy: this.stream.isLegacy,
-    };
-    this.stream.emit(token);
+    this.stream.emit(symbol, this.#pieceStart, symbol === OPERAND ? this.#node : undefined, isTemplatePiece);
   }
 }
 
 export function scanString(stream: TokenStream, place: Place): void {
   const opening = stream.position;
+  const plain = readPlainString(stream);
+  if (plain !== undefined) {
+    const end = stream.position;
+    const parts: TemplatePart[] =
+      plain === "" ? [] : [{ kind: "text", start: opening + 1, end: end - 1, value: plain }];
+    stream.count();
+    stream.emit(OPERAND, opening, createTemplate(stream, opening, end, parts), false);
+    return;
+  }
   const scan = new TemplateScan(stream);
   // 0.11 finds the end of an outer string by counting braces from any `${`, escaped or not.
   const rawBraces = { depth: 0 };
@@ -109,18 +113,23 @@ export function scanString(stream: TokenStream, place: Place): void {
 
 export function scanLabel(stream: TokenStream): Label {
   const start = stream.position;
-  const plain = stream.match(PLAIN_STRING);
-  let text: string;
-  if (plain === undefined) {
+  let text = readPlainString(stream);
+  if (text === undefined) {
     stream.position++;
     text = readQuotedText(stream, { isLiteral: true, inValue: false, inInterpolation: false }, { depth: 0 }, start);
     if (stream.current !== '"') stream.fail("A label cannot hold an interpolation.");
     stream.position++;
-  } else {
-    text = plain.slice(1, -1);
-    stream.position += plain.length;
   }
   return { start, end: stream.position, text, isQuoted: true };
+}
+
+/** Most strings have no escape and no marker, and read alike in both dialects. */
+function readPlainString(stream: TokenStream): string | undefined {
+  const { text, position } = stream;
+  PLAIN_STRING.lastIndex = position;
+  if (!PLAIN_STRING.test(text)) return undefined;
+  stream.position = PLAIN_STRING.lastIndex;
+  return text.slice(position + 1, stream.position - 1);
 }
 
 /** Reads up to the closing quote or the next interpolation. */
@@ -138,7 +147,8 @@ function readQuotedText(stream: TokenStream, place: Place, rawBraces: { depth: n
       stream.fail("This string is never closed.", opening);
     }
     if (character === "$" || character === "%") {
-      if (isLegacy && stream.match(DIRECTIVE_WITH_STRING)) stream.fail("Only later engines have directives.");
+      if (isLegacy && character === "%" && stream.match(DIRECTIVE_WITH_STRING))
+        stream.fail("Only later engines have directives.");
       const marker = readMarker(stream, place.isLiteral);
       if (marker === undefined) return value;
       value += marker;

@@ -2,8 +2,10 @@
  * Masks a file: finds where each key and value starts and ends under either dialect's token rules, and emits tokens
  * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
  */
+
+import { createWord } from "./create-node.ts";
 import { MAX_NESTING } from "./limits.ts";
-import type { Label, WordNode } from "./nodes.ts";
+import type { Label } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
 import { scanLabel, scanString } from "./scan-string.ts";
 import { LimitError, ParseError } from "./source-file.ts";
@@ -39,7 +41,7 @@ export function scanBraces(stream: TokenStream, place: Place): void {
   stream.enter();
   stream.take("{");
   const opensLine = stream.skipTrivia();
-  if (stream.match(FOR_CLAUSE)) scanFor(stream, place);
+  if (startsFor(stream)) scanFor(stream, place);
   else {
     for (let count = 0; stream.current !== "}"; count++) {
       if (stream.current === undefined) stream.fail("This `{` is never closed.", start);
@@ -61,7 +63,7 @@ export function scanList(stream: TokenStream, place: Place): void {
   stream.enter();
   stream.take("[");
   stream.skipTrivia();
-  if (stream.match(FOR_CLAUSE)) scanFor(stream, place);
+  if (startsFor(stream)) scanFor(stream, place);
   else {
     while (stream.current !== "]") {
       if (stream.current === undefined) stream.fail("This `[` is never closed.", start);
@@ -83,6 +85,10 @@ export function scanList(stream: TokenStream, place: Place): void {
   if (stream.current !== "]") stream.expected("`]`");
   stream.take("]");
   stream.leave();
+}
+
+function startsFor(stream: TokenStream): boolean {
+  return stream.current === "f" && stream.match(FOR_CLAUSE) !== undefined;
 }
 
 function scanFor(stream: TokenStream, place: Place): void {
@@ -143,17 +149,19 @@ function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): 
   const start = stream.position;
   const key = scanKey(stream, place);
   let brokeLine = stream.skipTrivia();
-  while (stream.current !== "=" && stream.current !== "{" && stream.current !== ":") {
-    if (stream.current !== '"' && !stream.match(WORD)) failHeader(stream, key);
-    key.labels ??= [];
-    stream.limit(key.labels.push(scanAnyLabel(stream)), MAX_NESTING, "labels");
+  let sign = stream.current;
+  for (; sign !== "=" && sign !== "{" && sign !== ":"; sign = stream.current) {
+    if (sign !== '"' && !stream.match(WORD)) failHeader(stream, key);
+    const label = scanAnyLabel(stream);
+    key.labels = key.labels?.concat(label) ?? [label];
+    stream.limit(key.labels.length, MAX_NESTING, "labels");
     brokeLine = stream.skipTrivia() || brokeLine;
   }
 
-  const hasEquals = stream.current !== "{";
+  const hasEquals = sign !== "{";
   if (hasEquals) {
     if (key.labels) failHeader(stream, key);
-    if (stream.current === ":") {
+    if (sign === ":") {
       if (!place.inValue) stream.expected("`=`");
       stream.modernOnly("`:` in a map");
     }
@@ -205,14 +213,13 @@ function isOutputDescription(stream: TokenStream, key: Token): boolean {
 }
 
 function scanKey(stream: TokenStream, place: Place): Token {
-  const { file, position: start, isLegacy, tokens } = stream;
+  const { position: start, isLegacy, tokens } = stream;
   const first = tokens.length;
   const text = stream.match(ASCII_WORD) ?? stream.match(WORD);
   if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
     // A module call's `providers` has such keys in either dialect.
     if (text.includes(".") && (isLegacy || !place.inValue)) stream.legacyOnly("a bare key with a dot");
-    const node: WordNode = { kind: "word", start, end: start + text.length, file, parent: undefined, isLegacy, text };
-    return stream.take(OPERAND, text.length, node);
+    return stream.take(OPERAND, text.length, createWord(stream, start, text));
   }
   if (stream.match(CONFLICT_MARKER)) stream.fail("This line is left from an unfinished merge.");
   if (stream.current === '"') {

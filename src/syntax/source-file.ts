@@ -1,4 +1,5 @@
 import type { Dialect } from "../migration.ts";
+import { createObject } from "./create-node.ts";
 import type { Node, ObjectNode, Range } from "./nodes.ts";
 
 /**
@@ -37,6 +38,8 @@ export class ParseError extends Error {
 /** The text is past a limit, whichever dialect reads it. */
 export class LimitError extends ParseError {}
 
+let nodeCount = 0;
+
 export class SourceFile {
   readonly path: string;
   readonly role: FileRole;
@@ -67,7 +70,14 @@ export class SourceFile {
     this.text = text;
     this.isJson = role !== "plain" && /^\s*\{/.test(text);
     const isLegacy = reading === "0.11";
-    this.body = { kind: "object", start: 0, end: text.length, file: this, parent: undefined, isLegacy, entries: [] };
+    this.body = createObject({ file: this, isLegacy }, 0, text.length, []);
+  }
+
+  /** Lists a finished node. */
+  add<Added extends Node>(node: Added): Added {
+    node.id = nodeCount++;
+    this.nodes.push(node);
+    return node;
   }
 
   get lineEnd(): string {

@@ -1,3 +1,4 @@
+import type { Origin } from "./create-node.ts";
 import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
 import type { Expression, Label, Range } from "./nodes.ts";
 import { type Evidence, LimitError, ParseError, type SourceFile } from "./source-file.ts";
@@ -9,7 +10,7 @@ export const OPERAND = "a";
  * A piece of the masked text, and the original text that it stands for. Masking may add a token, which is then empty.
  * A string with interpolations is masked as a call: its pieces of text are the name, the commas and the `)`.
  */
-export interface Token extends Range {
+export interface Token extends Range, Origin {
   readonly symbol: string;
   /** The finished node, for an operand. */
   readonly node: Expression | undefined;
@@ -17,8 +18,14 @@ export interface Token extends Range {
   labels: Label[] | undefined;
   /** Part of a string that has interpolations. */
   readonly isTemplatePiece: boolean;
-  readonly isLegacy: boolean;
 }
+
+const TAB = 0x09;
+const LINE_FEED = 0x0a;
+const RETURN = 0x0d;
+const SPACE = 0x20;
+const HASH = 0x23;
+const SLASH = 0x2f;
 
 interface Mark {
   readonly position: number;
@@ -56,24 +63,17 @@ export class TokenStream {
 
   /** Emits the next `length` characters. */
   take(symbol: string, length: number = symbol.length, node?: Expression): Token {
-    const start = this.position;
-    if (length > 0) this.count();
+    this.count();
     this.position += length;
-    const token = {
-      symbol,
-      start,
-      end: this.position,
-      node,
-      labels: undefined,
-      isTemplatePiece: false,
-      isLegacy: this.isLegacy,
-    };
-    this.emit(token);
-    return token;
+    return this.emit(symbol, this.position - length, node, false);
   }
 
-  emit(token: Token): void {
+  /** Emits the text from `start` up to the position. */
+  emit(symbol: string, start: number, node: Expression | undefined, isTemplatePiece: boolean): Token {
+    const { file, isLegacy, position: end } = this;
+    const token = { symbol, start, end, node, labels: undefined, isTemplatePiece, file, isLegacy };
     this.tokens.push(token);
+    return token;
   }
 
   /** Counts a token against the file's limit. */
@@ -87,7 +87,7 @@ export class TokenStream {
 
   /** Emits a token that the grammar needs and the text lacks. */
   add(symbol: string): void {
-    this.take(symbol, 0);
+    this.emit(symbol, this.position, undefined, false);
   }
 
   match(stickyPattern: RegExp): string | undefined {
@@ -99,21 +99,22 @@ export class TokenStream {
   skipTrivia(): boolean {
     const { text } = this;
     let passedLineEnd = false;
-    for (;;) {
-      const character = text[this.position];
-      if (character === " " || character === "\t") this.position++;
-      else if (character === "\r") {
-        if (text[this.position + 1] !== "\n") {
-          this.legacyOnly("a carriage return with no line feed");
-          this.count();
-          this.file.strayReturns.add(this.position);
-        }
-        this.position++;
-      } else if (character === "\n") {
-        passedLineEnd = true;
-        this.position++;
-      } else if (!((character === "#" || character === "/") && this.#skipComment())) return passedLineEnd;
+    for (; this.position < text.length; this.position++) {
+      const code = text.charCodeAt(this.position);
+      if (code === SPACE || code === TAB) continue;
+      if (code === LINE_FEED) passedLineEnd = true;
+      else if (code === RETURN) this.#noteStrayReturn();
+      else if ((code === HASH || code === SLASH) && this.#skipComment()) this.position--;
+      else break;
     }
+    return passedLineEnd;
+  }
+
+  #noteStrayReturn(): void {
+    if (this.text[this.position + 1] === "\n") return;
+    this.legacyOnly("a carriage return with no line feed");
+    this.count();
+    this.file.strayReturns.add(this.position);
   }
 
   #skipComment(): boolean {
@@ -181,7 +182,7 @@ export class TokenStream {
   }
 }
 
-const LINE_COMMENT = /(?:#|\/\/)[^\n]*?(?=\r?\n|$)/y;
+const LINE_COMMENT = /(?:#|\/\/)[^\n]*(?<!\r(?=\n))/y;
 
 function describe(point: number): string {
   const character = String.fromCodePoint(point);

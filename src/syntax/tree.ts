@@ -1,8 +1,9 @@
 /** Questions about nodes that need no more than the syntax. */
-import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode } from "./nodes.ts";
+import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode, TemplatePart } from "./nodes.ts";
 import { partition } from "./source-file.ts";
 
 const NONE: readonly Node[] = [];
+const NO_ENTRIES: readonly EntryNode[] = [];
 
 export function childrenOf(node: Node): readonly Node[] {
   switch (node.kind) {
@@ -63,7 +64,7 @@ export function entryAround(node: Node): EntryNode | undefined {
 /** The `x` of `"${x}"`. */
 export function loneInterpolation(node: Node): Expression | undefined {
   if (node.kind !== "template" || node.parts.length !== 1) return undefined;
-  const [part] = node.parts;
+  const part = node.parts[0];
   return part?.kind === "interpolation" ? part.expression : undefined;
 }
 
@@ -84,8 +85,8 @@ export function outermost(node: Expression): Expression {
 /** The value of a string that has no interpolation. */
 export function literalText(node: Node | undefined): string | undefined {
   if (node?.kind !== "template" || node.parts.length > 1) return undefined;
-  const [part] = node.parts;
-  if (part === undefined) return "";
+  if (node.parts.length === 0) return "";
+  const part = node.parts[0] as TemplatePart;
   return part.kind === "text" ? part.value : undefined;
 }
 
@@ -107,7 +108,9 @@ export function positionAmong(siblings: readonly Node[], node: Node): number {
 
 /** The last entry of that name, which is the one that 0.11 keeps. */
 export function entryNamed(body: ObjectNode | undefined, name: string): EntryNode | undefined {
-  return body?.entries.findLast((entry) => entry.name === name);
+  const entries = body?.entries ?? NO_ENTRIES;
+  for (let index = entries.length - 1; index >= 0; index--) if (entries[index]?.name === name) return entries[index];
+  return undefined;
 }
 
 /** The object of `k { }`, `k = { }` or `k = [{ }]`, which 0.11 does not tell apart. */

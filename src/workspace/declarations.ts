@@ -1,3 +1,5 @@
+import { flatMap } from "../collections.ts";
+import { memoizeWeakly } from "../memoize.ts";
 import type { EntryNode, Name, Node, ObjectNode, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf } from "../syntax/tree.ts";
@@ -39,29 +41,29 @@ export const RESERVED_VARIABLES: ReadonlySet<string> = new Set(
 
 const ADDRESS_PREFIXES: Partial<Record<DeclarationKind, string>> = { variable: "var.", resource: "" };
 
-const byFile = new WeakMap<SourceFile, ReadonlyMap<Node, Declaration>>();
-
-function labelledBlocks(entry: EntryNode, labelCount: number, outer: readonly Name[] = []): LabelledBlock[] {
-  const labels = [...outer, ...entry.labels];
-  return bodiesOf(entry.value).flatMap((body) => {
-    if (labels.length >= labelCount) return [{ labels, entry, body }];
-    const inner = body.entries.filter(({ name }) => name !== undefined && name !== "//");
-    return inner.flatMap((child) => labelledBlocks(child, labelCount, [...labels, keyOf(child)]));
-  });
+function labelledBlocks(entry: EntryNode, labelCount: number, outer?: readonly Name[]): LabelledBlock[] {
+  const labels = outer ? [...outer, ...entry.labels] : entry.labels;
+  const bodies = bodiesOf(entry.value);
+  if (labels.length >= labelCount) return bodies.map((body) => ({ labels, entry, body }));
+  return bodies
+    .flatMap((body) => body.entries.filter(({ name }) => name !== undefined && name !== "//"))
+    .flatMap((child) => labelledBlocks(child, labelCount, [...labels, keyOf(child)]));
 }
 
 /** The nested blocks of one type, such as a resource's provisioners. */
 export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): LabelledBlock[] {
-  return body?.entries.flatMap((entry) => (entry.name === name ? labelledBlocks(entry, labelCount) : [])) ?? [];
+  return (
+    body?.entries.filter((entry) => entry.name === name).flatMap((entry) => labelledBlocks(entry, labelCount)) ?? []
+  );
 }
 
-export function declarationsIn(file: SourceFile): Iterable<Declaration> {
-  return indexOf(file).values();
+export function declarationsIn(file: SourceFile): readonly Declaration[] {
+  return indexOf(file).all;
 }
 
 /** The declaration whose body this is, or which this local is. */
 export function declarationAt(node: Node): Declaration | undefined {
-  return indexOf(node.file).get(node);
+  return indexOf(node.file).byNode.get(node);
 }
 
 /** The block's type and labels, for a finding that is about the block as a whole. */
@@ -70,7 +72,7 @@ export function headerOf({ file, entry, label }: Declaration): Range & { readonl
 }
 
 export function declarationAround(node: Node): Declaration | undefined {
-  const index = indexOf(node.file);
+  const index = indexOf(node.file).byNode;
   for (let current: Node | undefined = node; current; current = current.parent) {
     const { kind } = current;
     if (kind !== "object" && kind !== "entry") continue;
@@ -82,15 +84,17 @@ export function declarationAround(node: Node): Declaration | undefined {
   return undefined;
 }
 
-function indexOf(file: SourceFile): ReadonlyMap<Node, Declaration> {
-  let index = byFile.get(file);
-  if (!index) {
-    const declarations = file.role === "configuration" ? file.body.entries.flatMap(declare) : [];
-    index = new Map(declarations.map((declaration) => [declaration.body ?? declaration.entry, declaration]));
-    byFile.set(file, index);
-  }
-  return index;
+interface Index {
+  readonly all: readonly Declaration[];
+  readonly byNode: ReadonlyMap<Node, Declaration>;
 }
+
+const indexOf: (file: SourceFile) => Index = memoizeWeakly((file: SourceFile) => {
+  const all = file.role === "configuration" ? flatMap(file.body.entries, declare) : [];
+  const byNode = new Map<Node, Declaration>();
+  for (const declaration of all) byNode.set(declaration.body ?? declaration.entry, declaration);
+  return { all, byNode };
+});
 
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;

@@ -1,5 +1,6 @@
 /** Decides which dialect each file of a module is read in. The order of the evidence is in docs/dialects.md. */
 import { join } from "node:path";
+import { flatMap } from "../collections.ts";
 import { memoize } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
@@ -39,9 +40,9 @@ const FIRST_MODERN = [0, 12, 0];
 const VERSION_FILE = ".terraform-version";
 
 export function requiredVersions(files: readonly SourceFile[]): EntryNode[] {
-  return files
-    .flatMap((file) => [...declarationsIn(file)])
-    .flatMap(({ kind, body }) => (kind === "terraform" && entryNamed(body, "required_version")) || []);
+  return flatMap(files, (file) => declarationsIn(file).filter(({ kind }) => kind === "terraform")).flatMap(
+    ({ body }) => entryNamed(body, "required_version") ?? [],
+  );
 }
 
 type Evidence = Pick<DialectVerdict, "usual" | "evidence"> & { readonly isAssumed?: boolean };
@@ -162,7 +163,7 @@ export function hasLegacyStyle(file: SourceFile): boolean {
   const isQuotedValue = (entry: EntryNode): boolean => entry.isLegacy && loneInterpolation(entry.value) !== undefined;
   if (file.isJson) return false;
   if (file.nodes.some((node) => node.kind === "entry" && isQuotedValue(node))) return true;
-  return [...declarationsIn(file)].some(
+  return declarationsIn(file).some(
     ({ kind, body }) => kind === "variable" && entryNamed(body, "type")?.value.kind === "template",
   );
 }

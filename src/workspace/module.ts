@@ -1,3 +1,4 @@
+import { flatMap, groupBy } from "../collections.ts";
 import { memoize } from "../memoize.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
@@ -21,7 +22,7 @@ export class Module {
   readonly dialect: DialectVerdict;
   /** In file order, with those of override files last. */
   readonly declarations: readonly Declaration[];
-  readonly #byAddress = new Map<string, Declaration[]>();
+  readonly #byAddress: ReadonlyMap<string, readonly Declaration[]>;
 
   constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
     this.folder = folder;
@@ -29,12 +30,8 @@ export class Module {
     this.failures = failures;
     this.dialect = dialect;
     const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
-    this.declarations = overridesLast.flatMap((file) => [...declarationsIn(file)]);
-    for (const declaration of this.declarations) {
-      const definitions = this.#byAddress.get(declaration.address);
-      if (definitions) definitions.push(declaration);
-      else this.#byAddress.set(declaration.address, [declaration]);
-    }
+    this.declarations = flatMap(overridesLast, declarationsIn);
+    this.#byAddress = groupBy(this.declarations, ({ address }) => address);
   }
 
   find(address: string): Declaration | undefined {

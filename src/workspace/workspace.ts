@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { groupBy, memoize, memoizeRecursion, once } from "../memoize.ts";
+import { groupBy } from "../collections.ts";
+import { memoize, memoizeRecursion, once } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
 import { type FileRole, SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";

@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { groupBy } from "../../collections.ts";
 import { type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import { groupBy } from "../../memoize.ts";
 import type { Migration } from "../../migration.ts";
 import { packageRoot } from "../../package-root.ts";
 import { diffFile } from "../diff.ts";

@@ -1,6 +1,7 @@
 /** The parts of the report that are plain HTML. The page's script adds the graph's lines and the diffs. */
+
+import { groupBy } from "../../collections.ts";
 import { type GraphNode, groupByOwner, type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import { groupBy } from "../../memoize.ts";
 import type { Change, Finding, Migration, Severity } from "../../migration.ts";
 import { totalsOf } from "../report.ts";
 import { ruleFor } from "../rules.ts";

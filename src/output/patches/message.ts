@@ -1,5 +1,5 @@
 /** A patch as a commit: its subject, its message, and the envelope that `git am` reads. */
-import { groupBy } from "../../memoize.ts";
+import { groupBy } from "../../collections.ts";
 import { diffFile } from "../diff.ts";
 import { relativePath } from "../paths.ts";
 import { describeStateStep } from "../state-steps.ts";

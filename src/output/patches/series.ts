@@ -1,7 +1,7 @@
 /** Splits a migration into patches that can be reviewed and applied one by one. */
 import { dirname, join } from "node:path";
+import { groupBy } from "../../collections.ts";
 import { type GraphNode, type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import { groupBy } from "../../memoize.ts";
 import type { Change, FileChange, Finding, Migration, StateStep } from "../../migration.ts";
 import { independentGroups } from "../groups.ts";
 

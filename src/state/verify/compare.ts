@@ -1,5 +1,5 @@
 /** Gives each resource and output its verdict, from the new plan and, if there is one, the plan of 0.11. */
-import { groupBy } from "../../memoize.ts";
+import { groupBy } from "../../collections.ts";
 import type { Scalar } from "./flatmap.ts";
 import type { OldChange } from "./old-plan.ts";
 import { FlatChange, type Plan, type Planned, UNKNOWN } from "./plan.ts";

@@ -1,6 +1,6 @@
 /** Between nested values and 0.11's flat attributes, such as `tags.%` and `ingress.0.port`. */
 import type { Field } from "../../analysis/schema/field.ts";
-import { groupBy } from "../../memoize.ts";
+import { groupBy } from "../../collections.ts";
 import type { Flatmap, Json } from "./stored-state.ts";
 
 export type Scalar = string | number | boolean | null;

@@ -1,7 +1,7 @@
 /** A copy of a root module and of what it reads. It holds no link, so nothing written in it can reach the original. */
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { groupBy } from "../../memoize.ts";
+import { groupBy } from "../../collections.ts";
 import type { FileChange } from "../../migration.ts";
 import type { Disk } from "../../workspace/disk.ts";
 import { isInside } from "../../workspace/ignore-rules.ts";

@@ -5,8 +5,8 @@
 import { join } from "node:path";
 import type { SchemaCatalog } from "../../analysis/schema/catalog.ts";
 import { hasSecretField } from "../../analysis/schema/field.ts";
+import { groupBy } from "../../collections.ts";
 import { type Edit, replace, span } from "../../engine/edits.ts";
-import { groupBy } from "../../memoize.ts";
 import type { Name, Node } from "../../syntax/nodes.ts";
 import { entryAround, entryNamed, literalText } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";

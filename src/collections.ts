@@ -1,0 +1,38 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) addToGroup(groups, keyOf(item), item);
+  return groups;
+}
+
+export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}
+
+/** The array method costs several times as much in V8, which shows where it runs for every node or edit. */
+export function flatMap<Item, Result>(
+  items: readonly Item[],
+  map: (item: Item, index: number) => readonly Result[],
+): Result[] {
+  const results: Result[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const mapped = map(items[index] as Item, index);
+    for (let inner = 0; inner < mapped.length; inner++) results.push(mapped[inner] as Result);
+  }
+  return results;
+}
+
+/** Without repeats, in order. A short list is searched, which costs less than making a `Set`. */
+export function distinct<Item>(items: readonly Item[]): readonly Item[] {
+  if (items.length < 2) return items;
+  return items.length > 12 ? [...new Set(items)] : items.filter((item, index) => items.indexOf(item) === index);
+}
+
+/** `push`, for lists that mostly hold one item: pushing to an empty array reserves room for seventeen. */
+export function appended<Item>(items: Item[], item: Item): Item[] {
+  if (items.length === 0) return [item];
+  items.push(item);
+  return items;
+}
