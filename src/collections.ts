@@ -36,3 +36,9 @@ export function appended<Item>(items: Item[], item: Item): Item[] {
   items.push(item);
   return items;
 }
+/** The first group of each match of a global pattern. `matchAll` would copy the pattern for every text. */
+export function captures(text: string, pattern: RegExp): string[] {
+  const found: string[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) found.push(match[1] as string);
+  return found;
+}

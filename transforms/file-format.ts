@@ -17,7 +17,7 @@ export default defineTransform({
       const path = file.isJson ? `${file.path}.json` : file.path.slice(0, -".json".length);
       const at = span(file, 0, 0);
       const holds = `This file holds ${file.isJson ? "JSON" : "HCL"}, which later engines do not expect from its name.`;
-      if (analysis.workspace.repository.disk.stat(path))
+      if (analysis.workspace.repository.disk.exists(path))
         review(at, { message: `${holds} The name that it needs is taken.`, remedy: "Rename it by hand." });
       else
         change(at, renameFile(file, path), {

@@ -46,7 +46,7 @@ export function kindOfBackend(name: string): string {
 
 export function findStateHomes({ disk, folders }: Repository): StateHome[] {
   return folders.flatMap((folder) => {
-    const texts = configurationTexts(disk, folder);
+    const texts = disk.configurationTexts(folder);
     if (texts.length === 0) return [];
     const block = texts.map(backendIn).findLast((found) => found !== undefined);
     const backend = kindOfBackend(block?.name ?? "local");
@@ -64,11 +64,6 @@ export function findStateHomes({ disk, folders }: Repository): StateHome[] {
     }
     return [{ folder, backend, settings }];
   });
-}
-
-export function configurationTexts(disk: Disk, folder: string): string[] {
-  const names = disk.list(folder).files.filter((name) => roleOf(name) === "configuration");
-  return names.map((name) => disk.readIfPossible(join(folder, name)) ?? "");
 }
 
 /** What a reader may give for a setting: the values themselves, and the names of their other workspaces. */
@@ -137,8 +132,8 @@ function settingsIn(text: string): Setting[] {
 function partialSettings(disk: Disk, folder: string): Setting[] {
   const { files, folders } = disk.list(folder);
   const nested = folders.flatMap((name) => {
-    const inner = disk.list(join(folder, name)).files;
-    return inner.some((file) => roleOf(file) === "configuration") ? [] : inner.map((file) => join(name, file));
+    const inner = disk.list(join(folder, name));
+    return inner.configuration.length > 0 ? [] : inner.files.map((file) => join(name, file));
   });
   const read = (name: string): string => disk.readIfPossible(join(folder, name)) ?? "";
   const candidates = [

@@ -1,17 +1,20 @@
 /** What passes through `terraform_remote_state`: who reads an output, and what they get. */
+import { captures, flatMap } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import type { Name, ReferenceNode } from "../syntax/nodes.ts";
 import { entryNamed } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
-import { configurationTexts, findStateHomes, type StateHome } from "./backends.ts";
+import { findStateHomes, type StateHome } from "./backends.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Reader } from "./flow.ts";
 import { type Binding, isInstanceStep } from "./references.ts";
 import { readStateOutputs } from "./state-file.ts";
 import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
 import { isOnly, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
+
+const READ_STEPS = /terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu;
 
 export class RemoteStates {
   readonly #analysis: Analysis;
@@ -125,11 +128,8 @@ export class RemoteStates {
   readonly #readingFolders: () => readonly { folder: string; names: ReadonlySet<string> }[] = once(() => {
     const { folders, disk } = this.#analysis.workspace.repository;
     return folders.flatMap((folder) => {
-      const names = configurationTexts(disk, folder).flatMap((text) =>
-        [...text.matchAll(/terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu)].flatMap(([, steps = ""]) =>
-          steps.split("."),
-        ),
-      );
+      const paths = flatMap(disk.configurationTexts(folder), (text) => captures(text, READ_STEPS));
+      const names = flatMap(paths, (steps) => steps.split("."));
       return names.length > 0 ? [{ folder, names: new Set(names) }] : [];
     });
   });

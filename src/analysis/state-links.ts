@@ -1,6 +1,6 @@
 /** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
 import { basename, resolve } from "node:path";
-import { addToGroup, groupBy } from "../collections.ts";
+import { addToGroup, captures, flatMap, groupBy } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
@@ -8,7 +8,6 @@ import type { Declaration } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
 import {
-  configurationTexts,
   kindOfBackend,
   prefixOfObject,
   STATE_SETTINGS,
@@ -203,7 +202,7 @@ export class StateLinks {
 
   readonly #outputsIn: (folder: string) => ReadonlySet<string> = memoize((folder) => {
     const { workspace } = this.#analysis;
-    const texts = configurationTexts(workspace.repository.disk, folder);
+    const texts = workspace.repository.disk.configurationTexts(folder);
     if (texts.some((text) => /^\s*\{/.test(text)))
       return new Set(
         workspace
@@ -211,7 +210,7 @@ export class StateLinks {
           .ofKind("output")
           .map(({ name }) => name),
       );
-    return new Set(texts.flatMap((text) => [...text.matchAll(OUTPUT_NAME)].map(([, name = ""]) => name)));
+    return new Set(flatMap(texts, (text) => captures(text, OUTPUT_NAME)));
   });
 }
 
@@ -244,13 +243,16 @@ function agree(a: string, b: string): boolean {
 }
 
 function matchesPattern(pattern: string, text: string): boolean {
-  if (!pattern.includes(WILDCARD)) return text === pattern;
-  const [first = "", ...pieces] = pattern.split(WILDCARD);
+  const open = pattern.indexOf(WILDCARD);
+  if (open === -1) return text === pattern;
+  const first = pattern.slice(0, open);
+  if (!text.startsWith(first)) return false;
+  const pieces = pattern.slice(open + 1).split(WILDCARD);
   const last = pieces.pop() as string;
   let at = first.length;
   for (const piece of pieces)
     at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;
-  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+  return text.endsWith(last) && at <= text.length - last.length;
 }
 
 /** How many of the folder's last names the key ends in: `prod/vpc.tfstate` has two of `live/prod/vpc`. */

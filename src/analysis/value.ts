@@ -158,11 +158,11 @@ export function union(all: readonly (Value | undefined)[], depth = 0): Value {
 
 function unionOfFields(maps: readonly Value[], depth: number): Map<string, Value> {
   const byKey = new Map<string, Value[]>();
-  for (const { fields } of maps) fields?.forEach((field, key) => addToGroup(byKey, key, field));
+  for (const { fields } of maps) for (const [key, field] of fields ?? []) addToGroup(byKey, key, field);
   // A map whose keys are not known may hold any of the known keys too.
   const open = maps.filter((map) => has(map, Trait.otherKeys) && map.types & Type.map).map((map) => map.element);
   const fields = new Map<string, Value>();
-  byKey.forEach((group, key) => fields.set(key, union([...group, ...open], depth)));
+  for (const [key, group] of byKey) fields.set(key, union([...group, ...open], depth));
   return fields;
 }
 

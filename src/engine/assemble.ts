@@ -1,11 +1,11 @@
 /** Turns accepted changes into new files, and drops those that do not hold up when the result is read back. */
-import { groupBy } from "../collections.ts";
+import { flatMap, groupBy } from "../collections.ts";
 import type { FileChange } from "../migration.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { hasLegacyStyle } from "../workspace/dialect.ts";
 import type { Module } from "../workspace/module.ts";
 import { Readings } from "../workspace/reading.ts";
-import { isTextEdit, span, type TextEdit } from "./edits.ts";
+import { type Edit, isTextEdit, span, type TextEdit } from "./edits.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import { type FinishedFile, finishFile } from "./finish-file.ts";
 import type { Proposal } from "./proposals.ts";
@@ -26,10 +26,15 @@ export interface AssemblyRules {
   isMarked(file: SourceFile): boolean;
 }
 
+/** An edit, and the change that it is part of. */
+interface Touch {
+  readonly proposal: Proposal;
+  readonly edit: Edit;
+}
+
 export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): Assembly {
-  const renderer = new Renderer([...new Set(proposals.flatMap(({ edits }) => edits.filter(isTextEdit)))]);
-  const touches = proposals.flatMap((proposal) => proposal.edits.map((edit) => ({ proposal, edit })));
-  const byFile = groupBy(touches, ({ edit }) => (edit.kind === "create" ? edit.path : edit.span.file));
+  const byFile = touchesByFile(proposals);
+  const renderer = new Renderer((file) => [...new Set(byFile.get(file)?.map(({ edit }) => edit))].filter(isTextEdit));
   const dropped = new Set<Proposal>();
   const files: FileChange[] = [];
 
@@ -59,8 +64,9 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
       });
     }
     const change = { before: file.original, after: finished.text, windows: finished.windows, transforms };
-    const [path] = group.flatMap(({ edit }) => (edit.kind === "rename" ? [edit.path] : []));
-    if (path !== undefined) files.push({ ...change, path, status: "renamed", renamedFrom: file.path });
+    const rename = group.find(({ edit }) => edit.kind === "rename")?.edit;
+    if (rename?.kind === "rename")
+      files.push({ ...change, path: rename.path, status: "renamed", renamedFrom: file.path });
     else if (finished.text.trim() === "" && file.original.trim() !== "")
       files.push({ ...change, after: "", path: file.path, status: "deleted" });
     else if (finished.text !== file.original) files.push({ ...change, path: file.path, status: "modified" });
@@ -71,6 +77,14 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
       rules,
     );
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), applied: proposals };
+}
+
+/** By the file, or by the path of one that is new. Each file's edits are in the order of their transforms. */
+function touchesByFile(proposals: readonly Proposal[]): Map<SourceFile | string, Touch[]> {
+  const touches = flatMap(proposals, (proposal) => proposal.edits.map((edit) => ({ proposal, edit })));
+  const byFile = groupBy(touches, ({ edit }) => (edit.kind === "create" ? edit.path : edit.span.file));
+  for (const group of byFile.values()) group.sort((a, b) => a.proposal.rank - b.proposal.rank);
+  return byFile;
 }
 
 /** No later run can take this text for 0.11. */
@@ -97,7 +111,10 @@ function tryToFinish(
       at = span(file, error.offset, error.offset);
     } else if (error instanceof ConflictError) {
       const claimants = proposals.filter(({ edits }) => edits.some((edit) => error.edits.includes(edit as TextEdit)));
-      reason = `${claimants.map(({ transform }) => transform.id).join(" and ")} claim the same text`;
+      reason = `${claimants
+        .sort((a, b) => a.rank - b.rank)
+        .map(({ transform }) => transform.id)
+        .join(" and ")} claim the same text`;
       at = error.edits[0]?.span ?? at;
     } else reason = String(error);
   }

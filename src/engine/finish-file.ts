@@ -68,9 +68,9 @@ function lineWindows(file: SourceFile, replacements: readonly Replacement[]): Li
   const windows: { -readonly [Key in keyof LineWindow]: number }[] = [];
   let shift = 0;
   for (const { start, end, text } of replacements) {
-    const first = file.position(start).line - 1;
-    const last = file.position(end).line - 1;
-    const growth = text.split("\n").length - 1 - (last - first);
+    const first = file.lineAt(start) - 1;
+    const last = file.lineAt(end) - 1;
+    const growth = countLineEnds(text) - (last - first);
     let window = windows.at(-1);
     if (!window || window.beforeStart + window.beforeCount <= first) {
       window = { beforeStart: first, beforeCount: 0, afterStart: first + shift, afterCount: 0 };
@@ -81,4 +81,10 @@ function lineWindows(file: SourceFile, replacements: readonly Replacement[]): Li
     window.afterCount = last + 1 + shift - window.afterStart;
   }
   return windows;
+}
+
+function countLineEnds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
 }

@@ -21,6 +21,7 @@ interface Cells {
 }
 
 const segmenter: () => Intl.Segmenter = once(() => new Intl.Segmenter());
+const WIDE = /[^\0-\x7f]/;
 /** In short pieces, because segmenting takes time by the square of the length. */
 const WIDE_RUN = /[\0-\x7f]?[^\0-\x7f]{1,500}/gu;
 
@@ -28,30 +29,42 @@ export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): st
   const { text } = tokenized.file;
   const all = classify(text, splitLines(tokenized), edited);
   // 0.11 aligned an empty block, such as `backend "s3" {}`, with the arguments beside it.
-  for (const [index, cells] of all.entries()) {
+  for (let index = 1; index < all.length; index++) {
+    const cells = all[index] as Cells;
     const { items, netBrackets } = cells.line;
     const labels = items[0]?.token?.labels;
     const isEmptyBlock = labels && items.length === labels.length + 3 && netBrackets === 0;
-    if (isEmptyBlock && index > 0 && cells.indent !== "") cells.isTouched ||= isBesideEdit(all, index, index + 1);
+    if (isEmptyBlock && cells.indent !== "") cells.isTouched ||= isBesideEdit(all, index, index + 1);
   }
-  const print = (cells: Cells, from: number, to: number): string => printItems(text, cells, from, to);
-  const lead = (cells: Cells): string => cells.indent + print(cells, 0, cells.equalsAt);
-  const beforeComment = (cells: Cells): string => cells.indent + print(cells, 0, cells.commentAt);
-
   for (const chain of chainsOf(all, (cells) => cells.equalsAt > 0)) {
-    pad(chain, lead, (cells, spaces) => Object.assign(cells, { beforeEquals: spaces }));
+    const gaps = gapsToAlign(chain.map((cells) => widthBefore(text, cells, cells.equalsAt)));
+    for (let index = 0; index < chain.length; index++) (chain[index] as Cells).beforeEquals = gaps[index];
   }
   for (const chain of chainsOf(all, (cells) => cells.commentAt > 0)) {
-    pad(chain, beforeComment, (cells, spaces) => Object.assign(cells, { beforeComment: spaces }));
+    const gaps = gapsToAlign(chain.map((cells) => widthBefore(text, cells, cells.commentAt)));
+    for (let index = 0; index < chain.length; index++) (chain[index] as Cells).beforeComment = gaps[index];
   }
+  return respace(text, all);
+}
 
+/** Writes only the spaces that differ, which are few. */
+function respace(text: string, all: readonly Cells[]): string {
   let result = "";
   let position = 0;
+  const put = (start: number, end: number, spaces: string | undefined): void => {
+    if (spaces === undefined || (spaces.length === end - start && text.startsWith(spaces, start))) return;
+    result += text.slice(position, start) + spaces;
+    position = end;
+  };
   for (const cells of all) {
     if (!cells.isTouched && cells.beforeEquals === undefined && cells.beforeComment === undefined) continue;
-    result += text.slice(position, cells.line.start) + cells.indent + print(cells, 0, cells.line.items.length);
-    position = cells.line.end;
-    if (cells.isTouched) while (text[position] === " " || text[position] === "\t") position++;
+    const { start, end, items } = cells.line;
+    put(start, (items[0] as Item).start, cells.indent);
+    for (let index = 1; index < items.length; index++)
+      put((items[index - 1] as Item).end, (items[index] as Item).start, gapBefore(text, cells, index));
+    let trailingEnd = end;
+    while (cells.isTouched && (text[trailingEnd] === " " || text[trailingEnd] === "\t")) trailingEnd++;
+    put(end, trailingEnd, "");
   }
   return result + text.slice(position);
 }
@@ -65,7 +78,9 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
     const { items, netBrackets } = line;
     const first = items[0] as Item;
     while ((edited[next]?.end ?? Number.POSITIVE_INFINITY) < line.start) next++;
-    let [isNearEdit, isTouched, isMade] = [false, false, false];
+    let isNearEdit = false;
+    let isTouched = false;
+    let isMade = false;
     for (let index = next, range = edited[index]; range && range.start <= line.end + 2; range = edited[++index]) {
       isNearEdit = true;
       isTouched ||= range.start <= line.end && range.end > line.start;
@@ -84,20 +99,29 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
     if (netBrackets > 0) open.push({ indent: indent.replace("\uFEFF", ""), brackets: netBrackets });
 
     const commentAt = items.length > 1 && !items.at(-1)?.token ? items.length - 1 : -1;
-    const equals = items.findIndex(({ token, start }) => token?.symbol === "=" && text[start] === "=");
-    const isWhole =
-      equals > 0 && items.reduce((net, item, index) => (index > equals ? net + bracketChange(item) : net), 0) === 0;
     return {
       line,
       isNearEdit,
       isTouched,
-      equalsAt: isWhole ? equals : -1,
+      equalsAt: alignedEquals(text, items),
       commentAt,
       indent,
       beforeEquals: undefined,
       beforeComment: undefined,
     };
   });
+}
+
+/** The first `=`, if the value after it ends on its line. */
+function alignedEquals(text: string, items: readonly Item[]): number {
+  let equals = -1;
+  let open = 0;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as Item;
+    if (equals !== -1) open += bracketChange(item);
+    else if (item.token?.symbol === "=" && text[item.start] === "=") equals = index;
+  }
+  return equals > 0 && open === 0 ? equals : -1;
 }
 
 function indentUnit(text: string, lines: readonly Line[], edited: readonly Range[]): string {
@@ -132,50 +156,44 @@ function isBesideEdit(all: readonly Cells[], start: number, end: number): boolea
   );
 }
 
-function pad(
-  chain: readonly Cells[],
-  before: (cells: Cells) => string,
-  set: (cells: Cells, spaces: string) => unknown,
-): void {
-  const widths = chain.map((cells) => widthOf(before(cells)));
+function gapsToAlign(widths: readonly number[]): string[] {
   const widest = widths.reduce((a, b) => Math.max(a, b));
-  for (const [index, cells] of chain.entries()) set(cells, " ".repeat(widest - (widths[index] as number) + 1));
+  return widths.map((width) => " ".repeat(widest - width + 1));
 }
 
-function widthOf(text: string): number {
-  return text.replace(WIDE_RUN, (run) => " ".repeat([...segmenter().segment(run)].length)).length;
-}
-
-function printItems(text: string, cells: Cells, from: number, to: number): string {
+/** The width of the line up to that item, without the spaces before it. */
+function widthBefore(text: string, cells: Cells, count: number): number {
   const { items } = cells.line;
-  let printed = "";
-  for (let index = from; index < to; index++) {
-    const item = items[index] as Item;
-    const previous = items[index - 1];
-    if (previous) {
-      const aligned =
-        index === cells.equalsAt ? cells.beforeEquals : index === cells.commentAt ? cells.beforeComment : undefined;
-      const gap = text.slice(previous.end, item.start);
-      printed +=
-        aligned ?? (cells.isTouched && gap.trim() === "" ? spaceBetween(text, items[index - 2], previous, item) : gap);
-    }
-    printed += text.slice(item.start, item.end);
+  let printed = cells.indent;
+  for (let index = 0; index < count; index++) {
+    const { start, end } = items[index] as Item;
+    if (index > 0) printed += gapBefore(text, cells, index) ?? text.slice((items[index - 1] as Item).end, start);
+    printed += text.slice(start, end);
   }
-  return printed;
+  if (!WIDE.test(printed)) return printed.length;
+  return printed.replace(WIDE_RUN, (run) => " ".repeat([...segmenter().segment(run)].length)).length;
+}
+
+/** Nothing where what stands there stays. */
+function gapBefore(text: string, cells: Cells, index: number): string | undefined {
+  const aligned =
+    index === cells.equalsAt ? cells.beforeEquals : index === cells.commentAt ? cells.beforeComment : undefined;
+  if (aligned !== undefined || !cells.isTouched) return aligned;
+  const { items } = cells.line;
+  const previous = items[index - 1] as Item;
+  const item = items[index] as Item;
+  const isBlank = previous.end === item.start || text.slice(previous.end, item.start).trim() === "";
+  return isBlank ? spaceBetween(text, index > 1 ? items[index - 2] : undefined, previous, item) : undefined;
 }
 
 function spaceBetween(text: string, earlier: Item | undefined, left: Item, right: Item): string {
   if (!left.token || !right.token) return right.token?.symbol === "," && !right.token.isTemplatePiece ? "" : " ";
   const opensInterpolation = left.token.isTemplatePiece && left.token.symbol !== ")";
   const closesInterpolation = right.token.isTemplatePiece && right.token.symbol !== OPERAND;
-  const [before, after] = [left.token.symbol, right.token.symbol];
+  const before = left.token.symbol;
+  const after = right.token.symbol;
   if (opensInterpolation) return after === "{" || /\w/.test(text[left.end - 1] as string) ? " " : "";
   if (closesInterpolation) return before === "}" || text[right.start] === " " ? text.slice(left.end, right.start) : "";
-  const endsOperand = (item: Item | undefined): boolean =>
-    item?.token !== undefined &&
-    (item.token.symbol === OPERAND
-      ? !item.token.isTemplatePiece
-      : bracketChange(item) < 0 || item.token.symbol.includes("*]"));
 
   if (after === "," || after === "..." || after === "." || after === ".*" || after === "[*]" || before === ".")
     return "";
@@ -185,4 +203,10 @@ function spaceBetween(text: string, earlier: Item | undefined, left: Item, right
   if (before === "!" || (before === "-" && !endsOperand(earlier))) return "";
   if (before === "{" || after === "}") return before === "{" && after === "}" ? "" : " ";
   return before === "(" || before === "[" || after === ")" || after === "]" ? "" : " ";
+}
+
+function endsOperand(item: Item | undefined): boolean {
+  if (!item?.token) return false;
+  const { symbol, isTemplatePiece } = item.token;
+  return symbol === OPERAND ? !isTemplatePiece : bracketChange(item) < 0 || symbol.includes("*]");
 }

@@ -53,9 +53,10 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
   };
   for (const token of tokens) {
     if (token.start === token.end) continue;
-    addCommentsBefore(token.start);
+    if (next < comments.length) addCommentsBefore(token.start);
     add({ start: token.start, end: token.end, token });
-    for (const { start, end } of token.labels ?? []) {
+    if (!token.labels) continue;
+    for (const { start, end } of token.labels) {
       addCommentsBefore(start);
       add({ start, end, token });
     }

@@ -58,7 +58,7 @@ export class Permissions implements Scope {
     const { repository } = this.#analysis().workspace;
     return (
       repository.isEditable(edit.path) &&
-      !repository.disk.stat(edit.path) &&
+      !repository.disk.exists(edit.path) &&
       repository.disk.isFolder(dirname(edit.path))
     );
   }

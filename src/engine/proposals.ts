@@ -12,6 +12,8 @@ import { type Edit, type Span, span } from "./edits.ts";
 
 export interface Proposal extends ChangeDetails {
   readonly transform: Transform;
+  /** The transform's place in the order. */
+  readonly rank: number;
   readonly module: Module;
   readonly at: Span;
   readonly edits: readonly Edit[];
@@ -68,12 +70,27 @@ export class Proposer {
   #proposals: Proposal[] = [];
 
   constructor(transforms: readonly Transform[], analysis: Analysis, target: Target, report: Report) {
-    for (const transform of transforms) {
+    for (const [rank, transform] of transforms.entries()) {
       const context: Context = {
         analysis,
         target,
         module: this.#module,
-        change: (at, edits, details) => this.#propose(transform, at, Array.isArray(edits) ? edits : [edits], details),
+        change: (at, given, details = NO_DETAILS) => {
+          const edits: readonly Edit[] = Array.isArray(given) ? given : [given];
+          if (edits.length === 0) return;
+          const { meaning, note, review, isRepeatable } = details;
+          this.#proposals.push({
+            transform,
+            rank,
+            module: this.#module,
+            at,
+            edits,
+            meaning,
+            note,
+            review,
+            isRepeatable,
+          });
+        },
         note: (at, advice) => report("note", transform, at, advice),
         review: (at, advice) => report("review", transform, at, advice),
       };
@@ -85,12 +102,6 @@ export class Proposer {
         for (const each of GROUPS[subject] ?? [subject]) addToGroup(this.#calls, each, { transform, visit, context });
       }
     }
-  }
-
-  #propose(transform: Transform, at: Span, edits: readonly Edit[], details: ChangeDetails = NO_DETAILS): void {
-    if (edits.length === 0) return;
-    const { meaning, note, review, isRepeatable } = details;
-    this.#proposals.push({ transform, module: this.#module, at, edits, meaning, note, review, isRepeatable });
   }
 
   /** The files are the module's own and its variable files. */

@@ -1,6 +1,7 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
-import { groupBy } from "../collections.ts";
+
 import { memoize } from "../memoize.ts";
+import { NodeMap } from "../syntax/node-map.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import type { Code, Embed, Span, TextEdit } from "./edits.ts";
@@ -19,7 +20,7 @@ export class ConflictError extends Error {
 /** An edited range. A node's rewrites are its layers, innermost first. */
 interface Site extends Range {
   readonly node: Node | undefined;
-  readonly edits: TextEdit[];
+  edits: readonly TextEdit[];
 }
 
 interface Rendered {
@@ -33,14 +34,16 @@ export interface Replacement extends Range {
 
 type Substitutions = ReadonlyMap<Node, Code> | undefined;
 
+const NO_LAYERS: readonly TextEdit[] = [];
+
 export class Renderer {
-  readonly #edits: ReadonlyMap<SourceFile, TextEdit[]>;
-  readonly #nodeSites = new Map<Node, Site>();
+  readonly #editsIn: (file: SourceFile) => readonly TextEdit[];
+  readonly #nodeSites = new NodeMap<Site>();
   #lineEnd = "\n";
 
   /** Edits come in the order of their transforms. */
-  constructor(edits: readonly TextEdit[]) {
-    this.#edits = groupBy(edits, (edit) => edit.span.file);
+  constructor(editsIn: (file: SourceFile) => readonly TextEdit[]) {
+    this.#editsIn = editsIn;
   }
 
   /** The outermost edits of the file, with their final text. Throws a `ConflictError`. */
@@ -57,22 +60,23 @@ export class Renderer {
     const siteOf = (node: Node): Site => {
       let site = this.#nodeSites.get(node);
       if (!site) {
-        site = { start: node.start, end: node.end, node, edits: [] };
+        site = { start: node.start, end: node.end, node, edits: NO_LAYERS };
         this.#nodeSites.set(node, site);
         sites.push(site);
       }
       return site;
     };
-    const edits = this.#edits.get(file) ?? [];
+    const edits = this.#editsIn(file);
     for (const edit of edits) {
       if (edit.kind === "replace")
         sites.push({ start: edit.span.start, end: edit.span.end, node: undefined, edits: [edit] });
       else {
-        addLayer(siteOf(edit.span).edits, edit);
+        const site = siteOf(edit.span);
+        site.edits = withLayer(site.edits, edit);
         if (edit.span.parent?.kind === "parentheses") siteOf(edit.span.parent);
       }
     }
-    for (const { span } of edits) {
+    for (const { span } of file.isJson ? edits : []) {
       const island = file.islandAt(span.start);
       if (island) siteOf(island.encoded as Node);
     }
@@ -123,18 +127,20 @@ export class Renderer {
     const substitute = substitutions?.get(node);
     if (substitute) return this.#renderCode(substitute, undefined);
     this.#sitesOf(node.file);
-    const layers = this.#nodeSites.get(node)?.edits ?? [];
-    const renderLayer = (depth: number): Rendered => {
-      const layer = layers[depth];
-      if (!layer) return this.#renderOriginal(node, substitutions);
-      return this.#renderCode(layer.code, substitutions, { node, render: () => renderLayer(depth - 1) });
-    };
-    return renderLayer(layers.length - 1);
+    const layers = this.#nodeSites.get(node)?.edits ?? NO_LAYERS;
+    return this.#renderLayers(node, layers, layers.length, substitutions);
+  }
+
+  /** The node with only its first `count` rewrites. */
+  #renderLayers(node: Node, layers: readonly TextEdit[], count: number, substitutions: Substitutions): Rendered {
+    if (count === 0) return this.#renderOriginal(node, substitutions);
+    const render = (): Rendered => this.#renderLayers(node, layers, count - 1, substitutions);
+    return this.#renderCode((layers[count - 1] as TextEdit).code, substitutions, { node, render });
   }
 
   #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
     const { file } = node;
-    const island = file.islandOf(node);
+    const island = file.isJson && file.islandOf(node);
     if (island) {
       const text = this.#renderSpan({ file, ...island.decoded }, substitutions, undefined, true);
       return { text: JSON.stringify(text), precedence: Precedence.primary };
@@ -202,14 +208,16 @@ export class Renderer {
   }
 }
 
-function addLayer(layers: TextEdit[], edit: TextEdit & { kind: "rewrite" }): void {
+function withLayer(layers: readonly TextEdit[], edit: TextEdit & { kind: "rewrite" }): readonly TextEdit[] {
+  if (layers.length === 0) return [edit];
   const wraps = ({ code, span }: TextEdit): boolean =>
     code.pieces.some((piece) => typeof piece !== "string" && piece.span === span);
-  const [innermost] = layers;
-  if (wraps(edit)) layers.push(edit);
-  else if (!innermost || wraps(innermost)) layers.unshift(edit);
-  else if (edit.isFinal) layers[0] = edit;
-  else if (!isSameText(innermost, edit)) throw new ConflictError(innermost, edit);
+  const innermost = layers[0] as TextEdit;
+  if (wraps(edit)) return [...layers, edit];
+  if (wraps(innermost)) return [edit, ...layers];
+  if (edit.isFinal) return layers.with(0, edit);
+  if (isSameText(innermost, edit)) return layers;
+  throw new ConflictError(innermost, edit);
 }
 
 function isSameText(a: TextEdit, b: TextEdit): boolean {

@@ -111,18 +111,17 @@ function runPass(
   );
 
   const modulesOf = (file: SourceFile): readonly Module[] => (file.role === "plain" ? [] : workspace.modulesOf(file));
-  const order = new Map(transforms.map((transform, index) => [transform, index]));
-  const { files, applied } = assemble(
-    chosen.accepted.toSorted((a, b) => (order.get(a.transform) as number) - (order.get(b.transform) as number)),
-    {
-      findings,
-      modulesOf,
-      mustBeModern: (file) =>
-        !isNarrowed && suppressionsIn(file).length === 0 && modulesOf(file).every((module) => completed.has(module)),
-      isMarked: (file) =>
-        isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
-    },
-  );
+
+  const assembly = assemble(chosen.accepted, {
+    findings,
+    modulesOf,
+    mustBeModern: (file) =>
+      !isNarrowed && suppressionsIn(file).length === 0 && modulesOf(file).every((module) => completed.has(module)),
+    isMarked: (file) =>
+      isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
+  });
+  const { files } = assembly;
+  const applied = assembly.applied.toSorted((a, b) => a.rank - b.rank);
   for (const { transform, at, note, review } of applied) {
     if (note) findings.add("note", transform.id, at, note);
     if (review) findings.add("review", transform.id, at, review);

@@ -29,13 +29,15 @@ export class Triage {
   }
 
   admit(proposals: readonly Proposal[]): void {
+    if (proposals.length === 0) return;
     const wanted = proposals.filter((proposal) => !this.#isSuppressed(proposal));
     const doubted = wanted.filter(({ meaning, at }) => meaning && this.#analysis.workspace.isDoubtful(at.file));
     const leftAlone = new SpanSet(doubted.map(({ at }) => ("kind" in at && entryAround(at as Node)) || at));
     for (const proposal of doubted) this.#askForDialect(proposal);
     for (const proposal of wanted) {
-      const allowed = proposal.edits.filter((edit) => this.#permissions.allows(edit)).length;
-      const isLeftAlone = leftAlone.covers(proposal.at);
+      let allowed = 0;
+      for (const edit of proposal.edits) if (this.#permissions.allows(edit)) allowed++;
+      const isLeftAlone = doubted.length > 0 && leftAlone.covers(proposal.at);
       if (allowed === proposal.edits.length && !isLeftAlone) {
         this.accepted.push(proposal);
         continue;

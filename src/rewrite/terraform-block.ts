@@ -68,7 +68,7 @@ const writeTerraformBlock = memoizeWeakly((module: Module, analysis: Analysis, t
   if (own) return append(own, text);
   const { disk } = analysis.workspace.repository;
   // OpenTofu reads `x.tofu` instead of `x.tf`.
-  const isFree = (path: string): boolean => !disk.stat(path) && !disk.stat(path.replace(/\.tf$/, ".tofu"));
+  const isFree = (path: string): boolean => !disk.exists(path) && !disk.exists(path.replace(/\.tf$/, ".tofu"));
   const paths = FILE_NAMES.map((name) => join(module.folder, name));
   return createFile(
     paths.find(isFree) ?? (paths[0] as string),

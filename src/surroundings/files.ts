@@ -1,11 +1,11 @@
 /** The files around the code: version files, pipelines, scripts and settings. */
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import type { Analysis } from "../analysis/analysis.ts";
 import { mayPredate013 } from "../analysis/engines.ts";
 import { type Span, span } from "../engine/edits.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import { roleOf } from "../workspace/file-names.ts";
-import { isInside } from "../workspace/ignore-rules.ts";
+
+import { below, isInside } from "../workspace/ignore-rules.ts";
 import type { Module } from "../workspace/module.ts";
 
 const IGNORED = /^\s*(?:#|\/\/)\s*tflift-ignore-file\s*(?::|$)/m;
@@ -15,7 +15,7 @@ export function filesAround(completed: ReadonlySet<Module>, { workspace }: Analy
   const { repository } = workspace;
   if (![...completed].some(({ folder }) => repository.isGiven(folder))) return [];
   const paths = repository.folders.flatMap((folder) => {
-    const prefix = `/${relative(repository.root, folder).replaceAll(sep, "/")}/`;
+    const prefix = `/${below(repository.root, folder)}/`;
     const { files, links } = repository.disk.list(folder);
     return files
       .filter((name) => pattern.test(prefix + name) && !links.includes(name))
@@ -29,8 +29,7 @@ export function filesAround(completed: ReadonlySet<Module>, { workspace }: Analy
 /** A module beneath the folder that this run was asked to migrate, and leaves on 0.11. */
 export function leftBehind(folder: string, completed: ReadonlySet<Module>, { workspace }: Analysis): Module[] {
   const { repository } = workspace;
-  const holdsCode = (each: string): boolean =>
-    repository.disk.list(each).files.some((name) => roleOf(name) === "configuration");
+  const holdsCode = (each: string): boolean => repository.disk.list(each).configuration.length > 0;
   return repository.selectedFolders
     .filter((each) => isInside(each, folder) && holdsCode(each))
     .map(workspace.moduleAt)

@@ -91,9 +91,14 @@ export class SourceFile {
   /** Counts from 1. An offset within an island gives the start of its string. */
   position(offset: number): Position {
     const at = this.islandAt(offset)?.encoded.start ?? offset;
+    const line = this.lineAt(at);
+    return { line, column: at - (this.#lineStarts?.[line - 1] ?? 0) + 1 };
+  }
+
+  /** Counts from 1, for an offset in the original. */
+  lineAt(offset: number): number {
     this.#lineStarts ??= lineStarts(this.original);
-    const line = countAtMost(this.#lineStarts, at);
-    return { line, column: at - (this.#lineStarts[line - 1] ?? 0) + 1 };
+    return partition(this.#lineStarts, (start) => start <= offset);
   }
 
   /** The island that holds this offset, if it lies past the original text. */
@@ -124,11 +129,6 @@ function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
-}
-
-/** How many of the ascending numbers are at most `limit`. */
-function countAtMost(ascending: readonly number[], limit: number): number {
-  return partition(ascending, (value) => value <= limit);
 }
 
 /** The length of the prefix that passes the test, by binary search. */

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
+import { memoize } from "../memoize.ts";
 import type { FileChange } from "../migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
 import { roleOf } from "./file-names.ts";
@@ -21,6 +22,9 @@ export interface Listing {
   readonly folders: readonly string[];
   /** The files that are symbolic links. */
   readonly links: readonly string[];
+  /** The paths of the files that an engine reads, by their role. */
+  readonly configuration: readonly string[];
+  readonly variables: readonly string[];
 }
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
@@ -43,9 +47,10 @@ export class Disk {
   /** From now on, reads as if the change had been written. */
   assume({ path, renamedFrom, status, after }: FileChange): void {
     const relist = (file: string, exists: boolean): void => {
-      const listing = this.list(dirname(file));
-      const others = listing.files.filter((name) => name !== basename(file));
-      this.#listings.set(dirname(file), { ...listing, files: exists ? [...others, basename(file)].sort() : others });
+      const folder = dirname(file);
+      const { files, folders, links } = this.list(folder);
+      const others = files.filter((name) => name !== basename(file));
+      this.#listings.set(folder, listingOf(folder, exists ? [...others, basename(file)] : others, folders, links));
     };
     (this.#buffers.has(path) ? this.#buffers : this.#texts).set(path, after);
     if (status !== "modified") relist(path, status !== "deleted");
@@ -53,13 +58,13 @@ export class Disk {
   }
 
   /** Resolves links as far as the path exists. */
-  realPath(path: string): string {
+  readonly realPath: (path: string) => string = memoize((path) => {
     try {
       return realpathSync.native(path);
     } catch {
       return dirname(path) === path ? path : join(this.realPath(dirname(path)), basename(path));
     }
-  }
+  });
 
   stat(path: string): Stats | undefined {
     try {
@@ -69,8 +74,21 @@ export class Disk {
     }
   }
 
+  readonly #kindOf: (path: string) => "file" | "folder" | "other" | undefined = memoize((path) => {
+    const stats = this.stat(path);
+    return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
+  });
+
+  exists(path: string): boolean {
+    return this.#kindOf(path) !== undefined;
+  }
+
+  isFile(path: string): boolean {
+    return this.#kindOf(path) === "file";
+  }
+
   isFolder(path: string): boolean {
-    return this.stat(path)?.isDirectory() ?? false;
+    return this.#kindOf(path) === "folder";
   }
 
   /** Names in order. A folder that cannot be listed is empty. */
@@ -88,15 +106,32 @@ export class Disk {
     try {
       entries = readdirSync(folder, { withFileTypes: true });
     } catch {}
-    const names = (test: (entry: Dirent) => boolean): string[] => entries.filter(test).map((entry) => entry.name);
-    // A broken link to code is listed so that it gets an error: its module is not whole without it.
-    const leadsToFile = (name: string): boolean =>
-      this.stat(join(folder, name))?.isFile() ?? roleOf(name) === "configuration";
-    const links = names((entry) => entry.isSymbolicLink() && leadsToFile(entry.name));
-    const unsaved = [...this.#buffers.keys()].filter((path) => dirname(path) === folder).map((path) => basename(path));
-    const files = new Set([...names((entry) => entry.isFile()), ...links, ...unsaved]);
-    return { files: [...files].sort(), folders: names((entry) => entry.isDirectory()).sort(), links };
+    const files: string[] = [];
+    const folders: string[] = [];
+    const links: string[] = [];
+    for (const entry of entries) {
+      const { name } = entry;
+      if (entry.isFile()) files.push(name);
+      else if (entry.isDirectory()) folders.push(name);
+      else if (entry.isSymbolicLink() && this.#leadsToFile(folder, name)) links.push(name);
+    }
+    files.push(...links);
+    for (const path of this.#buffers.keys()) {
+      if (dirname(path) === folder && !files.includes(basename(path))) files.push(basename(path));
+    }
+    return listingOf(folder, files, folders.sort(), links);
   }
+
+  /** A broken link to code is listed so that it gets an error: its module is not whole without it. */
+  #leadsToFile(folder: string, name: string): boolean {
+    const path = pathIn(folder, name);
+    return this.exists(path) ? this.isFile(path) : roleOf(name) === "configuration";
+  }
+
+  /** The texts of the folder's configuration files, for a search that needs no parse. */
+  readonly configurationTexts: (folder: string) => readonly string[] = memoize((folder) =>
+    this.list(folder).configuration.map((path) => this.readIfPossible(path) ?? ""),
+  );
 
   /** Throws an `UnreadableError`. */
   read(path: string): string {
@@ -112,19 +147,34 @@ export class Disk {
   /** For files that are only consulted, and need not be there. */
   readIfPossible(path: string): string | undefined {
     try {
-      return this.#buffers.has(path) || this.#texts.has(path) || this.stat(path)?.isFile()
-        ? this.read(path)
-        : undefined;
+      return this.read(path);
     } catch {
       return undefined;
     }
   }
 }
 
+/** `join` without its cost, for a folder that is normalized already. */
+export function pathIn(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+function listingOf(folder: string, files: string[], folders: readonly string[], links: readonly string[]): Listing {
+  const paths = { configuration: [] as string[], variables: [] as string[] };
+  for (const name of files.sort()) {
+    const role = roleOf(name);
+    if (role) paths[role].push(pathIn(folder, name));
+  }
+  return { files, folders, links, configuration: paths.configuration, variables: paths.variables };
+}
+
 function readText(path: string): string {
   let bytes: Buffer;
   try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new UnreadableError(TOO_LARGE);
+    const stats = statSync(path);
+    // Reading a pipe or a device might never end.
+    if (!stats.isFile()) throw new UnreadableError("This is not a regular file.");
+    if (stats.size > MAX_FILE_BYTES) throw new UnreadableError(TOO_LARGE);
     bytes = readFileSync(path);
   } catch (error) {
     if (error instanceof UnreadableError) throw error;

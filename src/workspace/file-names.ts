@@ -1,7 +1,7 @@
 import type { FileRole } from "../syntax/source-file.ts";
 
 /** What an engine takes a file for, by its name. Engines pass over editors' backup and hidden files. */
-export function roleOf(name: string): FileRole | undefined {
+export function roleOf(name: string): Exclude<FileRole, "plain"> | undefined {
   if (/\.tfvars(?:\.json)?$/.test(name)) return "variables";
   return /^[^.].*\.(?:tf|tofu)(?:\.json)?$/s.test(name) ? "configuration" : undefined;
 }

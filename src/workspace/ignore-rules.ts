@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import type { Disk } from "./disk.ts";
+import { memoize } from "../memoize.ts";
+import { type Disk, pathIn } from "./disk.ts";
 
 /** Copies that engines and package managers make. They are never the user's code. */
 const GENERATED_FOLDERS: ReadonlySet<string> = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
@@ -30,21 +31,27 @@ export class IgnoreRules {
     );
   }
 
+  ignores(path: string, isFolder: boolean): boolean {
+    return isFolder ? this.#ignoresFolder(path) : this.#ignores(path, false);
+  }
+
+  readonly #ignoresFolder: (path: string) => boolean = memoize((path) => this.#ignores(path, true));
+
+  #ignores(path: string, isFolder: boolean): boolean {
+    if (path === this.#root || !isInside(path, this.#root)) return false;
+    const folder = dirname(path);
+    return this.#ignoresFolder(folder) || this.ignoresEntry(folder, below(folder, path), isFolder);
+  }
+
   /** Looks only at the last step of the path, as a walk needs. */
   ignoresEntry(folder: string, name: string, isFolder: boolean): boolean {
     if (isFolder && GENERATED_FOLDERS.has(name)) return true;
-    const path = join(folder, name);
+    const path = pathIn(folder, name);
     for (const layer of this.#layersAt(folder)) {
       const { ignored, unignored } = layer.rules.test(below(layer.folder, path) + (isFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }
     return false;
-  }
-
-  ignores(path: string, isFolder: boolean): boolean {
-    if (path === this.#root || !isInside(path, this.#root)) return false;
-    const folder = dirname(path);
-    return this.ignores(folder, true) || this.ignoresEntry(folder, below(folder, path), isFolder);
   }
 
   /** Innermost first. */
@@ -62,7 +69,7 @@ export class IgnoreRules {
   /** Unlike code, these files may have comments in any encoding. */
   #layerFrom(folder: string, name: string): Layer[] {
     const path = join(folder, name);
-    const text = this.#disk.stat(path)?.isFile() ? readFileSync(path, "utf8") : "";
+    const text = this.#disk.isFile(path) ? readFileSync(path, "utf8") : "";
     const hasRules = /^[^#\s]/m.test(text);
     return hasRules ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
   }
@@ -70,9 +77,12 @@ export class IgnoreRules {
 
 /** True for the folder itself too. */
 export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
+  );
 }
 
-function below(folder: string, path: string): string {
+/** The rest of a path within the folder, with forward slashes. */
+export function below(folder: string, path: string): string {
   return path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1).replaceAll(sep, "/");
 }

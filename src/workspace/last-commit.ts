@@ -4,7 +4,7 @@ import type { Repository } from "./repository.ts";
 
 /** Each file's text in git's last commit. Nothing for a file that it lacks, and none at all without git. */
 export function committedTexts({ root, disk }: Repository, paths: readonly string[]): (string | undefined)[] {
-  if (!disk.stat(join(root, ".git")) || paths.some((path) => path.includes("\n"))) return [];
+  if (!disk.exists(join(root, ".git")) || paths.some((path) => path.includes("\n"))) return [];
   const input = paths.map((path) => `HEAD:${relative(root, path).replaceAll(sep, "/")}\n`).join("");
   const { status, stdout } = spawnSync("git", ["cat-file", "--batch"], {
     cwd: root,

@@ -1,7 +1,9 @@
 /** From a module call's `source` to a folder on this disk. */
+
 import { isAbsolute, join, resolve } from "node:path";
+import { captures, distinct, flatMap } from "../collections.ts";
 import type { Disk } from "./disk.ts";
-import { roleOf } from "./file-names.ts";
+
 import type { Repository } from "./repository.ts";
 
 const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
@@ -41,13 +43,9 @@ export function possibleCallers(repository: Repository): Map<string, Set<string>
   const { disk } = repository;
   const callers = new Map<string, Set<string>>();
   for (const folder of repository.folders) {
-    const sources = new Set<string>();
-    for (const name of disk.list(folder).files) {
-      if (roleOf(name) !== "configuration") continue;
-      for (const [, source] of disk.readIfPossible(join(folder, name))?.matchAll(SOURCE_ARGUMENT) ?? [])
-        sources.add(source as string);
-    }
-    for (const source of sources) {
+    for (const source of distinct(
+      flatMap(disk.configurationTexts(folder), (text) => captures(text, SOURCE_ARGUMENT)),
+    )) {
       const child = localFolder(disk, folder, source);
       if (child) callers.set(child, (callers.get(child) ?? new Set<string>()).add(folder));
     }

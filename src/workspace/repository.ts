@@ -1,8 +1,9 @@
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { memoize } from "../memoize.ts";
 import { type MigrateOptions, UsageError } from "../migration.ts";
-import { Disk } from "./disk.ts";
+import { Disk, pathIn } from "./disk.ts";
 import { roleOf } from "./file-names.ts";
 import { IgnoreRules, isInside } from "./ignore-rules.ts";
 
@@ -15,7 +16,7 @@ export class Repository {
   readonly #givenFiles: ReadonlySet<string>;
   readonly #ignoreRules: IgnoreRules;
   readonly #editable = new Map<string, boolean>();
-  #folders: readonly string[] | undefined;
+  #selectedFolders: readonly string[] | undefined;
 
   constructor(options: MigrateOptions) {
     const disk = new Disk(options.buffers);
@@ -29,7 +30,7 @@ export class Repository {
       return isProjectFolder && isInside(path, cwd) ? cwd : dirname(path);
     };
     const common = commonFolder(found.map(homeOf));
-    const gitRoot = ancestorsOf(common).find((folder) => disk.stat(join(folder, ".git")));
+    const gitRoot = ancestorsOf(common).find((folder) => disk.exists(join(folder, ".git")));
     // A folder that is named outright is migrated even if git ignores it.
     const isOutsideGit = !gitRoot || new IgnoreRules(disk, gitRoot, []).ignores(common, true);
     const statedRoot = options.root && disk.realPath(resolve(cwd, options.root));
@@ -43,25 +44,29 @@ export class Repository {
 
   /** Every folder of the repository that is not ignored, parents first. */
   get folders(): readonly string[] {
-    this.#folders ??= this.#walk(this.root, []);
-    return this.#folders;
+    return this.#foldersUnder(this.root);
   }
 
   /** The folders that hold a file which this run may change. */
   get selectedFolders(): readonly string[] {
-    const folders = new Set([
-      ...this.#givenFolders.flatMap((folder) => this.#walk(folder, [])),
-      ...[...this.#givenFiles].map(dirname),
-    ]);
-    const holdsCode = (folder: string): boolean =>
-      this.disk.list(folder).files.some((name) => roleOf(name) && this.isEditable(join(folder, name)));
-    return [...folders].filter(holdsCode).sort();
+    const holdsCode = (folder: string): boolean => {
+      const { configuration, variables } = this.disk.list(folder);
+      return configuration.concat(variables).some((path) => this.isEditable(path));
+    };
+    this.#selectedFolders ??= [
+      ...new Set([...this.#givenFolders.flatMap(this.#foldersUnder), ...[...this.#givenFiles].map(dirname)]),
+    ]
+      .filter(holdsCode)
+      .sort();
+    return this.#selectedFolders;
   }
+
+  readonly #foldersUnder: (top: string) => readonly string[] = memoize((top) => this.#walk(top, []));
 
   #walk(folder: string, found: string[]): string[] {
     found.push(folder);
     for (const name of this.disk.list(folder).folders) {
-      if (!this.#ignoreRules.ignoresEntry(folder, name, true)) this.#walk(join(folder, name), found);
+      if (!this.#ignoreRules.ignoresEntry(folder, name, true)) this.#walk(pathIn(folder, name), found);
     }
     return found;
   }
@@ -87,11 +92,9 @@ export class Repository {
 
   /** The nearest file of that name, in the folder or above it within the repository. */
   findUpwards(folder: string, name: string): string | undefined {
-    const holder = ancestorsOf(folder).find(
-      (ancestor) =>
-        (ancestor === folder || isInside(ancestor, this.root)) && this.disk.list(ancestor).files.includes(name),
-    );
-    return holder && join(holder, name);
+    if (this.disk.list(folder).files.includes(name)) return join(folder, name);
+    const parent = dirname(folder);
+    return parent !== folder && isInside(parent, this.root) ? this.findUpwards(parent, name) : undefined;
   }
 }
 
@@ -120,7 +123,7 @@ function expand(disk: Disk, cwd: string, given: string): Given[] {
   const describe = (path: string, isMatch: boolean): Given => ({ path, isFolder: disk.isFolder(path), isMatch });
   const path = disk.realPath(resolve(cwd, given));
   if (disk.isBuffer(path) || disk.isFolder(path)) return [describe(path, false)];
-  if (disk.stat(path)) {
+  if (disk.exists(path)) {
     if (roleOf(basename(path))) return [describe(path, false)];
     throw new UsageError(`${given} is not a .tf, .tofu or .tfvars file.`);
   }

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { groupBy } from "../collections.ts";
+import { distinct, groupBy } from "../collections.ts";
 import { memoize, memoizeRecursion, once } from "../memoize.ts";
 import type { Dialect } from "../migration.ts";
-import { type FileRole, SourceFile } from "../syntax/source-file.ts";
+import { SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";
 import type { Declaration } from "./declarations.ts";
 import { type DialectInputs, DialectJudge, type FileDialect, sharedFileDialect } from "./dialect.ts";
@@ -196,13 +196,11 @@ export class Workspace {
     return { files, failures };
   }
 
-  #pathsIn(folder: string, role: FileRole): string[] {
+  #pathsIn(folder: string, role: "configuration" | "variables"): readonly string[] {
     const { disk } = this.repository;
-    const { files, links } = disk.list(folder);
-    const names = files.filter((name) => roleOf(name) === role);
-    return [
-      ...new Set(names.map((name) => (links.includes(name) ? disk.realPath(join(folder, name)) : join(folder, name)))),
-    ];
+    const { [role]: paths, links } = disk.list(folder);
+    if (links.length === 0) return paths;
+    return distinct(paths.map((path) => (links.includes(basename(path)) ? disk.realPath(path) : path)));
   }
 
   #foldersFedBy(path: string): string[] {

@@ -1,7 +1,9 @@
 /** Cuts a private copy off from the backend and from cloud accounts. */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { LOCK_FILE } from "../../analysis/engines.ts";
+import { groupBy } from "../../collections.ts";
 import { code, type Edit, isTextEdit, replace } from "../../engine/edits.ts";
 import { finishFile } from "../../engine/finish-file.ts";
 import { Renderer } from "../../engine/render.ts";
@@ -82,8 +84,7 @@ export function keepAwsOffline(copy: PrivateCopy, modules: readonly Module[], ma
 }
 
 export function applyEdits(copy: PrivateCopy, edits: readonly Edit[]): void {
-  const textEdits = edits.filter(isTextEdit);
-  const renderer = new Renderer(textEdits);
-  for (const file of new Set(textEdits.map(({ span }) => span.file)))
-    copy.write(file.path, finishFile(file, renderer.replacementsIn(file)).text);
+  const byFile = groupBy(edits.filter(isTextEdit), ({ span }) => span.file);
+  const renderer = new Renderer((file) => byFile.get(file) ?? []);
+  for (const file of byFile.keys()) copy.write(file.path, finishFile(file, renderer.replacementsIn(file)).text);
 }

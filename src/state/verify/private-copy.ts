@@ -26,7 +26,7 @@ export function neededPaths(root: Module, modules: readonly Module[], workspace:
     ),
   );
   // The rest of a path may be computed, so it stands for its folder. Above the repository that could be a home folder.
-  const found = mentions.flatMap((path) => [path, dirname(path)].find((each) => disk.stat(each)) ?? []);
+  const found = mentions.flatMap((path) => [path, dirname(path)].find((each) => disk.exists(each)) ?? []);
   const wanted = found.filter((path) => isInside(path, top) || !isInside(root.folder, path));
   const paths = [...new Set([...local.map(({ folder }) => folder), ...wanted])];
   return paths.filter((path) => !paths.some((other) => other !== path && isInside(path, other)));
