@@ -67,9 +67,9 @@ export default defineTransform({
 });
 
 /** What the map or list that the reference reads from a state is known to hold. */
-function collectionOf(reference: ReferenceNode, { references, before }: Analysis): Value | undefined {
+function collectionOf(reference: ReferenceNode, { references, shapes, before }: Analysis): Value | undefined {
   const resolution = references.resolve(reference);
-  if (!resolution?.declaration.type) return undefined;
+  if (!resolution?.declaration.type || shapes.demandedOf(reference) === "string") return undefined;
   const { module, declaration, rest } = resolution;
   const isSplat = rest[0]?.text === "*";
   const read = before.of(reference);

@@ -1,5 +1,6 @@
 import { code, remove, replace, span } from "../src/engine/edits.ts";
 import { quote } from "../src/rewrite/strings.ts";
+import type { Label } from "../src/syntax/nodes.ts";
 import { isIdentifier } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 import { declarationAround, LABEL_COUNTS, RESERVED_VARIABLES } from "../src/workspace/declarations.ts";
@@ -16,14 +17,14 @@ export default defineTransform({
 
   visit: {
     entry(entry, { change, analysis }) {
+      if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
       const { file, key, name = "", labels } = entry;
-      if (labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
       if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {
         change(key, replace(key, "backend"));
       }
 
-      const [inner, ...outer] = labels;
-      if (name === "terraform" && inner) {
+      if (name === "terraform") {
+        const [inner, ...outer] = labels as [Label, ...Label[]];
         const header = [inner.text.toLowerCase(), ...outer.map(({ text }) => quote(text))].join(" ");
         change(key, replace(span(file, key.end, entry.end), code` {\n${header} ${entry.value}\n}`));
         return;

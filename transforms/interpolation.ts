@@ -19,7 +19,8 @@ export default defineTransform({
       const inner = loneInterpolation(template);
       const { file, parent } = template;
       if (!inner || template.heredoc || needsJsonString(template)) return;
-      if (file.commentsIn(template).length > file.commentsIn(inner).length) return;
+      const isTight = template.end - template.start === inner.end - inner.start + '"${}"'.length;
+      if (!isTight && file.commentsIn(template).length > file.commentsIn(inner).length) return;
       if (parent?.kind === "entry" && analysis.slots.of(parent).field === STATIC) return;
 
       // Bare, a name would be the key itself.

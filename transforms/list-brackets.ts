@@ -51,8 +51,8 @@ export default defineTransform({
           remedy: "If it is a list of lists, drop the flatten() and its brackets.",
         });
       }
-      const holdsLists = items.some((item) => (analysis.before.of(item).element?.types ?? 0) & SEQUENCE);
-      if (unknown.length > 0 && !holdsLists && !list.file.isJson)
+      const holdsLists = (item: Expression): number => (analysis.before.of(item).element?.types ?? 0) & SEQUENCE;
+      if (unknown.length > 0 && !items.some(holdsLists) && !list.file.isJson)
         change(list, rewrite(list, code`flatten(${list})`), details);
       else {
         const isSingle = (item: Expression): boolean => /^(?:string|map)$/.test(analysis.shapes.of(item) ?? "");

@@ -33,7 +33,7 @@ export default defineTransform({
   visit: {
     completedModule(module, context) {
       const { analysis, target, change } = context;
-      for (const entry of requiredVersions(module.files)) widen(entry, context);
+      for (const entry of requiredVersions(module.ofKind("terraform"))) widen(entry, context);
 
       const version = missingVersion(module, analysis, target);
       if (!version) return;

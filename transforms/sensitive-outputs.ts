@@ -51,7 +51,7 @@ export default defineTransform({
 
 /** It runs only on engines that would have rejected such an output. */
 const alreadyChecks = memoizeWeakly((module: Module): boolean => {
-  const clauses = requiredVersions(module.files).flatMap(
+  const clauses = requiredVersions(module.ofKind("terraform")).flatMap(
     ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
   );
   return !admitsAnyBetween(clauses, [0], [0, 15]);

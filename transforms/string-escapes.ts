@@ -19,14 +19,14 @@ export default defineTransform({
     template(template, { change }) {
       const { file, parts } = template;
       if (!template.isLegacy) return;
-      for (const [index, part] of parts.entries()) {
+      for (const part of parts) {
         if (part.kind !== "text") continue;
         // A JSON string that is no template is plain text to later engines too.
         const isPlainJson = file.isJson && part.start < file.original.length;
         const written = file.slice(part);
         if (template.heredoc || isPlainJson || !/[$%\\\r\n]/.test(written)) continue;
         if (![...written.matchAll(SUSPECT)].some((match) => match[1])) continue;
-        const escaped = (file.isJson ? escapeMarkers : escapeQuoted)(part.value, index < parts.length - 1);
+        const escaped = (file.isJson ? escapeMarkers : escapeQuoted)(part.value, part !== parts.at(-1));
         const meaning = `On 0.11 this text was ${JSON.stringify(part.value)}.`;
         if (escaped !== written) change(template, replace({ file, ...part }, escaped), { meaning, isRepeatable: true });
       }

@@ -26,7 +26,7 @@ export function isOn011({ files }: Module): boolean {
 /** It may last have been applied with 0.11 or 0.12, whose states name a provider with no namespace. */
 export function mayPredate013(module: Module, repository: Repository): boolean {
   if (isOn011(module)) return true;
-  const clauses = requiredVersions(module.files).flatMap(
+  const clauses = requiredVersions(module.ofKind("terraform")).flatMap(
     ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
   );
   return (

@@ -63,7 +63,7 @@ export class Flow {
     if (entry.file.role === "variables") {
       return entry.parent === entry.file.body ? variablesIn(workspace.modulesOf(entry.file), entry.name) : undefined;
     }
-    const declaration = declarationAt(entry) ?? declarationAt(entry.parent as Node);
+    const declaration = declarationAt(entry.parent as Node) ?? declarationAt(entry);
     switch (declaration?.kind) {
       case "local":
         return { kind: "local", declaration };

@@ -1,5 +1,7 @@
 /** Which providers a module uses, and what its code says about their sources and versions. */
+
 import { addToGroup } from "../collections.ts";
+import { memoizeWeakly } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, literalText, unwrap } from "../syntax/tree.ts";
 import { blocksNamed, type Declaration, type LabelledBlock } from "../workspace/declarations.ts";
@@ -12,8 +14,11 @@ export function staticText(node: Expression): string | undefined {
   return inner.kind === "reference" ? inner.file.slice(inner) : inner.kind === "word" ? inner.text : literalText(inner);
 }
 
+function localName(provider: Expression): string[] {
+  return staticText(provider)?.split(".", 1) ?? [];
+}
+
 function providersNamedBy(module: Module, declaration: Declaration): string[] {
-  const localName = (node: Expression): string[] => staticText(node)?.split(".", 1) ?? [];
   switch (declaration.kind) {
     case "provider":
       return [declaration.name];
@@ -32,15 +37,17 @@ function providersNamedBy(module: Module, declaration: Declaration): string[] {
 }
 
 /** By local name, in order, each with the blocks that use it. The built-in `terraform` provider is left out. */
-export function providersUsedBy(module: Module): Map<string, Declaration[]> {
-  const users = new Map<string, Declaration[]>();
-  for (const declaration of module.declarations) {
-    for (const name of providersNamedBy(module, declaration)) {
-      if (name && name !== "terraform") addToGroup(users, name, declaration);
+export const providersUsedBy: (module: Module) => ReadonlyMap<string, readonly Declaration[]> = memoizeWeakly(
+  (module) => {
+    const users = new Map<string, Declaration[]>();
+    for (const declaration of module.declarations) {
+      for (const name of providersNamedBy(module, declaration)) {
+        if (name && name !== "terraform") addToGroup(users, name, declaration);
+      }
     }
-  }
-  return new Map([...users].sort(([a], [b]) => (a < b ? -1 : 1)));
-}
+    return new Map([...users].sort(([a], [b]) => (a < b ? -1 : 1)));
+  },
+);
 
 export function requirementBlocks(module: Module): LabelledBlock[] {
   return module.ofKind("terraform").flatMap(({ body }) => blocksNamed(body, "required_providers"));

@@ -46,7 +46,7 @@ export function floorOf(module: Module, target: Target): string {
 
 /** The `required_version` to add, if the module needs one. */
 export function missingVersion(module: Module, analysis: Analysis, target: Target): string | undefined {
-  const isNeeded = !isAlreadyModern(module) && requiredVersions(module.files).length === 0;
+  const isNeeded = !isAlreadyModern(module) && requiredVersions(module.ofKind("terraform")).length === 0;
   return isNeeded && analysis.scope.isEnabled("required-version") ? `>= ${floorOf(module, target)}` : undefined;
 }
 
@@ -56,11 +56,13 @@ export function isOwnFile(file: SourceFile, analysis: Analysis): boolean {
 }
 
 /** The providers that the module still uses once it is migrated. */
-export function remainingProviders(module: Module, analysis: Analysis): Map<string, Declaration[]> {
-  const providers = providersUsedBy(module);
+export function remainingProviders(module: Module, analysis: Analysis): ReadonlyMap<string, readonly Declaration[]> {
+  const used = providersUsedBy(module);
+  if (!used.has("template")) return used;
+  const providers = new Map(used);
   const moving = providers.get("template")?.filter((user) => becomesCloudinit(user, analysis)) ?? [];
   if (moving.length > 0) providers.set("cloudinit", [...(providers.get("cloudinit") ?? []), ...moving]);
-  if (providers.has("template") && templateProviderGoes(module, analysis)) providers.delete("template");
+  if (templateProviderGoes(module, analysis)) providers.delete("template");
   return new Map([...providers].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 

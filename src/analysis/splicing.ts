@@ -1,4 +1,5 @@
 /** 0.11 spliced a list written inside brackets into them. */
+import { flatMap } from "../collections.ts";
 import type { Expression, ListNode, Node } from "../syntax/nodes.ts";
 import { declarationAround } from "../workspace/declarations.ts";
 
@@ -13,7 +14,7 @@ export function isSplicing(list: ListNode): boolean {
 
 /** Brackets directly inside the list were removed when the file was read, before the splice proper. */
 export function splicedItems(list: ListNode): Expression[] {
-  return list.items.flatMap((item) => (item.kind === "list" ? item.items : [item]));
+  return flatMap(list.items, (item) => (item.kind === "list" ? item.items : [item]));
 }
 
 /** The list that splices this expression in if it is a list. */

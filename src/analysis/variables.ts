@@ -1,5 +1,5 @@
 /** Decides each variable's type, once, from all that it is given and all that is done with it. */
-import { memoizeRecursion } from "../memoize.ts";
+import { memoize, memoizeRecursion } from "../memoize.ts";
 import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
 import { entryAround, literalText, outermost } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -16,6 +16,12 @@ export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest 
 const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.block;
 const BOOLEAN_TEXT = /^(?:[01]|true|false)$/;
 const MAX_TYPE_DEPTH = 4;
+
+interface Declared {
+  readonly type: EntryNode | undefined;
+  readonly fallback: Expression | undefined;
+  readonly isUndecided: boolean;
+}
 
 export class Variables {
   readonly #analysis: Analysis;
@@ -40,11 +46,11 @@ export class Variables {
   }, ANY);
 
   /** The type as the code states it now. */
-  statedTypeOf(variable: Declaration): Field {
+  readonly statedTypeOf: (variable: Declaration) => Field = memoize((variable) => {
     if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
     const kind = this.legacyKindOf(variable);
     return kind === "string" ? STRING : { type: kind, element: ANY };
-  }
+  });
 
   /** Any value that the variable's own declaration allows. */
   outlineOf(variable: Declaration): Value {
@@ -63,21 +69,30 @@ export class Variables {
   }
 
   defaultOf(variable: Declaration): Expression | undefined {
-    return this.#analysis.workspace.modulesOf(variable.file)[0]?.argument(variable, "default")?.value;
+    return this.#declared(variable).fallback;
   }
 
   typeEntryOf(variable: Declaration): EntryNode | undefined {
-    return this.#analysis.workspace.modulesOf(variable.file)[0]?.argument(variable, "type");
+    return this.#declared(variable).type;
   }
 
   /** It has 0.11's kind of type, or none, and the migration gives it a new one. */
   isUndecided(variable: Declaration): boolean {
-    const type = this.typeEntryOf(variable);
-    if (this.#analysis.scope.isSuppressed("variable-types", variable.entry)) return false;
-    if (type) return /^(?:string|list|map)$/.test(literalText(type.value) ?? "") && type.isLegacy;
-    const isLegacy = variable.entry.isLegacy && variable.body?.entries.every((entry) => entry.isLegacy);
-    return (isLegacy ?? false) && !this.#analysis.workspace.isDoubtful(variable.file);
+    return this.#declared(variable).isUndecided;
   }
+
+  readonly #declared: (variable: Declaration) => Declared = memoize((variable) => {
+    const { workspace, scope } = this.#analysis;
+    const module = workspace.modulesOf(variable.file)[0];
+    const type = module?.argument(variable, "type");
+    const isLegacy = type
+      ? type.isLegacy && /^(?:string|list|map)$/.test(literalText(type.value) ?? "")
+      : variable.entry.isLegacy &&
+        variable.body?.entries.every((entry) => entry.isLegacy) === true &&
+        !workspace.isDoubtful(variable.file);
+    const isUndecided = isLegacy && !scope.isSuppressed("variable-types", variable.entry);
+    return { type, fallback: module?.argument(variable, "default")?.value, isUndecided };
+  });
 
   /** What 0.11 enforced: the declared kind, else that of the default, else a string. */
   legacyKindOf(variable: Declaration): "string" | "list" | "map" {
@@ -100,14 +115,18 @@ export class Variables {
   readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion((variable) => {
     const { scope } = this.#analysis;
     const tests = this.possibleSwitchTestsOf(variable);
-    const places = [variable.entry, ...tests, ...(tests.length > 0 ? this.quotedInputsOf(variable) : [])];
+    if (tests.length === 0) return tests;
+    const places = [variable.entry, ...tests, ...this.quotedInputsOf(variable)];
     return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
   }, []);
 
   /** The same, whether or not this run may edit all the files that it takes. */
   possibleSwitchTestsOf(variable: Declaration): BinaryNode[] {
-    const { flow, before, uses } = this.#analysis;
-    const tests = flow.readersOf(variable).flatMap(({ reference }) => wordTestAround(reference) ?? []);
+    const { references, before, uses } = this.#analysis;
+    const tests = references
+      .to(variable)
+      .map(wordTestAround)
+      .filter((test) => test !== undefined);
     if (!tests.some((test) => entryAround(test)?.name === "count") || !this.isUndecided(variable)) return [];
     const given = before.inputsOf(variable);
     const holdsWords = given.texts.length > 0 && given.texts.every((text) => text === "true" || text === "false");

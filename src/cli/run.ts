@@ -45,9 +45,7 @@ async function withProgress<Result>(compute: Compute<Result>, options: MigrateOp
   // A run is over before the compiler's costliest work would pay off. Flags slow the loading of Node's own modules,
   // so the editor filter, which is mostly start-up, does without.
   if (!options.buffers)
-    process
-      .getBuiltinModule("node:v8")
-      .setFlagsFromString("--no-turbo-inlining --interrupt-budget=500000 --no-allocation-site-pretenuring");
+    process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining  --no-allocation-site-pretenuring");
   if (!process.stderr.isTTY || process.env.TERM === "dumb") return compute(options);
   const { SingleBar } = (await import("cli-progress")).default;
   // Without `linewrap` the bar switches a terminal mode, which Ctrl-C would leave switched.

@@ -4,7 +4,7 @@ import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
 import { partition } from "../syntax/source-file.ts";
 import { OPERAND } from "../syntax/tokens.ts";
-import { bracketChange, type Item, type Line, splitLines } from "./lines.ts";
+import { type Item, type Line, splitLines } from "./lines.ts";
 
 /** A line in the three columns that are aligned: `key`, `= value` and `# comment`. */
 interface Cells {
@@ -118,7 +118,7 @@ function alignedEquals(text: string, items: readonly Item[]): number {
   let open = 0;
   for (let index = 0; index < items.length; index++) {
     const item = items[index] as Item;
-    if (equals !== -1) open += bracketChange(item);
+    if (equals !== -1) open += item.brackets;
     else if (item.token?.symbol === "=" && text[item.start] === "=") equals = index;
   }
   return equals > 0 && open === 0 ? equals : -1;
@@ -208,5 +208,5 @@ function spaceBetween(text: string, earlier: Item | undefined, left: Item, right
 function endsOperand(item: Item | undefined): boolean {
   if (!item?.token) return false;
   const { symbol, isTemplatePiece } = item.token;
-  return symbol === OPERAND ? !isTemplatePiece : bracketChange(item) < 0 || symbol.includes("*]");
+  return symbol === OPERAND ? !isTemplatePiece : item.brackets < 0 || symbol.includes("*]");
 }

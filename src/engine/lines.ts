@@ -6,6 +6,8 @@ import type { Token } from "../syntax/tokens.ts";
 export interface Item extends Range {
   /** Absent from a comment. */
   readonly token: Token | undefined;
+  /** 1 where it opens a bracket, and -1 where it closes one. */
+  readonly brackets: number;
 }
 
 export interface Line {
@@ -19,10 +21,8 @@ export interface Line {
   readonly isAdjacent: boolean;
 }
 
-export function bracketChange({ token }: Item): number {
-  if (!token) return 0;
-  const { symbol } = token;
-  if (token.isTemplatePiece) return symbol === ")" ? -1 : symbol === "," ? 0 : 1;
+function bracketChange({ symbol, isTemplatePiece }: Token): number {
+  if (isTemplatePiece) return symbol === ")" ? -1 : symbol === "," ? 0 : 1;
   return symbol === "{" || symbol === "[" || symbol === "("
     ? 1
     : symbol === "}" || symbol === "]" || symbol === ")"
@@ -43,22 +43,22 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
     }
     line.items.push(item);
     line.end = item.end;
-    line.netBrackets += bracketChange(item);
+    line.netBrackets += item.brackets;
     if (item.end > nextBreak) nextBreak = text.indexOf("\n", item.end) >>> 0;
   };
   let next = 0;
   const addCommentsBefore = (offset: number): void => {
     for (let comment = comments[next]; comment && comment.start < offset; comment = comments[++next])
-      add({ start: comment.start, end: comment.end, token: undefined });
+      add({ start: comment.start, end: comment.end, token: undefined, brackets: 0 });
   };
   for (const token of tokens) {
     if (token.start === token.end) continue;
     if (next < comments.length) addCommentsBefore(token.start);
-    add({ start: token.start, end: token.end, token });
+    add({ start: token.start, end: token.end, token, brackets: bracketChange(token) });
     if (!token.labels) continue;
     for (const { start, end } of token.labels) {
       addCommentsBefore(start);
-      add({ start, end, token });
+      add({ start, end, token, brackets: 0 });
     }
   }
   addCommentsBefore(text.length);

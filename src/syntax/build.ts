@@ -1,6 +1,25 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
-import { createEntry, createNode, createObject, trimmed } from "./create-node.ts";
-import type { EntryNode, Expression, ForNode, Label, Node, ObjectNode, Range, TemplateNode } from "./nodes.ts";
+import {
+  createEntry,
+  createNode,
+  createObject,
+  createReference,
+  createTemplate,
+  createWord,
+  trimmed,
+} from "./create-node.ts";
+import type {
+  EntryNode,
+  Expression,
+  ForNode,
+  Label,
+  ListNode,
+  Name,
+  Node,
+  ObjectNode,
+  Range,
+  TemplateNode,
+} from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
 import { OPERAND, type Token } from "./tokens.ts";
 import { childrenOf, literalText } from "./tree.ts";
@@ -46,12 +65,12 @@ class Builder {
     const key = this.parseUpTo("=");
     const equals = this.#tokens[this.#next++] as Token;
     const isBlock = equals.start === equals.end && this.#tokens[this.#next + 1]?.symbol !== "for";
-    const value = isBlock ? this.#body() : this.parseUpTo(",");
+    const value = isBlock ? this.#braces() : this.parseUpTo(",");
     return this.entry(key, first, equals, value, this.#tokens[this.#next++]);
   }
 
-  /** Each argument is parsed by itself, since far fewer of them are distinct than whole blocks are. */
-  #body(): ObjectNode {
+  /** Each argument and item is parsed by itself, since far fewer of them are distinct than whole blocks and lists are. */
+  #braces(): ObjectNode {
     const open = this.#tokens[this.#next++] as Token;
     const entries: EntryNode[] = [];
     while (this.#tokens[this.#next]?.symbol !== "}") entries.push(this.argumentOrBlock());
@@ -59,23 +78,39 @@ class Builder {
     return register(createObject(open, open.start, end, trimmed(entries)));
   }
 
-  /** Parses the tokens before the next such symbol that is outside all brackets. */
+  #brackets(): ListNode {
+    const open = this.#tokens[this.#next++] as Token;
+    const items: Expression[] = [];
+    while (this.#tokens[this.#next]?.symbol !== "]") {
+      items.push(this.parseUpTo(","));
+      if (this.#tokens[this.#next]?.symbol === ",") this.#next++;
+    }
+    const { end } = this.#tokens[this.#next++] as Token;
+    return register(createNode("list", open, open.start, end, { items: trimmed(items) }));
+  }
+
+  /** Parses the tokens before the next such symbol that is outside all brackets, or before the bracket around them. */
   parseUpTo(stop: string): Expression {
     const tokens = this.#tokens;
     const from = this.#next;
     const first = tokens[from] as Token;
-    if (first.symbol === OPERAND && (tokens[from + 1]?.symbol ?? stop) === stop) {
-      this.#next++;
-      return this.#operand(first);
-    }
-    let masked = PREFIX;
-    for (let depth = 0; this.#next < tokens.length; this.#next++) {
-      const { symbol } = tokens[this.#next] as Token;
-      if (depth === 0 && symbol === stop) break;
+    let to = from;
+    let terms = 0;
+    for (let depth = 0; to < tokens.length; to++) {
+      const { symbol } = tokens[to] as Token;
+      if (depth === 0 && (symbol === stop || symbol === "]")) break;
+      if (depth === 0) terms++;
       if (symbol === "(" || symbol === "[" || symbol === "{") depth++;
       else if (symbol === ")" || symbol === "]" || symbol === "}") depth--;
-      masked += ` ${symbol}`;
     }
+    if (terms === 1 && tokens[from + 1]?.symbol !== "for") {
+      if (first.symbol === "{") return this.#braces();
+      if (first.symbol === "[") return this.#brackets();
+    }
+    this.#next = to;
+    if (to === from + 1) return this.#operand(first);
+    let masked = PREFIX;
+    for (let index = from; index < to; index++) masked += ` ${(tokens[index] as Token).symbol}`;
     this.#offset = from - PREFIX_TOKENS;
     try {
       return this.expression(parseMasked(masked).children[PREFIX_TOKENS] as Shape);
@@ -91,7 +126,7 @@ class Builder {
   }
 
   #operand(token: Token): Expression {
-    return this.#file.add(token.node as Expression);
+    return this.#file.add(nodeOf(token));
   }
 
   entry(key: Expression, first: Token, equals: Token, value: Expression, comma: Token | undefined): EntryNode {
@@ -121,7 +156,7 @@ class Builder {
     switch (shape.type) {
       case "function_call": {
         const args = this.#operands(children);
-        if (first.node?.kind === "template") return fillTemplate(first.node, args);
+        if (first.operand) return fillTemplate(first.operand as TemplateNode, args);
         const name = { start, end: first.end, text: file.slice(first) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
         return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
@@ -232,6 +267,33 @@ class Builder {
     }
     return whenFalse;
   }
+}
+
+function nodeOf(token: Token): Expression {
+  const { operand, start, end, file } = token;
+  switch (operand) {
+    case "word":
+      return createWord(token, start, file.text.slice(start, end));
+    case "reference":
+      return createReference(token, start, end, splitSteps(file.text.slice(start, end), start));
+    case "plain string": {
+      const value = file.text.slice(start + 1, end - 1);
+      return createTemplate(token, start, end, value ? [{ kind: "text", start: start + 1, end: end - 1, value }] : []);
+    }
+    default:
+      return operand as Expression;
+  }
+}
+
+function splitSteps(name: string, start: number): Name[] {
+  const steps: Name[] = [];
+  for (let from = 0; from < name.length; ) {
+    const dot = name.indexOf(".", from);
+    const to = dot === -1 ? name.length : dot;
+    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
+    from = to + 1;
+  }
+  return trimmed(steps);
 }
 
 function fillTemplate(template: TemplateNode, expressions: readonly Expression[]): TemplateNode {

@@ -1,5 +1,3 @@
-import type { Name } from "./nodes.ts";
-
 /** Every function that 0.11.14 has. A call to any other shows that the code is newer. */
 export const LEGACY_FUNCTIONS: ReadonlySet<string> = new Set(
   `abs base64decode base64encode base64gzip base64sha256 base64sha512 basename bcrypt ceil chomp chunklist cidrhost
@@ -12,7 +10,4 @@ export const LEGACY_FUNCTIONS: ReadonlySet<string> = new Set(
 );
 
 /** Names that 0.11 cannot resolve: `each.key`, and a key read from a variable with a dot. */
-export function isModernReference(steps: readonly Name[]): boolean {
-  const root = steps[0]?.text;
-  return root === "each" || (steps.length > 2 && (root === "var" || root === "local"));
-}
+export const MODERN_REFERENCE: RegExp = /^(?:each(?:\.|$)|(?:var|local)\.[^.]+\.)/;

@@ -1,8 +1,8 @@
 /** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
-import { createNode, createReference, trimmed } from "./create-node.ts";
-import { isModernReference, LEGACY_FUNCTIONS } from "./legacy-names.ts";
+import { createNode } from "./create-node.ts";
+import { LEGACY_FUNCTIONS, MODERN_REFERENCE } from "./legacy-names.ts";
 import { MAX_NESTING, MAX_TREE_DEPTH } from "./limits.ts";
-import type { Expression, Name } from "./nodes.ts";
+
 import { scanHeredoc, scanString } from "./scan-string.ts";
 import { scanBraces, scanList } from "./scan-structure.ts";
 import { OPERAND, type TokenStream } from "./tokens.ts";
@@ -88,8 +88,7 @@ function scanUpTo(stream: TokenStream, place: Place, closer: string): void {
 }
 
 function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): boolean {
-  for (let steps = 0; ; steps++) {
-    stream.limit(steps, MAX_NESTING, "indexes in a row");
+  for (let steps = 1; ; steps++) {
     const endsLine = stream.skipTrivia();
     if (endsLine && boundary === "line") return true;
     const character = stream.current;
@@ -100,7 +99,7 @@ function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): b
     if (stream.text.startsWith("...", stream.position)) return endsLine;
 
     const splat = stream.match(FULL_SPLAT);
-    if (splat || character === "." || previous?.node?.kind !== "reference") stream.modernOnly("a chained index");
+    if (splat || character === "." || previous?.operand !== "reference") stream.modernOnly("a chained index");
     if (splat) stream.take("[*]", splat.length);
     else if (character === "[") {
       stream.enter();
@@ -112,6 +111,7 @@ function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): b
       stream.take(".");
       stream.take(OPERAND, (stream.match(ATTRIBUTE) ?? stream.expected("an attribute's name")).length);
     }
+    stream.limit(steps, MAX_NESTING, "indexes in a row");
   }
 }
 
@@ -130,30 +130,16 @@ function scanName(stream: TokenStream, place: Place, text: string): void {
     return;
   }
 
-  let node: Expression;
   if (text === "null") {
     stream.modernOnly("`null`");
-    node = createNode("null", stream, start, end, {});
-  } else {
-    const steps = splitSteps(text, start);
-    // Only a template file has names of one step in 0.11.
-    if (isModernReference(steps) || (steps.length === 1 && file.role === "configuration"))
-      stream.modernOnly(`\`${text}\``);
-    if (/\.\d+[^\d.]/.test(text)) stream.legacyOnly("a name that starts with a digit");
-    node = createReference(stream, start, end, steps);
+    stream.take(OPERAND, text.length, createNode("null", stream, start, end, {}));
+    return;
   }
-  stream.take(OPERAND, text.length, node);
-}
-
-function splitSteps(name: string, start: number): Name[] {
-  const steps: Name[] = [];
-  for (let from = 0; from < name.length; ) {
-    const dot = name.indexOf(".", from);
-    const to = dot === -1 ? name.length : dot;
-    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
-    from = to + 1;
-  }
-  return trimmed(steps);
+  // Only a template file has names of one step in 0.11.
+  if (MODERN_REFERENCE.test(text) || (!text.includes(".") && file.role === "configuration"))
+    stream.modernOnly(`\`${text}\``);
+  if (/\.\d+[^\d.]/.test(text)) stream.legacyOnly("a name that starts with a digit");
+  stream.take(OPERAND, text.length, "reference");
 }
 
 function scanCall(stream: TokenStream, place: Place, name: string): void {

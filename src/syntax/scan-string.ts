@@ -5,6 +5,7 @@ import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./n
 import { type Place, scanExpression } from "./scan-expression.ts";
 import { OPERAND, type TokenStream } from "./tokens.ts";
 
+/** Most strings have no escape and no marker, and read alike in both dialects. */
 const PLAIN_STRING = /"[^"\\$%\r\n]*"/y;
 const PLAIN_RUN = /[^"\\$%{}\r\n]+/y;
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\" };
@@ -88,13 +89,9 @@ class TemplateScan {
 
 export function scanString(stream: TokenStream, place: Place): void {
   const opening = stream.position;
-  const plain = readPlainString(stream);
-  if (plain !== undefined) {
-    const end = stream.position;
-    const parts: TemplatePart[] =
-      plain === "" ? [] : [{ kind: "text", start: opening + 1, end: end - 1, value: plain }];
-    stream.count();
-    stream.emit(OPERAND, opening, createTemplate(stream, opening, end, parts), false);
+  const length = stream.lengthOf(PLAIN_STRING);
+  if (length > 0) {
+    stream.take(OPERAND, length, "plain string");
     return;
   }
   const scan = new TemplateScan(stream);
@@ -113,23 +110,18 @@ export function scanString(stream: TokenStream, place: Place): void {
 
 export function scanLabel(stream: TokenStream): Label {
   const start = stream.position;
-  let text = readPlainString(stream);
-  if (text === undefined) {
+  const length = stream.lengthOf(PLAIN_STRING);
+  let text: string;
+  if (length > 0) {
+    stream.position += length;
+    text = stream.text.slice(start + 1, stream.position - 1);
+  } else {
     stream.position++;
     text = readQuotedText(stream, { isLiteral: true, inValue: false, inInterpolation: false }, { depth: 0 }, start);
     if (stream.current !== '"') stream.fail("A label cannot hold an interpolation.");
     stream.position++;
   }
   return { start, end: stream.position, text, isQuoted: true };
-}
-
-/** Most strings have no escape and no marker, and read alike in both dialects. */
-function readPlainString(stream: TokenStream): string | undefined {
-  const { text, position } = stream;
-  PLAIN_STRING.lastIndex = position;
-  if (!PLAIN_STRING.test(text)) return undefined;
-  stream.position = PLAIN_STRING.lastIndex;
-  return text.slice(position + 1, stream.position - 1);
 }
 
 /** Reads up to the closing quote or the next interpolation. */

@@ -3,7 +3,6 @@
  * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
  */
 
-import { createWord } from "./create-node.ts";
 import { MAX_NESTING } from "./limits.ts";
 import type { Label } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
@@ -12,7 +11,7 @@ import { LimitError, ParseError } from "./source-file.ts";
 import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
 
 const WORD = /[\p{L}_][\p{L}\p{N}\p{M}_.-]*/uy;
-const ASCII_WORD = /[A-Za-z_][\w.-]*(?=[\s="{:])/y;
+const USUAL_KEY = /[A-Za-z_][\w-]*(?= *(?:=[^=]|["{]))/y;
 const FOR_CLAUSE = /for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)/uy;
 const NEXT_ARGUMENT = /[\w-]+[ \t]*=(?!=)/y;
 const CONFLICT_MARKER = /<{7}|={7}|>{7}/y;
@@ -178,7 +177,7 @@ function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): 
 
   let endsLine: boolean;
   if (hasEquals) {
-    const isLiteral = place.isLiteral || (!place.inValue && isOutputDescription(stream, key));
+    const isLiteral = place.isLiteral || (stream.blockType === "output" && !place.inValue && isDescription(key));
     endsLine = scanExpression(stream, { isLiteral, inValue: true, inInterpolation: place.inInterpolation }, "line");
   } else {
     scanBraces(stream, place);
@@ -208,18 +207,20 @@ function failHeader(stream: TokenStream, key: Token): never {
   stream.expected("`=` or `{`");
 }
 
-function isOutputDescription(stream: TokenStream, key: Token): boolean {
-  return stream.blockType === "output" && /^"?description"?$/.test(stream.file.slice(key));
+function isDescription(key: Token): boolean {
+  return /^"?description"?$/.test(key.file.slice(key));
 }
 
 function scanKey(stream: TokenStream, place: Place): Token {
-  const { position: start, isLegacy, tokens } = stream;
+  const { isLegacy, tokens } = stream;
+  const length = stream.lengthOf(USUAL_KEY);
+  if (length > 0) return stream.take(OPERAND, length, "word");
   const first = tokens.length;
-  const text = stream.match(ASCII_WORD) ?? stream.match(WORD);
+  const text = stream.match(WORD);
   if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
     // A module call's `providers` has such keys in either dialect.
     if (text.includes(".") && (isLegacy || !place.inValue)) stream.legacyOnly("a bare key with a dot");
-    return stream.take(OPERAND, text.length, createWord(stream, start, text));
+    return stream.take(OPERAND, text.length, "word");
   }
   if (stream.match(CONFLICT_MARKER)) stream.fail("This line is left from an unfinished merge.");
   if (stream.current === '"') {

@@ -120,8 +120,11 @@ export class SourceFile {
 
   /** The comments that start within the range. */
   commentsIn({ start, end }: Range): Range[] {
-    const before = (offset: number): number => partition(this.comments, (comment) => comment.start < offset);
-    return this.comments.slice(before(start), before(end));
+    const { comments } = this;
+    const first = partition(comments, (comment) => comment.start < start);
+    let last = first;
+    while (last < comments.length && (comments[last] as Range).start < end) last++;
+    return comments.slice(first, last);
   }
 }
 

@@ -12,8 +12,8 @@ export const OPERAND = "a";
  */
 export interface Token extends Range, Origin {
   readonly symbol: string;
-  /** The finished node, for an operand. */
-  readonly node: Expression | undefined;
+  /** An operand's node or, where its range says all, only its kind: a scan for tokens alone needs no nodes. */
+  readonly operand: Operand | undefined;
   /** The labels that follow a key. */
   labels: Label[] | undefined;
   /** Part of a string that has interpolations. */
@@ -26,6 +26,8 @@ const RETURN = 0x0d;
 const SPACE = 0x20;
 const HASH = 0x23;
 const SLASH = 0x2f;
+
+export type Operand = Expression | "word" | "reference" | "plain string";
 
 interface Mark {
   readonly position: number;
@@ -62,16 +64,16 @@ export class TokenStream {
   }
 
   /** Emits the next `length` characters. */
-  take(symbol: string, length: number = symbol.length, node?: Expression): Token {
+  take(symbol: string, length: number = symbol.length, operand?: Operand): Token {
     this.count();
     this.position += length;
-    return this.emit(symbol, this.position - length, node, false);
+    return this.emit(symbol, this.position - length, operand, false);
   }
 
   /** Emits the text from `start` up to the position. */
-  emit(symbol: string, start: number, node: Expression | undefined, isTemplatePiece: boolean): Token {
+  emit(symbol: string, start: number, operand: Operand | undefined, isTemplatePiece: boolean): Token {
     const { file, isLegacy, position: end } = this;
-    const token = { symbol, start, end, node, labels: undefined, isTemplatePiece, file, isLegacy };
+    const token = { symbol, start, end, operand, labels: undefined, isTemplatePiece, file, isLegacy };
     this.tokens.push(token);
     return token;
   }
@@ -91,8 +93,14 @@ export class TokenStream {
   }
 
   match(stickyPattern: RegExp): string | undefined {
+    const length = this.lengthOf(stickyPattern);
+    return length === -1 ? undefined : this.text.slice(this.position, this.position + length);
+  }
+
+  /** Of the match here, or -1. */
+  lengthOf(stickyPattern: RegExp): number {
     stickyPattern.lastIndex = this.position;
-    return stickyPattern.test(this.text) ? this.text.slice(this.position, stickyPattern.lastIndex) : undefined;
+    return stickyPattern.test(this.text) ? stickyPattern.lastIndex - this.position : -1;
   }
 
   /** Skips spaces and comments, and tells whether it passed a line end. */

@@ -1,5 +1,5 @@
 import { flatMap } from "../collections.ts";
-import { memoizeWeakly } from "../memoize.ts";
+import { memoize } from "../memoize.ts";
 import type { EntryNode, Name, Node, ObjectNode, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf } from "../syntax/tree.ts";
@@ -89,12 +89,12 @@ interface Index {
   readonly byNode: ReadonlyMap<Node, Declaration>;
 }
 
-const indexOf: (file: SourceFile) => Index = memoizeWeakly((file: SourceFile) => {
+const indexOf: (file: SourceFile) => Index = memoize((file: SourceFile) => {
   const all = file.role === "configuration" ? flatMap(file.body.entries, declare) : [];
   const byNode = new Map<Node, Declaration>();
   for (const declaration of all) byNode.set(declaration.body ?? declaration.entry, declaration);
   return { all, byNode };
-});
+}, new WeakMap());
 
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;

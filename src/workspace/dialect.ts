@@ -7,7 +7,7 @@ import type { EntryNode } from "../syntax/nodes.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { entryNamed, literalText, loneInterpolation } from "../syntax/tree.ts";
-import { declarationsIn } from "./declarations.ts";
+import { type Declaration, declarationsIn } from "./declarations.ts";
 import { committedTexts } from "./last-commit.ts";
 import type { Readings } from "./reading.ts";
 import type { Repository } from "./repository.ts";
@@ -39,10 +39,9 @@ export interface DialectInputs {
 const FIRST_MODERN = [0, 12, 0];
 const VERSION_FILE = ".terraform-version";
 
-export function requiredVersions(files: readonly SourceFile[]): EntryNode[] {
-  return flatMap(files, (file) => declarationsIn(file).filter(({ kind }) => kind === "terraform")).flatMap(
-    ({ body }) => entryNamed(body, "required_version") ?? [],
-  );
+export function requiredVersions(declarations: readonly Declaration[]): EntryNode[] {
+  const blocks = declarations.filter(({ kind }) => kind === "terraform");
+  return blocks.flatMap(({ body }) => entryNamed(body, "required_version") ?? []);
 }
 
 type Evidence = Pick<DialectVerdict, "usual" | "evidence"> & { readonly isAssumed?: boolean };
@@ -152,7 +151,9 @@ function dialectOfVersion(text: string | undefined): Dialect | undefined {
 }
 
 function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
-  const clauses = requiredVersions(files).flatMap(({ value }) => parseConstraint(literalText(value) ?? "") ?? []);
+  const clauses = requiredVersions(flatMap(files, declarationsIn)).flatMap(
+    ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
+  );
   const admitsLegacy = admitsAnyBetween(clauses, [0], FIRST_MODERN);
   if (admitsLegacy === admitsAnyBetween(clauses, FIRST_MODERN)) return undefined;
   return admitsLegacy ? "0.11" : "0.12";

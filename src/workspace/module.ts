@@ -1,5 +1,5 @@
 import { flatMap, groupBy } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryNamed } from "../syntax/tree.ts";
@@ -22,6 +22,7 @@ export class Module {
   readonly dialect: DialectVerdict;
   /** In file order, with those of override files last. */
   readonly declarations: readonly Declaration[];
+  readonly #byKind: ReadonlyMap<DeclarationKind, readonly Declaration[]>;
   readonly #byAddress: ReadonlyMap<string, readonly Declaration[]>;
 
   constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
@@ -31,6 +32,7 @@ export class Module {
     this.dialect = dialect;
     const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
     this.declarations = flatMap(overridesLast, declarationsIn);
+    this.#byKind = groupBy(this.declarations, ({ kind }) => kind);
     this.#byAddress = groupBy(this.declarations, ({ address }) => address);
   }
 
@@ -43,9 +45,9 @@ export class Module {
     return this.#byAddress.get(address) ?? [];
   }
 
-  readonly ofKind: (kind: DeclarationKind) => readonly Declaration[] = memoize((kind) =>
-    this.declarations.filter((declaration) => declaration.kind === kind),
-  );
+  ofKind(kind: DeclarationKind): readonly Declaration[] {
+    return this.#byKind.get(kind) ?? [];
+  }
 
   /** The argument in force, which an override file may have set. */
   argument(declaration: Declaration, name: string): EntryNode | undefined {

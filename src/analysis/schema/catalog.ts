@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { memoize } from "../../memoize.ts";
 import { SchemaDocument, schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
 import { INDEX_FOLDER, ProviderIndex } from "./provider-index.ts";
@@ -10,7 +11,6 @@ const IMPLICIT_ID: Field = { type: "string", isReadOnly: true };
 /** Provider schemas: the user's `--schema` files, the last one first, and then the built-in index. */
 export class SchemaCatalog {
   readonly #documents: readonly SchemaDocument[];
-  readonly #found = new Map<string, Field | undefined>();
 
   constructor(extraFiles: readonly string[]) {
     this.#documents = extraFiles.map((path) => new SchemaDocument(path)).reverse();
@@ -18,13 +18,15 @@ export class SchemaCatalog {
 
   /** `name` is a type such as `aws_instance`, or a provider's name for the kind "provider". */
   find(kind: SchemaKind, name: string): Field | undefined {
-    const key = schemaKey(kind, name);
-    if (!this.#found.has(key)) {
-      const schema = this.#findInDocuments(key) ?? this.#findBuiltIn(kind, name);
-      this.#found.set(key, schema && kind !== "provider" ? withId(schema) : schema);
-    }
-    return this.#found.get(key);
+    return this.#finderOf(kind)(name);
   }
+
+  readonly #finderOf: (kind: SchemaKind) => (name: string) => Field | undefined = memoize((kind) =>
+    memoize((name) => {
+      const schema = this.#findInDocuments(schemaKey(kind, name)) ?? this.#findBuiltIn(kind, name);
+      return schema && kind !== "provider" ? withId(schema) : schema;
+    }),
+  );
 
   knowsProvider(name: string): boolean {
     return this.find("provider", name) !== undefined;
