@@ -38,18 +38,23 @@ export interface Context {
 
 type Visit<Subject> = (subject: Subject, context: Context) => void;
 
-export type Visitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind>> } & {
+/** These edit and report only within the file that they visit, or its overrides. So a run may skip them in other files. */
+type LocalVisitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind>> } & {
   /** Every node but entries and bare keys. */
   readonly expression?: Visit<Expression>;
   /** The expressions that can be a bool or a float to 0.11: literals, calls and operations, but no names or strings. */
   readonly typed?: Visit<Expression>;
   /** The entries that have these names. */
   readonly named?: Readonly<Record<string, Visit<EntryNode>>>;
-  readonly declaration?: Visit<Declaration>;
+
   /** The declarations of one kind. */
   readonly variable?: Visit<Declaration>;
   readonly output?: Visit<Declaration>;
   readonly resource?: Visit<Declaration>;
+};
+
+export type Visitors = LocalVisitors & {
+  readonly declaration?: Visit<Declaration>;
   /** Configuration files and variable files. */
   readonly file?: Visit<SourceFile>;
   readonly module?: Visit<Module>;
@@ -67,6 +72,10 @@ export interface Transform {
   readonly kind: "required" | "default" | "opt-in";
   /** It runs in a pass of its own, on the text that the transforms before it have made, so it needs to know no 0.11. */
   readonly isCleanUp?: boolean;
+  /** Where it changes something, a required transform has held back, so a choice of changes takes it along. */
+  readonly standsInForRequired?: boolean;
+  /** Once it has changed a module, later runs read that module as 0.12. */
+  readonly marksDialect?: boolean;
   /** Absent for all targets. */
   readonly targets?: readonly Target[];
   readonly summary: string;

@@ -35,10 +35,10 @@ export default defineTransform({
   example: { before: example("any"), after: example("object({\n    kind = string\n    size = number\n  })") },
 
   visit: {
-    variable(variable, context) {
+    declaration(variable, context) {
       const { module, analysis, change, note } = context;
       const { body, address } = variable;
-      if (!body) return;
+      if (variable.kind !== "variable" || !body) return;
       const written = entryNamed(body, "type")?.value;
       if (written && !LOOSE_TYPE.test(written.file.slice(written))) return;
       const declared = readType(written);

@@ -23,6 +23,7 @@ const LATEST_OPENTOFU: Version = [1, 11, 99];
 export default defineTransform({
   id: "required-version",
   kind: "required",
+  marksDialect: true,
   summary: "Widen or add required_version, so that it admits the later engines and keeps 0.11 out.",
   why: "An old constraint stops later engines at init. The new one also marks the module as migrated, so that it is never read as 0.11 again.",
   example: {

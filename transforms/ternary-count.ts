@@ -9,6 +9,8 @@ import { defineTransform } from "../src/transform.ts";
 export default defineTransform({
   id: "ternary-count",
   kind: "default",
+  // A variable that becomes a switch takes its type from this change, and from no other.
+  standsInForRequired: true,
   summary: 'Make a switch that is compared with "true" a real bool.',
   why: "0.11 had no bool variables, so an optional resource compared a string. The comparison goes only where every known value is one of the two words.",
   example: {
@@ -19,8 +21,8 @@ export default defineTransform({
   },
 
   visit: {
-    variable(variable, { change, module, analysis: { variables } }) {
-      if (module.find(variable.address) !== variable) return;
+    declaration(variable, { change, module, analysis: { variables } }) {
+      if (variable.kind !== "variable" || module.find(variable.address) !== variable) return;
       const tests = variables.possibleSwitchTestsOf(variable);
       if (tests.length === 0) return;
       const edits = [

@@ -31,6 +31,7 @@ const NO_DETAILS: ChangeDetails = {};
 
 interface Call {
   readonly transform: Transform;
+  readonly rank: number;
   readonly visit: (subject: never, context: Context) => void;
   readonly context: Context;
 }
@@ -66,6 +67,7 @@ export class Proposer {
   readonly #callsByName = new Map<string | undefined, Call[]>();
   readonly #contexts: (Context & { module: Module })[] = [];
   readonly #visited = new Set<SourceFile>();
+  readonly #visitedLocally = new Set<SourceFile>();
   #module!: Module;
   #proposals: Proposal[] = [];
 
@@ -97,33 +99,57 @@ export class Proposer {
       this.#contexts.push(context);
       const { named = {}, ...visitors } = transform.visit;
       for (const [name, visit] of Object.entries(named))
-        addToGroup(this.#callsByName, name, { transform, visit, context });
+        addToGroup(this.#callsByName, name, { transform, rank, visit, context });
       for (const [subject, visit] of Object.entries(visitors)) {
-        for (const each of GROUPS[subject] ?? [subject]) addToGroup(this.#calls, each, { transform, visit, context });
+        for (const each of GROUPS[subject] ?? [subject])
+          addToGroup(this.#calls, each, { transform, rank, visit, context });
       }
     }
   }
 
-  /** The files are the module's own and its variable files. */
-  visit(module: Module, files: readonly SourceFile[]): Proposal[] {
+  /** The files are the module's own and its variable files. Those that are `outside` are left to `visitLocally`. */
+  visit(module: Module, files: readonly SourceFile[], outside: ReadonlySet<SourceFile>): Proposal[] {
     return this.#collect(module, () => {
-      for (const file of files) if (!this.#visited.has(file)) this.#visitFile(file);
+      for (const file of files) {
+        if (!outside.has(file) && !this.#visitedLocally.has(file)) {
+          this.#visitedLocally.add(file);
+          this.#dispatch(file, (calls, subject) => this.#run(calls, subject));
+        }
+        if (this.#visited.has(file)) continue;
+        this.#visited.add(file);
+        for (const declaration of declarationsIn(file)) this.#call("declaration", declaration);
+        this.#call("file", file);
+      }
       if (module.files.length > 0) this.#call("module", module);
     });
   }
 
-  #visitFile(file: SourceFile): void {
-    this.#visited.add(file);
+  /** The required local changes, a visitor at a time. The first transforms ask the least of the analysis. */
+  *visitLocally(module: Module, files: readonly SourceFile[]): Generator<Proposal[]> {
+    const subjects = new Map<readonly Call[], unknown[]>();
+    for (const file of files) this.#dispatch(file, (calls, subject) => addToGroup(subjects, calls, subject));
+    const work = [...subjects].flatMap(([calls, all]) => calls.map((call) => ({ call, all })));
+    for (const { call, all } of work.sort((a, b) => a.call.rank - b.call.rank)) {
+      if (call.transform.kind !== "required") continue;
+      const proposals = this.#collect(module, () => {
+        for (const subject of all) this.#run([call], subject);
+      });
+      yield proposals;
+    }
+  }
+
+  /** Pairs the file's nodes and declarations with their local visitors. */
+  #dispatch(file: SourceFile, take: (calls: readonly Call[], subject: unknown) => void): void {
     for (const node of file.nodes) {
-      this.#run(this.#calls.get(node.kind), node);
-      if (node.kind === "entry") this.#run(this.#callsByName.get(node.name), node);
+      const calls = this.#calls.get(node.kind);
+      if (calls) take(calls, node);
+      const named = node.kind === "entry" && this.#callsByName.get(node.name);
+      if (named) take(named, node);
     }
     for (const declaration of declarationsIn(file)) {
-      const { kind } = declaration;
-      this.#call("declaration", declaration);
-      if (kind === "variable" || kind === "output" || kind === "resource") this.#call(kind, declaration);
+      const calls = declaration.kind !== "module" && this.#calls.get(declaration.kind);
+      if (calls) take(calls, declaration);
     }
-    this.#call("file", file);
   }
 
   visitSelection(modules: readonly Module[]): Proposal[] {

@@ -1,19 +1,21 @@
 /** One migration from start to end: read, propose, decide, assemble. */
-import { dirname, relative } from "node:path";
+
 import { Analysis } from "../analysis/analysis.ts";
 import { SchemaCatalog } from "../analysis/schema/catalog.ts";
 import type { Change, FileChange, MigrateOptions, Migration, Target } from "../migration.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Transform } from "../transform.ts";
+import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { chain, tracerOf } from "./chain.ts";
-import { pathsOf, span } from "./edits.ts";
-import { FAULT_REMEDY, Findings, locate } from "./findings.ts";
+import { describeChange, widenSelection } from "./changes.ts";
+import { Findings } from "./findings.ts";
 import { Permissions } from "./permissions.ts";
 import { type Fault, type Proposal, Proposer } from "./proposals.ts";
+import { checkSuppressions, noteAssumedDialect, reportFrozen } from "./run-findings.ts";
 import { selectTransforms } from "./selection.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
@@ -86,7 +88,7 @@ function runPass(
   for (const [index, module] of modules.entries()) {
     const files = [...module.files, ...workspace.variableFilesOf(module).files];
     if (frozen.has(module)) reportFrozen(module, permissions, findings);
-    else triage.admit(proposer.visit(module, files));
+    else migrateModule(module, files, proposer, triage, workspace);
     for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
     options.onProgress?.(index + 1, modules.length);
   }
@@ -106,9 +108,7 @@ function runPass(
   const faults = new Map([...proposer.faults, ...permissions.faults]);
   if (faults.size > permissions.faults.size) return runPass(all, transforms, { ...pass, faults }, options);
   const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
-  const marked = new Set(
-    chosen.accepted.filter(({ transform }) => transform.id === "required-version").map(({ module }) => module),
-  );
+  const marked = new Set(chosen.accepted.filter(({ transform }) => transform.marksDialect).map(({ module }) => module));
 
   const modulesOf = (file: SourceFile): readonly Module[] => (file.role === "plain" ? [] : workspace.modulesOf(file));
 
@@ -139,85 +139,30 @@ function runPass(
   return { migration, analysis, target, modules, applied, frozen };
 }
 
+/**
+ * Of a file outside the given paths a run needs only the changes that reach in from it, and whether it leaves its module
+ * incomplete. That spares an editor most of the module, and the callers and remote states that the rest would read.
+ */
+function migrateModule(
+  module: Module,
+  files: readonly SourceFile[],
+  proposer: Proposer,
+  triage: Triage,
+  workspace: Workspace,
+): void {
+  const { repository } = workspace;
+  const isWhole = repository.isGiven(module.folder) || module.files.some(({ path }) => isOverrideFile(path));
+  const outside = isWhole ? [] : files.filter((file) => !repository.isGiven(file.path) && !workspace.isDoubtful(file));
+  triage.admit(proposer.visit(module, files, new Set(outside)));
+  if (outside.length === 0 || triage.incomplete.has(module)) return;
+  for (const proposals of proposer.visitLocally(module, outside)) {
+    triage.admit(proposals);
+    if (triage.incomplete.has(module)) return;
+  }
+}
+
 /** A later run reads what both dialects accept in this file as 0.12. */
 function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: MigrateOptions): boolean {
   if (dialect.isMarked) return true;
   return file.role === "variables" && (files.length > 0 ? dialect.usual === "0.12" : from !== "0.11");
-}
-
-function describeChange({ transform, at, edits, meaning }: Proposal): Change {
-  const paths = edits.length === 1 ? pathsOf(edits[0] as (typeof edits)[0]) : [...new Set(edits.flatMap(pathsOf))];
-  const { path, line, column, endLine, endColumn } = locate(at);
-  return { path, line, column, endLine, endColumn, transform: transform.id, paths, meaning };
-}
-
-/** One change can make a file read as 0.12, so all that keeps the meaning of its files goes with it. */
-function widenSelection(
-  triage: Triage,
-  proposed: number,
-  select: (change: Change) => boolean,
-): Pick<Triage, "accepted" | "withheld"> {
-  const all = [...triage.accepted, ...triage.withheld];
-  const chosen = new Set(all.filter((proposal) => select(describeChange(proposal))));
-  const markers = new Set(triage.accepted.slice(proposed));
-  const wholeModules = new Set([...chosen].filter((proposal) => markers.has(proposal)).map(({ module }) => module));
-  const paths = new Set<string>();
-  for (let size = -1; size !== chosen.size; ) {
-    size = chosen.size;
-    for (const path of [...chosen].flatMap(({ edits }) => edits.flatMap(pathsOf))) paths.add(path);
-    for (const proposal of all) {
-      const isNear = !markers.has(proposal) && proposal.edits.flatMap(pathsOf).some((path) => paths.has(path));
-      // A variable that becomes a switch takes its type from that change, and from no other.
-      const isNeeded = proposal.transform.kind === "required" || proposal.transform.id === "ternary-count";
-      if (isNeeded && (isNear || wholeModules.has(proposal.module))) chosen.add(proposal);
-    }
-  }
-  return {
-    accepted: triage.accepted.filter((each) => chosen.has(each)),
-    withheld: triage.withheld.filter((each) => chosen.has(each)),
-  };
-}
-
-function reportFrozen(module: Module, permissions: Permissions, findings: Findings): void {
-  for (const { file, offset, message } of permissions.failuresOf(module)) {
-    findings.add("error", "syntax", span(file, offset, offset), {
-      message,
-      remedy: "Correct the file and run again. Until then its module stays untouched.",
-    });
-  }
-  const fault = permissions.faults.get(module.folder);
-  if (fault) {
-    const message = `tflift could not migrate this module, so it is untouched: ${fault.message}`;
-    findings.add("error", "engine", fault.at, { message, remedy: FAULT_REMEDY });
-  }
-  for (const { transform, at, advice } of permissions.holdsOn(module)) findings.add("review", transform.id, at, advice);
-
-  const blocker = permissions.blockerOf(module);
-  const file = module.files.find(({ path }) => dirname(path) === module.folder) ?? module.files[0];
-  if (!blocker || blocker === module || !file) return;
-  findings.add("review", "engine", span(file, 0, 0), {
-    message: `This module shares files through links with ${relative(module.folder, blocker.folder)}, which stays on 0.11, so it stays untouched too.`,
-    remedy: "Resolve that module's findings, and run again.",
-    cause: module,
-  });
-}
-
-function checkSuppressions(file: SourceFile, all: readonly Transform[], findings: Findings): void {
-  for (const { comment, transforms } of suppressionsIn(file)) {
-    const unknown = transforms.find((id) => id !== "dialect" && !all.some((transform) => transform.id === id));
-    if (unknown === undefined) continue;
-    findings.add("review", "engine", comment, {
-      message: `There is no transform named "${unknown}", so this comment does not turn it off.`,
-      remedy: "Write `# tflift-ignore ID: reason`, with an ID that `tflift explain` lists.",
-    });
-  }
-}
-
-function noteAssumedDialect(applied: readonly Proposal[], findings: Findings): void {
-  const first = applied.find(({ module }) => module.dialect.isAssumed);
-  if (!first) return;
-  findings.add("note", "dialect", first.at, {
-    message: "Nothing says which version this module runs on, so it is read as 0.11, as is every other such module.",
-    remedy: "If it already runs on 0.12 or later, run with --from 0.12.",
-  });
 }
