@@ -1,6 +1,8 @@
 /** Where each root module keeps its state. Found by a text search, so that only the modules that match are parsed. */
+
 import { join, resolve } from "node:path";
 import type { Disk } from "../workspace/disk.ts";
+import { textSearch } from "../workspace/file-cache.ts";
 import { roleOf } from "../workspace/file-names.ts";
 import type { Repository } from "../workspace/repository.ts";
 
@@ -29,7 +31,7 @@ export interface StateHome {
 
 type Setting = readonly [name: string, value: string];
 
-const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|<<-?(\w+)\r?\n[\s\S]*?\n\s*\1\b|(?:#|\/\/).*|\/\*[\s\S]*?\*\//g;
+const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*")|<<-?(\w+)\r?\n[\s\S]*?\n\s*\2\b|(?:#|\/\/).*|\/\*[\s\S]*?\*\//g;
 const STRING_OR_BRACE = /"(?:[^"\\\n]|\\.)*"|[{}]/g;
 const TERRAFORM_BLOCK = /(?:^\s*|[{,]\s*")"?terraform"?[\s=:[]*(?=\{|backend\b)/gm;
 const BACKEND_BLOCK = /\b(?:backend"?[\s=:[{]*"?(\w+)|cloud)"?[\s=:[]*\{/;
@@ -46,11 +48,10 @@ export function kindOfBackend(name: string): string {
 
 export function findStateHomes({ disk, folders }: Repository): StateHome[] {
   return folders.flatMap((folder) => {
-    const texts = disk.configurationTexts(folder);
-    if (texts.length === 0) return [];
-    const block = texts.map(backendIn).findLast((found) => found !== undefined);
+    if (disk.list(folder).configuration.length === 0) return [];
+    const block = backendBlocksIn(disk, folder).at(-1);
     const backend = kindOfBackend(block?.name ?? "local");
-    const own = settingsIn(block?.body ?? "");
+    const own = block?.settings ?? [];
     const isPartial = block && STATE_SETTINGS[backend]?.some((name) => !own.some(([given]) => given === name));
     const settings = new Map<string, string[]>();
     for (const [name, value] of [...own, ...(isPartial ? partialSettings(disk, folder) : [])])
@@ -99,16 +100,16 @@ export function withoutSlashes(path: string): string {
   return path.replace(/^\/|\/$/g, "");
 }
 
-function backendIn(original: string): { name: string; body: string } | undefined {
-  if (!/\b(?:backend|cloud)\b/.test(original) || original.search(TERRAFORM_BLOCK) === -1) return undefined;
+const backendBlocksIn = textSearch((original): { name: string; settings: Setting[] }[] => {
+  if (!/\b(?:backend|cloud)\b/.test(original) || original.search(TERRAFORM_BLOCK) === -1) return [];
   const text = withoutComments(original);
   for (const { index, 0: opening } of text.matchAll(TERRAFORM_BLOCK)) {
     const terraform = upToClosingBrace(text, index + opening.length);
     const match = BACKEND_BLOCK.exec(terraform);
-    if (match) return { name: match[1] ?? "cloud", body: upToClosingBrace(terraform, match.index) };
+    if (match) return [{ name: match[1] ?? "cloud", settings: settingsIn(upToClosingBrace(terraform, match.index)) }];
   }
-  return undefined;
-}
+  return [];
+});
 
 function upToClosingBrace(text: string, start: number): string {
   const rest = text.slice(start);
@@ -121,7 +122,7 @@ function upToClosingBrace(text: string, start: number): string {
 }
 
 function withoutComments(text: string): string {
-  return text.replace(STRING_OR_COMMENT, (token) => (token.startsWith('"') ? token : " "));
+  return text.replace(STRING_OR_COMMENT, "$1 ");
 }
 
 function settingsIn(text: string): Setting[] {

@@ -1,9 +1,11 @@
 /** What passes through `terraform_remote_state`: who reads an output, and what they get. */
+
 import { captures, flatMap } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import type { Name, ReferenceNode } from "../syntax/nodes.ts";
 import { entryNamed } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
+import { textSearch } from "../workspace/file-cache.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
 import { findStateHomes, type StateHome } from "./backends.ts";
@@ -15,6 +17,8 @@ import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
 import { isOnly, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
 
 const READ_STEPS = /terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu;
+
+const namesReadIn = textSearch((text) => flatMap(captures(text, READ_STEPS), (steps) => steps.split(".")));
 
 export class RemoteStates {
   readonly #analysis: Analysis;
@@ -128,8 +132,7 @@ export class RemoteStates {
   readonly #readingFolders: () => readonly { folder: string; names: ReadonlySet<string> }[] = once(() => {
     const { folders, disk } = this.#analysis.workspace.repository;
     return folders.flatMap((folder) => {
-      const paths = flatMap(disk.configurationTexts(folder), (text) => captures(text, READ_STEPS));
-      const names = flatMap(paths, (steps) => steps.split("."));
+      const names = namesReadIn(disk, folder);
       return names.length > 0 ? [{ folder, names: new Set(names) }] : [];
     });
   });

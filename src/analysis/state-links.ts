@@ -1,10 +1,12 @@
 /** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
+
 import { basename, resolve } from "node:path";
-import { addToGroup, captures, flatMap, groupBy } from "../collections.ts";
+import { addToGroup, captures, groupBy } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
+import { textSearch } from "../workspace/file-cache.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
 import {
@@ -40,6 +42,10 @@ const MAX_DEPTH = 6;
 /** Two modules may well share `vpc_id` and `subnet_ids` by chance. */
 const TELLING_OUTPUT_COUNT = 3;
 const OUTPUT_NAME = /^\s*"?output"?\s+"?([\p{L}\p{N}_-]+)/gmu;
+
+/** Stands for the names in a JSON file, which a search cannot tell from other keys. */
+const IN_JSON = "{";
+const outputNamesIn = textSearch((text) => (/^\s*\{/.test(text) ? [IN_JSON] : captures(text, OUTPUT_NAME)));
 
 export class StateLinks {
   readonly #analysis: Analysis;
@@ -202,15 +208,14 @@ export class StateLinks {
 
   readonly #outputsIn: (folder: string) => ReadonlySet<string> = memoize((folder) => {
     const { workspace } = this.#analysis;
-    const texts = workspace.repository.disk.configurationTexts(folder);
-    if (texts.some((text) => /^\s*\{/.test(text)))
-      return new Set(
-        workspace
-          .moduleAt(folder)
-          .ofKind("output")
-          .map(({ name }) => name),
-      );
-    return new Set(flatMap(texts, (text) => captures(text, OUTPUT_NAME)));
+    const names = outputNamesIn(workspace.repository.disk, folder);
+    if (!names.includes(IN_JSON)) return new Set(names);
+    return new Set(
+      workspace
+        .moduleAt(folder)
+        .ofKind("output")
+        .map(({ name }) => name),
+    );
   });
 }
 

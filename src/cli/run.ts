@@ -1,19 +1,12 @@
 /** Runs the engine for a command. */
 
-import { setFlagsFromString } from "node:v8";
 import { migrate } from "../migrate.ts";
 import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
 import { printable } from "../output/text.ts";
 import { describePending, finishWrite, pendingWrites } from "../output/write/recover.ts";
+import { tuneV8 } from "./tune-v8.ts";
 
 type Compute<Result> = (options: MigrateOptions) => Result;
-
-/**
- * V8 is tuned for long-lived programs. A run is over before the compiler's costliest work would pay off, and it fills
- * the young generation at once.
- */
-const V8_FLAGS =
-  "--no-turbo-inlining --interrupt-budget=250000 --no-allocation-site-pretenuring --semi-space-growth-factor=16";
 
 /** A run that is over sooner shows no progress. */
 const QUIET_MS = 500;
@@ -50,7 +43,7 @@ export async function recoverAndRunWith<Result extends Migration>(
 }
 
 async function withProgress<Result>(compute: Compute<Result>, options: MigrateOptions): Promise<Result> {
-  setFlagsFromString(V8_FLAGS);
+  tuneV8();
   if (!process.stderr.isTTY || process.env.TERM === "dumb") return compute(options);
   const { SingleBar } = (await import("cli-progress")).default;
   // Without `linewrap` the bar switches a terminal mode, which Ctrl-C would leave switched.

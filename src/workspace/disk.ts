@@ -128,11 +128,6 @@ export class Disk {
     return this.exists(path) ? this.isFile(path) : roleOf(name) === "configuration";
   }
 
-  /** The texts of the folder's configuration files, for a search that needs no parse. */
-  readonly configurationTexts: (folder: string) => readonly string[] = memoize((folder) =>
-    this.list(folder).configuration.map((path) => this.readIfPossible(path) ?? ""),
-  );
-
   /** Throws an `UnreadableError`. */
   read(path: string): string {
     let text = this.#buffers.get(path) ?? this.#texts.get(path);

@@ -1,12 +1,15 @@
 /** From a module call's `source` to a folder on this disk. */
 
 import { isAbsolute, join, resolve } from "node:path";
-import { captures, distinct, flatMap } from "../collections.ts";
+import { captures, distinct } from "../collections.ts";
 import type { Disk } from "./disk.ts";
+import { textSearch } from "./file-cache.ts";
 
 import type { Repository } from "./repository.ts";
 
 const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
+
+const sourcesIn = textSearch((text) => captures(text, SOURCE_ARGUMENT));
 
 /** 0.11 also took a bare path, such as `modules/network`, for a folder. */
 export function localFolder(disk: Disk, from: string, source: string): string | undefined {
@@ -38,14 +41,12 @@ export function installedFolder(disk: Disk, root: string, source: string): strin
   return folder && disk.isFolder(folder) ? disk.realPath(folder) : undefined;
 }
 
-/** For each folder, the folders whose text names it as a source. A text search, so that nothing is parsed for it. */
+/** For each folder, the folders whose text names it as a source.  */
 export function possibleCallers(repository: Repository): Map<string, Set<string>> {
   const { disk } = repository;
   const callers = new Map<string, Set<string>>();
   for (const folder of repository.folders) {
-    for (const source of distinct(
-      flatMap(disk.configurationTexts(folder), (text) => captures(text, SOURCE_ARGUMENT)),
-    )) {
+    for (const source of distinct(sourcesIn(disk, folder))) {
       const child = localFolder(disk, folder, source);
       if (child) callers.set(child, (callers.get(child) ?? new Set<string>()).add(folder));
     }

@@ -1,8 +1,10 @@
 /** Parses a file under each dialect that could apply, and says which of them accept it. */
+
 import type { Dialect } from "../migration.ts";
 import { parse } from "../syntax/parse.ts";
 import { type FileRole, LimitError, ParseError, SourceFile } from "../syntax/source-file.ts";
 import { type Disk, UnreadableError } from "./disk.ts";
+import { cacheByFile } from "./file-cache.ts";
 import type { ReadFailure } from "./module.ts";
 
 /** Whose syntax a file has: only one dialect's, some of each, or just what they share. */
@@ -52,21 +54,16 @@ export class Readings {
   }
 }
 
-/** Lasts between runs, so that an editor pays only for the file that changed. */
-const cache = new Map<string, Readings>();
-const MAX_CACHED_FILES = 5000;
+const READERS = {
+  configuration: cacheByFile((text, path) => new Readings(path, "configuration", text)),
+  variables: cacheByFile((text, path) => new Readings(path, "variables", text)),
+};
 
-export function readFile(disk: Disk, path: string, role: FileRole): Readings | ReadFailure {
+export function readFile(disk: Disk, path: string, role: keyof typeof READERS): Readings | ReadFailure {
   let text = "";
   try {
     text = disk.read(path);
-    let readings = cache.get(path);
-    if (readings?.text !== text) {
-      readings = new Readings(path, role, text);
-      if (cache.size >= MAX_CACHED_FILES) cache.clear();
-      cache.set(path, readings);
-    }
-    return readings;
+    return READERS[role](text, path);
   } catch (thrown) {
     // Within every limit, deep nesting and long chains together can still exhaust the stack.
     const error = thrown instanceof RangeError ? new LimitError(0, "This file is too intricate to read.") : thrown;

@@ -1,12 +1,16 @@
 /** Which module a variable file feeds. Nothing in the file says so. */
+
 import { dirname } from "node:path";
-import { captures, distinct, flatMap } from "../collections.ts";
+import { captures, distinct } from "../collections.ts";
 import { memoize } from "../memoize.ts";
+import { textSearch } from "./file-cache.ts";
 import { isInside } from "./ignore-rules.ts";
 import { ancestorsOf, type Repository } from "./repository.ts";
 
 const ASSIGNED_NAME = /^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]/gmu;
 const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
+
+const variablesIn = textSearch((text) => captures(text, DECLARED_NAME));
 
 /** Variable files in folders that hold no module, by the folders of the modules that they feed. */
 export class DistantVariableFiles {
@@ -47,10 +51,9 @@ export class DistantVariableFiles {
     return [];
   }
 
-  readonly #declaredIn: (folder: string) => ReadonlySet<string> = memoize((folder) => {
-    const texts = this.#repository.disk.configurationTexts(folder);
-    return new Set(flatMap(texts, (text) => captures(text, DECLARED_NAME)));
-  });
+  readonly #declaredIn: (folder: string) => ReadonlySet<string> = memoize(
+    (folder) => new Set(variablesIn(this.#repository.disk, folder)),
+  );
 }
 
 /** Those that are indented no deeper than the first. A text search, so that nothing is parsed for it. */

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { tuneV8 } from "../tune-v8.ts";
 
 export function addLsp(program: Command): void {
   program
@@ -7,5 +8,9 @@ export function addLsp(program: Command): void {
     // Editors add these by themselves. The protocol library reads the second.
     .addOption(new Option("--stdio").hideHelp())
     .addOption(new Option("--clientProcessId <pid>").hideHelp())
-    .action(async () => (await import("../../lsp/server.ts")).serve(process.stdin, process.stdout));
+    .action(async () => {
+      const { serve } = await import("../../lsp/server.ts");
+      tuneV8();
+      serve(process.stdin, process.stdout);
+    });
 }
