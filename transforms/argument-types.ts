@@ -26,6 +26,7 @@ export default defineTransform({
       const { value } = entry;
       if (!entry.isLegacy || value.kind === "object" || value.kind === "list") return;
       const type = analysis.slots.of(entry).field?.type;
+      if (type === value.kind) return;
       if (type === "bool" || type === "number") change(value, convertArgument(value, type, analysis));
       else if (type === undefined) change(value, convertInput(entry, analysis));
     },
@@ -54,7 +55,7 @@ function convertArgument(value: Expression, type: FieldType, analysis: Analysis)
 /** A value for a variable that is a bool. A switch's own words are `ternary-count`'s to respell. */
 function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
   const destination = analysis.flow.destinationOf(entry);
-  const [variable] = destination?.kind === "variable" ? destination.variables : [];
+  const variable = destination?.kind === "variable" ? destination.variables[0] : undefined;
   if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
   // A number keeps a variable with no default from becoming a bool.
   if (analysis.variables.isUndecided(variable) && !analysis.variables.defaultOf(variable)) return [];

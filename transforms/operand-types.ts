@@ -26,7 +26,7 @@ export default defineTransform({
       const { parent } = node;
       if (!node.isLegacy || !parent || parent.kind === "template" || parent.kind === "entry") return;
       const wanted = legacyTypeWanted(node);
-      if (isEquality(parent)) return;
+      if (isEquality(parent) || (wanted === "int" && node.kind === "number" && !node.isFloat)) return;
 
       const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;
       // A conditional of the right type converts its own branches.

@@ -1,6 +1,7 @@
 import { STATIC } from "../src/analysis/built-in-schemas.ts";
 import { constantText } from "../src/analysis/legacy-types.ts";
 import { isLiteralContext } from "../src/analysis/splicing.ts";
+import { distinct } from "../src/collections.ts";
 import { code, type Edit, insert, joinCode, rewrite } from "../src/engine/edits.ts";
 import { removeEntry, spreadOverLines } from "../src/rewrite/entries.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../src/syntax/nodes.ts";
@@ -35,7 +36,7 @@ export default defineTransform({
 
     object(body, context) {
       if (body.entries.length < 2 || !body.isLegacy || body.file.isJson) return;
-      if (new Set(body.entries.map(({ name }) => name)).size === body.entries.length) return;
+      if (distinct(body.entries.map(({ name }) => name)).length === body.entries.length) return;
       for (const [name, group] of context.analysis.slots.entriesByName(body)) {
         if (name !== undefined && group.length > 1) keepOne(body, group, context);
       }

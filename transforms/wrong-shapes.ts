@@ -14,9 +14,10 @@ export default defineTransform({
   visit: {
     entry(entry, { review, analysis: { shapes, flow, variables } }) {
       const destination = entry.isLegacy && entry.name !== "default" ? flow.destinationOf(entry) : undefined;
-      const [variable] = destination?.kind === "variable" ? destination.variables : [];
+      const variable = destination?.kind === "variable" ? destination.variables[0] : undefined;
       if (!variable || !variables.isUndecided(variable)) return;
-      const [wanted, shape] = [variables.legacyKindOf(variable), shapes.outlinedShapeOf(entry.value)];
+      const wanted = variables.legacyKindOf(variable);
+      const shape = shapes.outlinedShapeOf(entry.value);
       // 0.11 let a map in brackets stand for the map.
       if (!shape || shape === wanted || (wanted === "map" && entry.value.kind === "list")) return;
       review(entry.key, {

@@ -55,7 +55,9 @@ export class Evaluator {
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
-    return this.#stage.outlineOf ? values.ANY_STRING : this.#remembered(node);
+    if (this.#stage.outlineOf) return values.ANY_STRING;
+    const text = literalText(node);
+    return text === undefined ? this.#remembered(node) : values.scalar(Type.string, [text]);
   };
 
   readonly #remembered: (node: Expression) => Value = memoizeRecursion(
@@ -195,6 +197,7 @@ export class Evaluator {
     if (root === "count" || (node.isLegacy && isCountAttribute(node))) return COMPUTED_NUMBER;
     if (root === "path" || root === "terraform") return NON_EMPTY_STRING;
     const resolutions = this.#analysis.references.resolveAll(node);
+    if (resolutions.length === 1) return this.#resolved(node, resolutions[0] as Resolution);
     return resolutions.length > 0 ? union(resolutions.map((resolution) => this.#resolved(node, resolution))) : UNKNOWN;
   }
 
@@ -208,7 +211,7 @@ export class Evaluator {
       return child && rest[0] ? descend(this.outputOf(child, rest[0].text), rest.slice(1)) : UNKNOWN;
     }
 
-    const [instance] = rest;
+    const instance = rest[0];
     const attributes = isInstanceStep(instance) ? rest.slice(1) : rest;
     const one = this.#attribute(resolution, attributes);
     if (instance?.text === "*") return values.listOf(one);

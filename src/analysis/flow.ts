@@ -71,14 +71,18 @@ export class Flow {
         return entry.name === "value" ? { kind: "output", declaration } : undefined;
       case "variable":
         return entry.name === "default" ? variablesIn(workspace.modulesOf(entry.file), declaration.name) : undefined;
-      case "module": {
-        const children = workspace.modulesOf(entry.file).map((caller) => workspace.childOf({ caller, declaration }));
-        return MODULE_META.has(entry.name) ? undefined : variablesIn(children, entry.name);
-      }
+      case "module":
+        return MODULE_META.has(entry.name) ? undefined : variablesIn(this.#childrenOf(declaration), entry.name);
       default:
         return undefined;
     }
   }
+
+  /** One for each module that holds the call. */
+  readonly #childrenOf: (call: Declaration) => readonly (Module | undefined)[] = memoize((declaration) => {
+    const { workspace } = this.#analysis;
+    return workspace.modulesOf(declaration.file).map((caller) => workspace.childOf({ caller, declaration }));
+  });
 
   /** The references that read a variable, a local or an output, in callers and through remote state too. */
   readersOf(declaration: Declaration): Reader[] {

@@ -78,8 +78,9 @@ export class References {
     const add = (address: string, node: ReferenceNode): void => addToGroup(index, address, node);
     for (const file of module.files) {
       for (const node of file.nodes) {
-        const address = node.kind === "reference" ? addressOf(node) : undefined;
-        if (node.kind !== "reference" || address === undefined) continue;
+        if (node.kind !== "reference") continue;
+        const address = addressOf(node);
+        if (address === undefined) continue;
         add(address, node);
         if (node.steps[0]?.text === "module") add(`${address}.${node.steps[2]?.text ?? "*"}`, node);
       }

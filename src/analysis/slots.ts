@@ -157,7 +157,7 @@ export function ownerOf(body: ObjectNode): EntryNode | undefined {
 }
 
 function coreSlot(entry: EntryNode, field: Field | undefined): Slot {
-  const backend = /^backend$/i.test(entry.name ?? "") && declarationAround(entry)?.kind === "terraform";
+  const backend = !field && /^backend$/i.test(entry.name ?? "") && declarationAround(entry)?.kind === "terraform";
   const known = backend ? CORE_BLOCKS.get("terraform")?.fields?.get("backend") : field;
   if (known) return { form: known.isBlock ? "block" : "argument", field: known };
   return entry.equals === undefined && !mayBeMap(entry) ? PLAIN_BLOCK : PLAIN_ARGUMENT;

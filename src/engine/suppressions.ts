@@ -40,7 +40,7 @@ const coverageIn: (file: SourceFile) => ReadonlyMap<string, SpanSet> = memoize((
 
 export function isSuppressed(transform: string, at: Span): boolean {
   const coverage = coverageIn(at.file);
-  return coverage.size > 0 && [transform, EVERY_TRANSFORM].some((id) => coverage.get(id)?.covers(at));
+  return coverage.size > 0 && Boolean(coverage.get(transform)?.covers(at) || coverage.get(EVERY_TRANSFORM)?.covers(at));
 }
 
 export const isIgnoredFile: (file: SourceFile) => boolean = memoizeWeakly((file: SourceFile) =>

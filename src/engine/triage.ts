@@ -50,9 +50,9 @@ export class Triage {
   }
 
   #isSuppressed({ transform, at, edits }: Proposal): boolean {
-    // An ignored file is different: what it still needs keeps its module from being marked as migrated.
-    const covers = (place: Span): boolean => isSuppressed(transform.id, place) && !isIgnoredFile(place.file);
-    return covers(at) || edits.some((edit) => edit.kind !== "create" && covers(edit.span));
+    if (isSuppressedByComment(transform.id, at)) return true;
+    for (const edit of edits) if (edit.kind !== "create" && isSuppressedByComment(transform.id, edit.span)) return true;
+    return false;
   }
 
   #leaveIncomplete({ module, at }: Proposal): void {
@@ -107,4 +107,9 @@ export class Triage {
     const { repository } = this.#analysis.workspace;
     return repository.isGiven(file.path) && !repository.isEditable(file.path) && !repository.disk.isBuffer(file.path);
   }
+}
+
+/** An ignored file is different: what it still needs keeps its module from being marked as migrated. */
+function isSuppressedByComment(transform: string, at: Span): boolean {
+  return isSuppressed(transform, at) && !isIgnoredFile(at.file);
 }

@@ -61,6 +61,7 @@ export class SourceFile {
   legacyOnly: Evidence | undefined;
   modernOnly: Evidence | undefined;
   #lineStarts: number[] | undefined;
+  #lastLine = 1;
 
   constructor(path: string, role: FileRole, reading: Dialect, text: string) {
     this.path = path;
@@ -98,7 +99,14 @@ export class SourceFile {
   /** Counts from 1, for an offset in the original. */
   lineAt(offset: number): number {
     this.#lineStarts ??= lineStarts(this.original);
-    return partition(this.#lineStarts, (start) => start <= offset);
+    const starts = this.#lineStarts;
+    // Most questions are about the line of the one before, or the next.
+    let line = this.#lastLine;
+    if (line < starts.length && (starts[line] as number) <= offset) line++;
+    const isOnIt =
+      (starts[line - 1] as number) <= offset && (line === starts.length || offset < (starts[line] as number));
+    this.#lastLine = isOnIt ? line : countAtMost(starts, offset);
+    return this.#lastLine;
   }
 
   /** The island that holds this offset, if it lies past the original text. */
@@ -132,6 +140,10 @@ function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
   return starts;
+}
+
+function countAtMost(ascending: readonly number[], limit: number): number {
+  return partition(ascending, (value) => value <= limit);
 }
 
 /** The length of the prefix that passes the test, by binary search. */

@@ -125,5 +125,5 @@ export function isInsideInterpolation(node: Node): boolean {
 }
 
 export function isIdentifier(text: string): boolean {
-  return /^[\p{L}_][\p{L}\p{N}\p{M}_-]*$/u.test(text);
+  return /^[A-Za-z_][\w-]*$/.test(text) || /^[\p{L}_][\p{L}\p{N}\p{M}_-]*$/u.test(text);
 }
