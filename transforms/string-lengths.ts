@@ -37,6 +37,8 @@ export default defineTransform({
         });
       }
       if (target !== "0.12" || !mayBeZero(length, text, analysis)) return;
+      const meaning = 'On 0.11 a length of 0 gave "".';
+      if (constantText(length) === "0") return change(call, rewrite(call, '""'), { meaning });
       const { types } = analysis.after.of(length);
       const size = operand(length, Precedence.comparison);
       const isZero = types === Type.number || types === Type.bool ? code`${size} == 0` : code`${size} + 0 == 0`;
@@ -44,7 +46,7 @@ export default defineTransform({
         Precedence.conditional,
         code`${types === Type.string ? code`${size} == "0"` : isZero} ? "" : ${call}`,
       );
-      change(call, rewrite(call, guarded), { meaning: 'On 0.11 a length of 0 gave "".' });
+      change(call, rewrite(call, guarded), { meaning });
     },
   },
 });

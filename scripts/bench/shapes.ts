@@ -28,6 +28,23 @@ export const SHAPES: Readonly<Record<string, (scale: number) => Files>> = {
     const links = repeat(length, (i) => `  l${i + 1} = "\${local.l${i} + 1}"\n`);
     return { "main.tf": `locals {\n  l0 = "\${var.size}"\n${links}}\n\n${passThrough(`"\${local.l${length} / 2}"`)}` };
   },
+
+  "layers that read each other's state": (scale) =>
+    Object.fromEntries(range(100 * scale).map((i) => [`layers/l${i}/main.tf`, layer(i)])),
+
+  "variable files far from their modules": (scale) =>
+    Object.fromEntries(
+      range(200 * scale).flatMap((i) => [
+        [`stacks/s${i}/main.tf`, `variable "size" {}\n\nvariable "only_${i}" {}\n`],
+        [`settings/s${i}.tfvars`, `size = 1\nonly_${i} = true\n`],
+      ]),
+    ),
+
+  "one name of unknown shape, read everywhere": (scale) => ({
+    "main.tf":
+      call("remote", "example/remote/aws", "1") +
+      repeat(1000 * scale, (i) => `output "ids_${i}" {\n  value = ["\${module.remote.ids}"]\n}\n\n`),
+  }),
 };
 
 /** Modules of an ordinary size, for comparing tools. */
@@ -70,6 +87,33 @@ output "ids_${i}" {
   value = ["\${null_resource.service_${i}.*.id}"]
 }
 
+`;
+}
+
+function layer(i: number): string {
+  return `terraform {
+  backend "s3" {
+    bucket = "states"
+    key    = "l${i}.tfstate"
+  }
+}
+
+data "terraform_remote_state" "below" {
+  backend = "s3"
+
+  config {
+    bucket = "states"
+    key    = "l${i >> 1}.tfstate"
+  }
+}
+
+output "is_ready" {
+  value = true
+}
+
+output "label" {
+  value = "ready-\${data.terraform_remote_state.below.is_ready}"
+}
 `;
 }
 

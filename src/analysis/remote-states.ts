@@ -1,6 +1,6 @@
 /** What passes through `terraform_remote_state`: who reads an output, and what they get. */
 
-import { captures, flatMap } from "../collections.ts";
+import { addToGroup, captures, distinct, flatMap } from "../collections.ts";
 import { memoize, once } from "../memoize.ts";
 import type { Name, ReferenceNode } from "../syntax/nodes.ts";
 import { entryNamed } from "../syntax/tree.ts";
@@ -51,24 +51,28 @@ export class RemoteStates {
   }
 
   /** The references, anywhere in the repository, that read this output of the producer's state. */
-  readersOf(producer: Module, output: string): Reader[] {
-    const { workspace, references } = this.#analysis;
-    if (workspace.callsTo(producer).length > 0) return [];
-    const modules = this.#readingFolders().flatMap(({ folder, names }) =>
-      names.has(output) ? [workspace.moduleAt(folder)] : [],
-    );
-    return modules.flatMap((module) =>
-      remoteStatesIn(module).flatMap((declaration) =>
-        references.inModule(module, declaration.address).flatMap((reference) => {
-          const attributes = this.#attributesOf(reference);
-          if (!attributes.some(({ text }) => text === output) || !this.producersOf(declaration).includes(producer))
-            return [];
-          const [name] = this.outputSteps({ module, declaration }, attributes);
-          return name?.text === output ? [{ reference, steps: reference.steps.indexOf(name) + 1 }] : [];
-        }),
-      ),
-    );
+  readersOf(producer: Module, output: string): readonly Reader[] {
+    if (this.#analysis.workspace.callsTo(producer).length > 0) return [];
+    return this.#readersByProducer(output).get(producer) ?? [];
   }
+
+  readonly #readersByProducer: (output: string) => ReadonlyMap<Module, readonly Reader[]> = memoize((output) => {
+    const { workspace, references } = this.#analysis;
+    const readers = new Map<Module, Reader[]>();
+    for (const module of this.#foldersByName().get(output)?.map(workspace.moduleAt) ?? []) {
+      for (const declaration of remoteStatesIn(module)) {
+        for (const reference of references.inModule(module, declaration.address)) {
+          const attributes = this.#attributesOf(reference);
+          if (!attributes.some(({ text }) => text === output)) continue;
+          const [name] = this.outputSteps({ module, declaration }, attributes);
+          if (name?.text !== output) continue;
+          const reader = { reference, steps: reference.steps.indexOf(name) + 1 };
+          for (const producer of this.producersOf(declaration)) addToGroup(readers, producer, reader);
+        }
+      }
+    }
+    return readers;
+  });
 
   /** The output is in a state that another configuration can read: one in a backend, or one that is read here. */
   mayBeRead(output: Declaration): boolean {
@@ -128,13 +132,13 @@ export class RemoteStates {
     return steps.slice(isInstanceStep(steps[3]) ? 4 : 3);
   }
 
-  /** The folders that read some remote state, with every name that they might read from it. */
-  readonly #readingFolders: () => readonly { folder: string; names: ReadonlySet<string> }[] = once(() => {
+  /** For each name, the folders that might read it from some remote state. */
+  readonly #foldersByName: () => ReadonlyMap<string, readonly string[]> = once(() => {
     const { folders, disk } = this.#analysis.workspace.repository;
-    return folders.flatMap((folder) => {
-      const names = namesReadIn(disk, folder);
-      return names.length > 0 ? [{ folder, names: new Set(names) }] : [];
-    });
+    const index = new Map<string, string[]>();
+    for (const folder of folders)
+      for (const name of distinct(namesReadIn(disk, folder))) addToGroup(index, name, folder);
+    return index;
   });
 }
 

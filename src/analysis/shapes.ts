@@ -1,6 +1,8 @@
 /** Whether a value that is not known is a string, a list or a map, by what the code does with it. */
-import type { Expression, ReferenceNode } from "../syntax/nodes.ts";
+import { memoize } from "../memoize.ts";
+import type { Expression } from "../syntax/nodes.ts";
 import { loneInterpolation, outermost, positionAmong, unwrap } from "../syntax/tree.ts";
+import type { Declaration } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
 import { isLegacyType, parameterOf } from "./functions.ts";
 import { legacyTypeWanted } from "./legacy-types.ts";
@@ -29,10 +31,10 @@ export class Shapes {
     const known = this.knownShapeOf(expression) ?? shapeOf(this.#analysis.after.of(expression));
     if (known) return known;
     const node = unwrap(expression);
-    if (node.kind === "reference")
-      return this.#twinsOf(node)
-        .map((twin) => this.demandedOf(twin))
-        .find((shape) => shape !== undefined);
+    if (node.kind === "reference") {
+      const declaration = this.#analysis.references.resolve(node)?.declaration;
+      return declaration && this.#demandsOn(declaration).get(node.file.slice(node));
+    }
     // 0.11 gave only strings from these.
     const givesString =
       node.kind === "conditional" ||
@@ -70,12 +72,15 @@ export class Shapes {
     return node.isLegacy && parent && !loneInterpolation(parent) && legacyTypeWanted(node) ? "string" : undefined;
   }
 
-  #twinsOf(reference: ReferenceNode): ReferenceNode[] {
-    const { references } = this.#analysis;
-    const declaration = references.resolve(reference)?.declaration;
-    const text = reference.file.slice(reference);
-    return declaration ? references.to(declaration).filter((other) => other.file.slice(other) === text) : [];
-  }
+  /** For each way that the declaration is referred to, the first shape that a place demands of it. */
+  readonly #demandsOn: (declaration: Declaration) => ReadonlyMap<string, Shape | undefined> = memoize((declaration) => {
+    const demands = new Map<string, Shape | undefined>();
+    for (const reference of this.#analysis.references.to(declaration)) {
+      const text = reference.file.slice(reference);
+      demands.set(text, demands.get(text) ?? this.demandedOf(reference));
+    }
+    return demands;
+  });
 }
 
 function shapeOf(value: Value): Shape | undefined {

@@ -65,7 +65,8 @@ export class StateLinks {
     const mayWrite = (home: StateHome): boolean =>
       (readers.length > 1 || readers[0]?.folder !== home.folder) &&
       places.every(([name, patterns]) => mayAgree(patterns, this.#spellings(home)(name)));
-    const homes = once(() => (this.#homesByBackend().get(backend) ?? []).filter(mayWrite));
+    const homes = (test: (home: StateHome) => boolean): StateHome[] =>
+      (this.#homesByBackend().get(backend) ?? []).filter((home) => test(home) && mayWrite(home));
 
     const keysOf = (home: StateHome): readonly string[] => this.#spellings(home)(naming);
     const hasSome = (home: StateHome): boolean =>
@@ -90,19 +91,19 @@ export class StateLinks {
       const indexed = new Set(keys.flatMap((key) => this.#homesByKey(backend).get(key) ?? []));
       const exact = [...indexed].filter((home) => mayWrite(home) && isNamedExactly(home));
       if (exact.length === 1 && (telling.length > 0 || hasAll(exact[0] as StateHome))) return exact;
-      const named = [...new Set([...exact, ...homes().filter(isNamed)])];
+      const named = [...new Set([...exact, ...homes(isNamed)])];
       return named.filter(named.length === 1 ? hasSome : hasAll);
     };
     // Wrappers such as Terragrunt name a state after its folder.
     const byFolder = (): StateHome[] => {
       const depthOf = (home: StateHome): number => Math.max(0, ...telling.map((key) => sharedSteps(key, home.folder)));
-      const named = homes().filter((home) => isUnnamed(home) && depthOf(home) > 0 && hasSome(home));
+      const named = homes((home) => isUnnamed(home) && depthOf(home) > 0).filter(hasSome);
       const deepest = Math.max(...named.map(depthOf));
       return named.filter((home) => depthOf(home) === deepest);
     };
     const byOutputs = (): StateHome[] => {
       if (telling.length > 0 || read.length === 0) return [];
-      const able = homes().filter((home) => mayAgree(keys, keysOf(home)) && hasAll(home) && this.#isRoot(home));
+      const able = homes((home) => mayAgree(keys, keysOf(home))).filter((home) => hasAll(home) && this.#isRoot(home));
       const isNamesake = (home: StateHome): boolean => plainName(reader.name) === plainName(basename(home.folder));
       return able.length === 1 && (read.length >= TELLING_OUTPUT_COUNT || able.every(isNamesake)) ? able : [];
     };

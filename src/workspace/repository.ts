@@ -44,7 +44,7 @@ export class Repository {
 
   /** Every folder of the repository that is not ignored, parents first. */
   get folders(): readonly string[] {
-    return this.#foldersUnder(this.root);
+    return this.foldersUnder(this.root);
   }
 
   /** The folders that hold a file which this run may change. */
@@ -54,14 +54,15 @@ export class Repository {
       return configuration.concat(variables).some((path) => this.isEditable(path));
     };
     this.#selectedFolders ??= [
-      ...new Set([...this.#givenFolders.flatMap(this.#foldersUnder), ...[...this.#givenFiles].map(dirname)]),
+      ...new Set([...this.#givenFolders.flatMap(this.foldersUnder), ...[...this.#givenFiles].map(dirname)]),
     ]
       .filter(holdsCode)
       .sort();
     return this.#selectedFolders;
   }
 
-  readonly #foldersUnder: (top: string) => readonly string[] = memoize((top) => this.#walk(top, []));
+  /** The folder and those below it that are not ignored, parents first. */
+  readonly foldersUnder: (top: string) => readonly string[] = memoize((top) => this.#walk(top, []));
 
   #walk(folder: string, found: string[]): string[] {
     found.push(folder);

@@ -1,7 +1,7 @@
 /** Which module a variable file feeds. Nothing in the file says so. */
 
 import { dirname } from "node:path";
-import { captures, distinct } from "../collections.ts";
+import { addToGroup, captures, distinct } from "../collections.ts";
 import { memoize } from "../memoize.ts";
 import { textSearch } from "./file-cache.ts";
 import { isInside } from "./ignore-rules.ts";
@@ -41,15 +41,27 @@ export class DistantVariableFiles {
     for (const ancestor of ancestorsOf(dirname(path))) {
       if (!isInside(ancestor, this.#repository.root)) break;
       if (modules.has(ancestor) && score(ancestor) > 0) return [ancestor];
-      const candidates = [...modules].filter(
-        (folder) => isInside(folder, ancestor) && score(folder) * 2 > names.length,
-      );
+      const candidates = this.#mayKnowMost(names, ancestor).filter((folder) => score(folder) * 2 > names.length);
       const roots = candidates.filter((folder) => !isCalled(folder));
       const best = roots.reduce((most, folder) => Math.max(most, score(folder)), 0);
       if (roots.length > 0) return roots.filter((folder) => score(folder) === best);
     }
     return [];
   }
+
+  /** A module that knows more than half of the names knows one of the rarer half. */
+  #mayKnowMost(names: readonly string[], ancestor: string): string[] {
+    const declarers = names.map((name) => this.#declarersUnder(ancestor).get(name) ?? []);
+    const rarer = declarers.sort((a, b) => a.length - b.length).slice(0, Math.ceil(names.length / 2));
+    return [...new Set(rarer.flat())].sort();
+  }
+
+  readonly #declarersUnder: (ancestor: string) => ReadonlyMap<string, readonly string[]> = memoize((ancestor) => {
+    const declarers = new Map<string, string[]>();
+    for (const folder of this.#repository.foldersUnder(ancestor))
+      for (const name of this.#declaredIn(folder)) addToGroup(declarers, name, folder);
+    return declarers;
+  });
 
   readonly #declaredIn: (folder: string) => ReadonlySet<string> = memoize(
     (folder) => new Set(variablesIn(this.#repository.disk, folder)),
