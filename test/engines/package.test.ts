@@ -41,6 +41,13 @@ test("installs without the native parser, and runs outside the checkout", () => 
   assert.match(diff, "+  credit_specification {");
 });
 
+test("gives the same without its compiled code, as on another version of Node", () => {
+  const command = join(project, "node_modules", ".bin", "tflift");
+  const expected = run(command, ["code"]);
+  rmSync(join(project, "node_modules", "tflift", "dist", `cli.cjs.${process.version}-${process.arch}`));
+  assert.is(run(command, ["code"]), expected);
+});
+
 test("has an API whose types compile", () => {
   const program = `import { migrate } from "tflift";\nconsole.log(migrate({ paths: ["code"] }).modules.length.toString());\n`;
   writeFiles(project, {
