@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { SchemaDocument } from "../../src/analysis/schema/document.ts";
 import type { Field } from "../../src/analysis/schema/field.ts";
 import { INDEX_FOLDER } from "../../src/analysis/schema/provider-index.ts";
@@ -48,7 +49,7 @@ function writeIndex(name: string): void {
     }
   }
   const index = encodeIndex(schemas);
-  writeFileSync(join(INDEX_FOLDER, `${name}.txt`), index);
+  writeFileSync(join(INDEX_FOLDER, `${name}.txt.gz`), gzipSync(index, { level: 9 }));
   console.log(`${name} ${versions.join(", ")}: ${schemas.size - 1} types, ${Math.ceil(index.length / 1000)} kB`);
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { memoize } from "../../memoize.ts";
 import { SchemaDocument, schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
@@ -53,10 +54,10 @@ const indexes = new Map<string, ProviderIndex>();
 let indexFiles: readonly string[] | undefined;
 
 function builtInIndex(provider: string): ProviderIndex | undefined {
-  const file = `${provider}.txt`;
+  const file = `${provider}.txt.gz`;
   indexFiles ??= readdirSync(INDEX_FOLDER);
   if (!indexes.has(file) && indexFiles.includes(file)) {
-    indexes.set(file, new ProviderIndex(readFileSync(join(INDEX_FOLDER, file))));
+    indexes.set(file, new ProviderIndex(gunzipSync(readFileSync(join(INDEX_FOLDER, file)))));
   }
   return indexes.get(file);
 }
