@@ -1,3 +1,5 @@
+import { IdMap, type Numbered } from "./id-map.ts";
+
 /** Where results are kept: a `Map`, or something quicker for one kind of key. */
 export interface Table<Key, Result> {
   get(key: Key): Result | undefined;
@@ -24,6 +26,20 @@ export function memoize<Key, Result>(
     }
     lastKey = key;
     lastResult = result;
+    return result;
+  };
+}
+
+export function memoizeById<Key extends Numbered, Result extends object>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const results = new IdMap<Result>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined) {
+      result = compute(key);
+      results.set(key, result);
+    }
     return result;
   };
 }

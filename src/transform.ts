@@ -39,9 +39,7 @@ export interface Context {
 type Visit<Subject> = (subject: Subject, context: Context) => void;
 
 /** These edit and report only within the file that they visit, or its overrides. So a run may skip them in other files. */
-type LocalVisitors = { readonly [Kind in Node["kind"]]?: Visit<NodeOfKind<Kind>> } & {
-  /** Every node but entries and bare keys. */
-  readonly expression?: Visit<Expression>;
+type LocalVisitors = { readonly [Kind in Exclude<Node["kind"], "word">]?: Visit<NodeOfKind<Kind>> } & {
   /** The expressions that can be a bool or a float to 0.11: literals, calls and operations, but no names or strings. */
   readonly typed?: Visit<Expression>;
   /** The entries that have these names. */
@@ -85,7 +83,10 @@ export interface Transform {
    * leaves out the version and provider requirements.
    */
   readonly example: { readonly before: string; readonly after: string };
-  /** Within a file, children are visited before their parents. */
+  /**
+   * Within a file, children are visited before their parents. Bare keys, and quoted ASCII with no `\`, `$` or `%`, are not
+   * visited: reach them from their parents.
+   */
   readonly visit: Visitors;
   /**
    * For an opt-in transform that a module may not do without. While it is off, a module for which this gives any

@@ -84,14 +84,14 @@ export const transforms: readonly Transform[] = [
   numberLiterals,
   fileFormat,
 
-  // Structure
+  // Structure. A run on one file stops at the first change elsewhere, so this precedes those that read other states.
+  remoteState,
   mapArguments,
   nestedBlocks,
   listBrackets,
   collectionCalls,
   instanceReferences,
   attributePaths,
-  remoteState,
   fileHashes,
   conversionCalls,
   binaryStrings,

@@ -21,7 +21,7 @@ export default defineTransform({
   visit: {
     object(body, context) {
       if (body.file.isJson) context.change(body, fixCommas(body, body.entries));
-      else {
+      else if (!isUsualBlock(body)) {
         const edits = context.analysis.slots.isBlockBody(body) ? layOutBlock(body, context) : layOutMap(body);
         for (const entry of body.entries) if (isSplitHeader(entry)) edits.push(...joinHeader(entry, context));
         context.change(body.entries[0]?.key ?? body, edits);
@@ -43,6 +43,12 @@ export default defineTransform({
     },
   },
 });
+
+/** Written as a block, over several lines, in a file in which the scanner found nothing that later engines reject. */
+function isUsualBlock({ file, parent, start, entries }: ObjectNode): boolean {
+  if (file.legacyOnly || parent?.kind !== "entry" || parent.equals) return false;
+  return file.text[start + 1] === "\n" && entries.every(({ labels }) => labels.length === 0);
+}
 
 function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
   const { file, entries } = body;

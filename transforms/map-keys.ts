@@ -2,7 +2,6 @@ import { STATIC } from "../src/analysis/built-in-schemas.ts";
 import { respell } from "../src/engine/edits.ts";
 import { removeEntry } from "../src/rewrite/entries.ts";
 import { quote } from "../src/rewrite/strings.ts";
-import type { ObjectNode } from "../src/syntax/nodes.ts";
 import { defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -29,12 +28,14 @@ export default defineTransform({
       }
     },
 
-    word(key, { change, analysis: { slots } }) {
-      const entry = key.parent;
-      if (entry?.kind !== "entry" || !(key.text.includes(".") || key.text === "for")) return;
-      const map = entry.parent as ObjectNode;
-      if (slots.of(entry).form !== "map-entry" || slots.fieldOf(map) === STATIC) return;
-      if (key.text === "for" ? map.entries[0] === entry : key.isLegacy) change(key, respell(key, quote(key.text)));
+    object(map, { change, analysis: { slots } }) {
+      if (slots.isBlockBody(map)) return;
+      for (const entry of map.entries) {
+        const { key } = entry;
+        if (key.kind !== "word" || slots.of(entry).form !== "map-entry") continue;
+        const isMisread = key.text === "for" ? entry === map.entries[0] : key.isLegacy && key.text.includes(".");
+        if (isMisread && slots.fieldOf(map) !== STATIC) change(key, respell(key, quote(key.text)));
+      }
     },
   },
 });

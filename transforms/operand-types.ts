@@ -5,8 +5,8 @@ import { has, isOnly, SCALAR, Trait, Type } from "../src/analysis/value.ts";
 import type { Edit } from "../src/engine/edits.ts";
 import { type Strictness, toBool, toNumber, toText } from "../src/rewrite/convert.ts";
 import type { ConditionalNode, Expression } from "../src/syntax/nodes.ts";
-import { isCall, outermost, unwrap } from "../src/syntax/tree.ts";
-import { defineTransform } from "../src/transform.ts";
+import { childrenOf, isCall, outermost, unwrap } from "../src/syntax/tree.ts";
+import { type Context, defineTransform } from "../src/transform.ts";
 
 /** Uses that show whether a branch was converted. */
 const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.output | Use.unknown;
@@ -22,29 +22,36 @@ export default defineTransform({
   },
 
   visit: {
-    expression(node, { change, analysis }) {
-      const { parent } = node;
-      if (!node.isLegacy || !parent || parent.kind === "template" || parent.kind === "entry") return;
-      const wanted = legacyTypeWanted(node);
-      if (isEquality(parent) || (wanted === "int" && node.kind === "number" && !node.isFloat)) return;
-
-      const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;
-      // A conditional of the right type converts its own branches.
-      if (branchOf && wanted !== "string" && unwrap(node).kind === "conditional" && legacyTypeOf(node) === wanted)
-        return;
-      let edits: Edit[] = [];
-      if (wanted === "bool")
-        edits = toBool(node, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
-      else if (wanted === "int" || wanted === "float") {
-        edits = toNumber(node, wanted, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
-      } else if (needsString(node, analysis)) edits = toText(node, analysis);
-      if (edits.length === 0) return;
-      change(node, edits, {
-        meaning: `0.11 converted this to ${wanted === "int" ? "a whole number" : `a ${wanted ?? "string"}`}.`,
-      });
-    },
+    unary: convertOperands,
+    binary: convertOperands,
+    conditional: convertOperands,
+    call: convertOperands,
   },
 });
+
+function convertOperands(parent: Expression, context: Context): void {
+  if (!parent.isLegacy || isEquality(parent)) return;
+  for (const node of childrenOf(parent)) convertOperand(node as Expression, parent, context);
+}
+
+function convertOperand(node: Expression, parent: Expression, { change, analysis }: Context): void {
+  const wanted = legacyTypeWanted(node);
+  if (wanted === "int" && node.kind === "number" && !node.isFloat) return;
+
+  const branchOf = parent.kind === "conditional" && node !== parent.condition ? parent : undefined;
+  // A conditional of the right type converts its own branches.
+  if (branchOf && wanted !== "string" && unwrap(node).kind === "conditional" && legacyTypeOf(node) === wanted) return;
+  let edits: Edit[] = [];
+  if (wanted === "bool")
+    edits = toBool(node, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
+  else if (wanted === "int" || wanted === "float") {
+    edits = toNumber(node, wanted, branchOf ? branchStrictness(node, branchOf, analysis) : "implicit", analysis);
+  } else if (needsString(node, analysis)) edits = toText(node, analysis);
+  if (edits.length === 0) return;
+  change(node, edits, {
+    meaning: `0.11 converted this to ${wanted === "int" ? "a whole number" : `a ${wanted ?? "string"}`}.`,
+  });
+}
 
 /** Later engines make a string of the other branch instead. That shows only if the string is spelled otherwise. */
 function branchStrictness(branch: Expression, conditional: ConditionalNode, { after, uses }: Analysis): Strictness {

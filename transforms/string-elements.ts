@@ -23,13 +23,9 @@ export default defineTransform({
   },
 
   visit: {
-    expression(node, { change, analysis }) {
-      if (!analysis.spelling.isStringifiedElement(node)) return;
-      const constant = constantText(node);
-      change(node, constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant)), {
-        meaning,
-      });
-    },
+    typed: stringifyElement,
+    reference: stringifyElement,
+    index: stringifyElement,
 
     named: {
       value(entry, context) {
@@ -49,6 +45,14 @@ export default defineTransform({
     },
   },
 });
+
+function stringifyElement(node: Expression, { change, analysis }: Context): void {
+  if (!analysis.spelling.isStringifiedElement(node)) return;
+  const constant = constantText(node);
+  change(node, constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant)), {
+    meaning,
+  });
+}
 
 function asString(leaf: Fragment): Code {
   return code`tostring(${leaf})`;

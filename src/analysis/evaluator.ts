@@ -1,7 +1,7 @@
 /** Works out an expression's possible values, following names to wherever they are given one. */
 
-import { memoize, memoizeRecursion } from "../memoize.ts";
-import { NodeMap } from "../syntax/node-map.ts";
+import { IdMap } from "../id-map.ts";
+import { memoizeById, memoizeRecursion } from "../memoize.ts";
 import type {
   EntryNode,
   Expression,
@@ -63,7 +63,7 @@ export class Evaluator {
   readonly #remembered: (node: Expression) => Value = memoizeRecursion(
     (node: Expression) => this.#stage.respell(node, this.unspelled(node)),
     UNKNOWN,
-    new NodeMap(),
+    new IdMap(),
   );
 
   /** All that a variable is given, before it is converted to the variable's type. */
@@ -98,7 +98,7 @@ export class Evaluator {
     return values.withTraits(this.#valueOfEntry(entry), isSensitive ? Trait.sensitive : 0);
   }
 
-  readonly #valueOfVariable: (variable: Declaration) => Value = memoize((variable) => {
+  readonly #valueOfVariable: (variable: Declaration) => Value = memoizeById((variable) => {
     if (this.#stage.outlineOf) return this.#stage.outlineOf(variable);
     const type = this.#stage.typeOf(variable);
     let value = values.convert(

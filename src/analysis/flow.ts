@@ -1,6 +1,6 @@
 /** How values travel between names: into variables, out of locals and outputs, across modules and states. */
 import { distinct, flatMap, groupBy } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { memoize, memoizeById } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { childrenOf, entryNamed } from "../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../workspace/declarations.ts";
@@ -28,7 +28,7 @@ export class Flow {
   }
 
   /** The entries that give a variable a value: its default, variable files and module calls. */
-  readonly inputsOf: (variable: Declaration) => readonly EntryNode[] = memoize((variable) => {
+  readonly inputsOf: (variable: Declaration) => readonly EntryNode[] = memoizeById((variable) => {
     const inputs = flatMap(this.#analysis.workspace.modulesOf(variable.file), (module) =>
       flatMap(
         module.definitions(variable.address),
@@ -79,7 +79,7 @@ export class Flow {
   }
 
   /** One for each module that holds the call. */
-  readonly #childrenOf: (call: Declaration) => readonly (Module | undefined)[] = memoize((declaration) => {
+  readonly #childrenOf: (call: Declaration) => readonly (Module | undefined)[] = memoizeById((declaration) => {
     const { workspace } = this.#analysis;
     return workspace.modulesOf(declaration.file).map((caller) => workspace.childOf({ caller, declaration }));
   });

@@ -1,8 +1,7 @@
 /** What each name refers to, and where each declaration is referred to. */
 
 import { addToGroup, appended } from "../collections.ts";
-import { memoize } from "../memoize.ts";
-import { NodeMap } from "../syntax/node-map.ts";
+import { memoize, memoizeById } from "../memoize.ts";
 import type { EntryNode, Name, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
@@ -29,9 +28,8 @@ export class References {
   }
 
   /** One for each module that the file is part of. */
-  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoize(
-    (reference: ReferenceNode) => this.#resolveAll(reference),
-    new NodeMap(),
+  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoizeById((reference) =>
+    this.#resolveAll(reference),
   );
 
   #resolveAll(reference: ReferenceNode): Resolution[] {

@@ -1,8 +1,7 @@
 /** What each entry is to an engine: a block, an argument, or part of a map. 0.11's syntax does not say. */
 
 import { groupBy } from "../collections.ts";
-import { memoize } from "../memoize.ts";
-import { NodeMap } from "../syntax/node-map.ts";
+import { memoize, memoizeById } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf, outermost } from "../syntax/tree.ts";
@@ -37,7 +36,7 @@ export class Slots {
     this.#schemas = schemas;
   }
 
-  readonly of: (entry: EntryNode) => Slot = memoize((entry: EntryNode) => this.#slotOf(entry), new NodeMap());
+  readonly of: (entry: EntryNode) => Slot = memoizeById((entry) => this.#slotOf(entry));
 
   #slotOf(entry: EntryNode): Slot {
     const body = entry.parent as ObjectNode;

@@ -1,5 +1,5 @@
 /** Follows a value forwards, to everything that observes it. A conversion is needed only where a difference shows. */
-import { memoize, memoizeRecursion } from "../memoize.ts";
+import { memoizeById, memoizeRecursion } from "../memoize.ts";
 import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
 import { unwrap } from "../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../workspace/declarations.ts";
@@ -24,7 +24,7 @@ interface Query {
 
 export class Uses {
   readonly #analysis: Analysis;
-  readonly #queries: (declaration: Declaration) => Map<string, Query> = memoize(() => new Map());
+  readonly #queries: (declaration: Declaration) => Map<string, Query> = memoizeById(() => new Map());
 
   constructor(analysis: Analysis) {
     this.#analysis = analysis;

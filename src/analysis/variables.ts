@@ -1,5 +1,6 @@
 /** Decides each variable's type, once, from all that it is given and all that is done with it. */
-import { memoize, memoizeRecursion } from "../memoize.ts";
+import { IdMap } from "../id-map.ts";
+import { memoizeById, memoizeRecursion } from "../memoize.ts";
 import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
 import { entryAround, literalText, outermost } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -31,22 +32,27 @@ export class Variables {
   }
 
   /** The type that the variable has after the migration. */
-  readonly typeOf: (variable: Declaration) => Field = memoizeRecursion((variable) => {
-    if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
-    const kind = this.legacyKindOf(variable);
-    if (kind === "string") return this.#holdsFlags(variable) || this.switchTestsOf(variable).length > 0 ? BOOL : STRING;
-    const given = this.#analysis.before.inputsOf(variable);
-    // 0.11 let a map in brackets stand for the map.
-    const value =
-      kind === "map" && given.types & Type.list ? this.#analysis.before.unbracketedInputsOf(variable) : given;
-    const element = this.#infer(variable, value.element, [kind === "list" ? ITEM : ANY_KEY]);
-    // `list(any)` and `map(any)` need all elements to have one type, which only an empty value is sure to meet.
-    if (containsAny(element) && (element !== ANY || value.element || this.#mayBeMixed(variable, kind))) return ANY;
-    return { type: kind, element };
-  }, ANY);
+  readonly typeOf: (variable: Declaration) => Field = memoizeRecursion(
+    (variable) => {
+      if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
+      const kind = this.legacyKindOf(variable);
+      if (kind === "string")
+        return this.#holdsFlags(variable) || this.switchTestsOf(variable).length > 0 ? BOOL : STRING;
+      const given = this.#analysis.before.inputsOf(variable);
+      // 0.11 let a map in brackets stand for the map.
+      const value =
+        kind === "map" && given.types & Type.list ? this.#analysis.before.unbracketedInputsOf(variable) : given;
+      const element = this.#infer(variable, value.element, [kind === "list" ? ITEM : ANY_KEY]);
+      // `list(any)` and `map(any)` need all elements to have one type, which only an empty value is sure to meet.
+      if (containsAny(element) && (element !== ANY || value.element || this.#mayBeMixed(variable, kind))) return ANY;
+      return { type: kind, element };
+    },
+    ANY,
+    new IdMap(),
+  );
 
   /** The type as the code states it now. */
-  readonly statedTypeOf: (variable: Declaration) => Field = memoize((variable) => {
+  readonly statedTypeOf: (variable: Declaration) => Field = memoizeById((variable) => {
     if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
     const kind = this.legacyKindOf(variable);
     return kind === "string" ? STRING : { type: kind, element: ANY };
@@ -81,7 +87,7 @@ export class Variables {
     return this.#declared(variable).isUndecided;
   }
 
-  readonly #declared: (variable: Declaration) => Declared = memoize((variable) => {
+  readonly #declared: (variable: Declaration) => Declared = memoizeById((variable) => {
     const { workspace, scope } = this.#analysis;
     const module = workspace.modulesOf(variable.file)[0];
     const type = module?.argument(variable, "type");
@@ -112,13 +118,20 @@ export class Variables {
    * The comparisons with "true" or "false" that go if the variable becomes a bool. None unless one of them decides a
    * count, and every value known is one of those two words.
    */
-  readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion((variable) => {
-    const { scope } = this.#analysis;
-    const tests = this.possibleSwitchTestsOf(variable);
-    if (tests.length === 0) return tests;
-    const places = [variable.entry, ...tests, ...this.quotedInputsOf(variable)];
-    return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
-  }, []);
+  readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion<
+    Declaration,
+    readonly BinaryNode[]
+  >(
+    (variable) => {
+      const { scope } = this.#analysis;
+      const tests = this.possibleSwitchTestsOf(variable);
+      if (tests.length === 0) return tests;
+      const places = [variable.entry, ...tests, ...this.quotedInputsOf(variable)];
+      return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
+    },
+    [],
+    new IdMap(),
+  );
 
   /** The same, whether or not this run may edit all the files that it takes. */
   possibleSwitchTestsOf(variable: Declaration): BinaryNode[] {

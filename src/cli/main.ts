@@ -23,7 +23,9 @@ function describe(error: unknown): string {
   return `This is a fault in tflift itself.\n${error instanceof Error ? error.stack : error}`;
 }
 
-// The process ends by itself, never by `process.exit`, which would cut short what a pipe has not taken yet.
+// Any sooner, `process.exit` would cut short what a pipe has not taken yet. Without it, Node frees its heap page by page.
+process.on("beforeExit", () => process.exit());
+
 parserReady
   .then(() => createProgram().parseAsync())
   .catch((error: unknown) => {

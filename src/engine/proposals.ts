@@ -45,20 +45,6 @@ const TYPED_KINDS: readonly Node["kind"][] = [
   "conditional",
   "parentheses",
 ];
-const OTHER_KINDS: readonly Node["kind"][] = [
-  "null",
-  "template",
-  "reference",
-  "attribute",
-  "index",
-  "list",
-  "object",
-  "for",
-];
-const GROUPS: Partial<Record<string, readonly string[]>> = {
-  typed: TYPED_KINDS,
-  expression: [...TYPED_KINDS, ...OTHER_KINDS],
-};
 
 export class Proposer {
   /** The first fault in each module, by folder. */
@@ -101,7 +87,7 @@ export class Proposer {
       for (const [name, visit] of Object.entries(named))
         addToGroup(this.#callsByName, name, { transform, rank, visit, context });
       for (const [subject, visit] of Object.entries(visitors)) {
-        for (const each of GROUPS[subject] ?? [subject])
+        for (const each of subject === "typed" ? TYPED_KINDS : [subject])
           addToGroup(this.#calls, each, { transform, rank, visit, context });
       }
     }

@@ -1,7 +1,7 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
 
+import { IdMap } from "../id-map.ts";
 import { memoize } from "../memoize.ts";
-import { NodeMap } from "../syntax/node-map.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import type { Code, Embed, Span, TextEdit } from "./edits.ts";
@@ -38,7 +38,7 @@ const NO_LAYERS: readonly TextEdit[] = [];
 
 export class Renderer {
   readonly #editsIn: (file: SourceFile) => readonly TextEdit[];
-  readonly #nodeSites = new NodeMap<Site>();
+  readonly #nodeSites = new IdMap<Site>();
   #lineEnd = "\n";
 
   /** Edits come in the order of their transforms. */

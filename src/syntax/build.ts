@@ -126,7 +126,22 @@ class Builder {
   }
 
   #operand(token: Token): Expression {
-    return this.#file.add(nodeOf(token));
+    const file = this.#file;
+    const { operand, start, end } = token;
+    switch (operand) {
+      case "word":
+        return file.addUnlisted(createWord(token, start, file.text.slice(start, end)));
+      case "reference":
+        return file.add(createReference(token, start, end, splitSteps(file.text.slice(start, end), start)));
+      case "plain string": {
+        const value = file.text.slice(start + 1, end - 1);
+        return file.addUnlisted(
+          createTemplate(token, start, end, value ? [{ kind: "text", start: start + 1, end: end - 1, value }] : []),
+        );
+      }
+      default:
+        return file.add(operand as Expression);
+    }
   }
 
   entry(key: Expression, first: Token, equals: Token, value: Expression, comma: Token | undefined): EntryNode {
@@ -266,22 +281,6 @@ class Builder {
       whenFalse = register(createNode("conditional", condition, condition.start, whenFalse.end, fields));
     }
     return whenFalse;
-  }
-}
-
-function nodeOf(token: Token): Expression {
-  const { operand, start, end, file } = token;
-  switch (operand) {
-    case "word":
-      return createWord(token, start, file.text.slice(start, end));
-    case "reference":
-      return createReference(token, start, end, splitSteps(file.text.slice(start, end), start));
-    case "plain string": {
-      const value = file.text.slice(start + 1, end - 1);
-      return createTemplate(token, start, end, value ? [{ kind: "text", start: start + 1, end: end - 1, value }] : []);
-    }
-    default:
-      return operand as Expression;
   }
 }
 

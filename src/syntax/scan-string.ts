@@ -5,8 +5,8 @@ import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./n
 import { type Place, scanExpression } from "./scan-expression.ts";
 import { OPERAND, type TokenStream } from "./tokens.ts";
 
-/** Most strings have no escape and no marker, and read alike in both dialects. */
-const PLAIN_STRING = /"[^"\\$%\r\n]*"/y;
+/** Most strings are ASCII with no escape and no marker, and read alike in both dialects. */
+const PLAIN_STRING = /"[^"\\$%\r\n\x80-\uffff]*"/y;
 const PLAIN_RUN = /[^"\\$%{}\r\n]+/y;
 const SIMPLE_ESCAPES: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\" };
 const CONTROL_ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", v: "\v" };

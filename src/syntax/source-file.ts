@@ -51,7 +51,7 @@ export class SourceFile {
   /** The content decides, as it does for 0.11, and not the name. */
   readonly isJson: boolean;
   readonly body: ObjectNode;
-  /** Every node, children before their parents. */
+  /** Children come before their parents. Bare keys and plain strings are left out. */
   readonly nodes: Node[] = [];
   readonly comments: Range[] = [];
   /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */
@@ -76,8 +76,13 @@ export class SourceFile {
 
   /** Lists a finished node. */
   add<Added extends Node>(node: Added): Added {
-    node.id = nodeCount++;
     this.nodes.push(node);
+    return this.addUnlisted(node);
+  }
+
+  /** For a bare key or a plain string. They are a third of all nodes, and no search is for them. */
+  addUnlisted<Added extends Node>(node: Added): Added {
+    node.id = nodeCount++;
     return node;
   }
 

@@ -9,6 +9,8 @@ export type DeclarationKind =
 
 /** A top-level block, or one local value. */
 export interface Declaration {
+  /** Unique in the process. */
+  readonly id: number;
   readonly kind: DeclarationKind;
   /** A resource's or data source's type; otherwise empty. */
   readonly type: string;
@@ -63,7 +65,7 @@ export function declarationsIn(file: SourceFile): readonly Declaration[] {
 
 /** The declaration whose body this is, or which this local is. */
 export function declarationAt(node: Node): Declaration | undefined {
-  return indexOf(node.file).byNode.get(node);
+  return indexOf(node.file).byNodeId.get(node.id);
 }
 
 /** The block's type and labels, for a finding that is about the block as a whole. */
@@ -72,13 +74,13 @@ export function headerOf({ file, entry, label }: Declaration): Range & { readonl
 }
 
 export function declarationAround(node: Node): Declaration | undefined {
-  const index = indexOf(node.file).byNode;
+  const index = indexOf(node.file).byNodeId;
   for (let current: Node | undefined = node; current; current = current.parent) {
     const { kind } = current;
     if (kind !== "object" && kind !== "entry") continue;
     const declaration =
-      index.get(current) ??
-      (kind === "entry" && (current === node || current.key === node) ? index.get(current.value) : undefined);
+      index.get(current.id) ??
+      (kind === "entry" && (current === node || current.key === node) ? index.get(current.value.id) : undefined);
     if (declaration) return declaration;
   }
   return undefined;
@@ -86,15 +88,17 @@ export function declarationAround(node: Node): Declaration | undefined {
 
 interface Index {
   readonly all: readonly Declaration[];
-  readonly byNode: ReadonlyMap<Node, Declaration>;
+  readonly byNodeId: ReadonlyMap<number, Declaration>;
 }
 
 const indexOf: (file: SourceFile) => Index = memoize((file: SourceFile) => {
   const all = file.role === "configuration" ? flatMap(file.body.entries, declare) : [];
-  const byNode = new Map<Node, Declaration>();
-  for (const declaration of all) byNode.set(declaration.body ?? declaration.entry, declaration);
-  return { all, byNode };
+  const byNodeId = new Map<number, Declaration>();
+  for (const declaration of all) byNodeId.set((declaration.body ?? declaration.entry).id, declaration);
+  return { all, byNodeId };
 }, new WeakMap());
+
+let declarationCount = 0;
 
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;
@@ -108,6 +112,7 @@ function declare(top: EntryNode): Declaration[] {
       .map((entry) => {
         const label = keyOf(entry);
         return {
+          id: declarationCount++,
           kind: "local",
           type: "",
           name: label.text,
@@ -125,7 +130,7 @@ function declare(top: EntryNode): Declaration[] {
     const type = labelCount === 2 ? (labels[0] as Name).text : "";
     const name = label?.text ?? "";
     const address = `${ADDRESS_PREFIXES[kind] ?? `${kind}.`}${type && `${type}.`}${name}`;
-    return { kind, type, name, address, label, entry, body, file };
+    return { id: declarationCount++, kind, type, name, address, label, entry, body, file };
   });
 }
 
