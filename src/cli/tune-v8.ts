@@ -1,10 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 
+/** V8 prints an error for a flag that it has dropped, so later versions run untuned. */
+const LAST_TESTED_NODE = 26;
+
 /**
  * V8's defaults suit programs that run for hours. Here the compiler's costliest work comes too late to pay off, and the
  * young generation fills at once. Call it after loading: with other flags, Node compiles its own modules anew.
  */
 export function tuneV8(): void {
-  setFlagsFromString("--no-turbo-inlining --no-turbo-inline-array-builtins --interrupt-budget=250000");
+  if (Number.parseInt(process.versions.node, 10) > LAST_TESTED_NODE) return;
+  setFlagsFromString("--no-turbo-inlining --no-turbo-inline-array-builtins --no-regexp-tier-up");
   setFlagsFromString("--no-allocation-site-pretenuring --semi-space-growth-factor=16");
 }

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
+import { programPath } from "../../scripts/toolchain/toolchain.ts";
 import { packageRoot } from "../../src/package-root.ts";
 import { writeFiles } from "./support/folders.ts";
 
@@ -41,11 +42,14 @@ test("installs without the native parser, and runs outside the checkout", () => 
   assert.match(diff, "+  credit_specification {");
 });
 
-test("gives the same without its compiled code, as on another version of Node", () => {
-  const command = join(project, "node_modules", ".bin", "tflift");
-  const expected = run(command, ["code"]);
-  rmSync(join(project, "node_modules", "tflift", "dist", `cli.cjs.${process.version}-${process.arch}`));
-  assert.is(run(command, ["code"]), expected);
+test("prints the same on the latest Node, for which it has no compiled code", () => {
+  const [own, latest] = [process.execPath, programPath("latest-node")].map((node) => {
+    const command = join(project, "node_modules", ".bin", "tflift");
+    const { status, stdout, stderr } = spawnSync(node, [command, "code"], { cwd: project, encoding: "utf8" });
+    return { status, stdout, stderr };
+  });
+  assert.equal(latest, own);
+  assert.match(own.stderr, /^1 module: /m);
 });
 
 test("has an API whose types compile", () => {
