@@ -24,6 +24,11 @@ export function flatMap<Item, Result>(
   return results;
 }
 
+/** `items.at(-1)`, which Node 20 leaves to its slow runtime. For code that runs for every node, token or line. */
+export function last<Item>(items: readonly Item[]): Item | undefined {
+  return items.length > 0 ? items[items.length - 1] : undefined;
+}
+
 /** Without repeats, in order. A short list is searched, which costs less than making a `Set`. */
 export function distinct<Item>(items: readonly Item[]): readonly Item[] {
   if (items.length < 2) return items;
@@ -36,6 +41,7 @@ export function appended<Item>(items: Item[], item: Item): Item[] {
   items.push(item);
   return items;
 }
+
 /** The first group of each match of a global pattern. `matchAll` would copy the pattern for every text. */
 export function captures(text: string, pattern: RegExp): string[] {
   const found: string[] = [];

@@ -52,6 +52,9 @@ export class Evaluator {
 
   /** A cycle gives "unknown". */
   readonly of: (node: Expression) => Value = (node) => {
+    // A variable's outline rests on its declaration alone, so no cycle passes through it.
+    if (node.kind === "reference" && this.#stage.outlineOf && node.steps[0]?.text === "var")
+      return this.#reference(node);
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);

@@ -147,7 +147,8 @@ export class Flow {
 }
 
 function variablesIn(modules: readonly (Module | undefined)[], name: string | undefined): Destination {
-  const found = modules.map((module) => module?.find(`var.${name}`));
+  const address = `var.${name}`;
+  const found = modules.map((module) => module?.find(address));
   return { kind: "variable", variables: distinct(found.filter((variable) => variable !== undefined)) };
 }
 

@@ -2,6 +2,7 @@
  * 0.11's types, which follow from the syntax alone: whatever has a name is a string, a list or a map, and all three
  * count as "string" here. Int, float and bool exist only within one interpolation.
  */
+import { last } from "../collections.ts";
 import type { BinaryNode, ConditionalNode, Expression, Node } from "../syntax/nodes.ts";
 import { callAround, literalText, positionAmong, unwrap } from "../syntax/tree.ts";
 import { isLegacyType, type LegacyType, parameterOf, signatureOf } from "./functions.ts";
@@ -71,7 +72,7 @@ export function legacyTypeOf(node: Expression): LegacyType {
 
 /** `aws_instance.web.count` */
 export function isCountAttribute(node: Expression): boolean {
-  if (node.kind !== "reference" || node.steps.at(-1)?.text !== "count") return false;
+  if (node.kind !== "reference" || last(node.steps)?.text !== "count") return false;
   const root = node.steps[0]?.text;
   return (
     node.steps.length === (root === "data" ? 4 : 3) &&

@@ -252,13 +252,12 @@ function matchesPattern(pattern: string, text: string): boolean {
   const open = pattern.indexOf(WILDCARD);
   if (open === -1) return text === pattern;
   const first = pattern.slice(0, open);
-  if (!text.startsWith(first)) return false;
-  const pieces = pattern.slice(open + 1).split(WILDCARD);
-  const last = pieces.pop() as string;
+  const last = pattern.slice(pattern.lastIndexOf(WILDCARD) + 1);
+  if (!text.startsWith(first) || !text.endsWith(last)) return false;
   let at = first.length;
-  for (const piece of pieces)
+  for (const piece of pattern.split(WILDCARD).slice(1, -1))
     at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;
-  return text.endsWith(last) && at <= text.length - last.length;
+  return at <= text.length - last.length;
 }
 
 /** How many of the folder's last names the key ends in: `prod/vpc.tfstate` has two of `live/prod/vpc`. */

@@ -13,6 +13,7 @@ import { ConflictError, Renderer } from "./render.ts";
 
 export interface Assembly {
   readonly files: FileChange[];
+  /** In the order of their transforms. */
   readonly applied: readonly Proposal[];
 }
 
@@ -26,35 +27,37 @@ export interface AssemblyRules {
   isMarked(file: SourceFile): boolean;
 }
 
-/** An edit, and the change that it is part of. */
-interface Touch {
-  readonly proposal: Proposal;
-  readonly edit: Edit;
+/** One file's edits, and the changes that they are part of, in the order of their transforms. */
+interface Work {
+  readonly edits: Set<Edit>;
+  readonly proposals: Proposal[];
 }
 
-export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): Assembly {
-  const byFile = touchesByFile(proposals);
-  const renderer = new Renderer((file) => [...new Set(byFile.get(file)?.map(({ edit }) => edit))].filter(isTextEdit));
+export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): Assembly {
+  const proposals = inTransformOrder(accepted);
+  const byFile = workByFile(proposals);
+  const renderer = new Renderer((file) => [...(byFile.get(file)?.edits ?? [])].filter(isTextEdit));
   const dropped = new Set<Proposal>();
   const files: FileChange[] = [];
 
-  for (const [file, group] of byFile) {
-    const transforms = [...new Set(group.map(({ proposal }) => proposal.transform.id))];
+  for (const [file, work] of byFile) {
+    const edits = [...work.edits];
+    const transforms = [...new Set(work.proposals.map(({ transform }) => transform.id))];
     if (typeof file === "string") {
-      const after = [...new Set(group.map(({ edit }) => (edit.kind === "create" ? edit.text : "")))].join("\n");
+      const after = [...new Set(edits.map((edit) => (edit.kind === "create" ? edit.text : "")))].join("\n");
       const windows = [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: after.split("\n").length }];
       files.push({ path: file, status: "created", before: "", after, windows, transforms });
       continue;
     }
     const finished = tryToFinish(file, renderer, proposals, rules);
     if (!finished) {
-      const modules = new Set([...rules.modulesOf(file), ...group.map(({ proposal }) => proposal.module)]);
+      const modules = new Set([...rules.modulesOf(file), ...work.proposals.map(({ module }) => module)]);
       for (const proposal of proposals) if (modules.has(proposal.module)) dropped.add(proposal);
       continue;
     }
-    const repeatable = group.filter(({ proposal }) => proposal.isRepeatable);
+    const repeatable = work.proposals.filter(({ isRepeatable }) => isRepeatable);
     const isSettled = repeatable.length === 0 || rules.isMarked(file) || showsItIsMigrated(file, finished.text);
-    for (const { proposal } of isSettled ? [] : repeatable) {
+    for (const proposal of isSettled ? [] : repeatable) {
       dropped.add(proposal);
       rules.findings.add("review", proposal.transform.id, proposal.at, {
         message:
@@ -63,13 +66,14 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
         cause: file,
       });
     }
-    const change = { before: file.original, after: finished.text, windows: finished.windows, transforms };
-    const rename = group.find(({ edit }) => edit.kind === "rename")?.edit;
-    if (rename?.kind === "rename")
-      files.push({ ...change, path: rename.path, status: "renamed", renamedFrom: file.path });
-    else if (finished.text.trim() === "" && file.original.trim() !== "")
-      files.push({ ...change, after: "", path: file.path, status: "deleted" });
-    else if (finished.text !== file.original) files.push({ ...change, path: file.path, status: "modified" });
+    const { path, original: before } = file;
+    const { text: after, windows } = finished;
+    const rename = edits.find((edit) => edit.kind === "rename");
+    if (rename)
+      files.push({ path: rename.path, status: "renamed", before, after, windows, transforms, renamedFrom: path });
+    else if (after.trim() === "" && before.trim() !== "")
+      files.push({ path, status: "deleted", before, after: "", windows, transforms });
+    else if (after !== before) files.push({ path, status: "modified", before, after, windows, transforms });
   }
   if (dropped.size > 0)
     return assemble(
@@ -79,11 +83,25 @@ export function assemble(proposals: readonly Proposal[], rules: AssemblyRules): 
   return { files: files.sort((a, b) => (a.path < b.path ? -1 : 1)), applied: proposals };
 }
 
-/** By the file, or by the path of one that is new. Each file's edits are in the order of their transforms. */
-function touchesByFile(proposals: readonly Proposal[]): Map<SourceFile | string, Touch[]> {
-  const touches = flatMap(proposals, (proposal) => proposal.edits.map((edit) => ({ proposal, edit })));
-  const byFile = groupBy(touches, ({ edit }) => (edit.kind === "create" ? edit.path : edit.span.file));
-  for (const group of byFile.values()) group.sort((a, b) => a.proposal.rank - b.proposal.rank);
+/** There are far fewer transforms than changes, so grouping beats sorting. */
+function inTransformOrder(proposals: readonly Proposal[]): Proposal[] {
+  const groups = [...groupBy(proposals, ({ rank }) => rank)].sort(([a], [b]) => a - b);
+  return flatMap(groups, ([, group]) => group);
+}
+
+/** By the file, or by the path of one that is new. */
+function workByFile(proposals: readonly Proposal[]): Map<SourceFile | string, Work> {
+  const byFile = new Map<SourceFile | string, Work>();
+  for (const proposal of proposals) {
+    for (const edit of proposal.edits) {
+      const file = edit.kind === "create" ? edit.path : edit.span.file;
+      const work = byFile.get(file);
+      if (work) {
+        work.edits.add(edit);
+        work.proposals.push(proposal);
+      } else byFile.set(file, { edits: new Set([edit]), proposals: [proposal] });
+    }
+  }
   return byFile;
 }
 
@@ -111,10 +129,7 @@ function tryToFinish(
       at = span(file, error.offset, error.offset);
     } else if (error instanceof ConflictError) {
       const claimants = proposals.filter(({ edits }) => edits.some((edit) => error.edits.includes(edit as TextEdit)));
-      reason = `${claimants
-        .sort((a, b) => a.rank - b.rank)
-        .map(({ transform }) => transform.id)
-        .join(" and ")} claim the same text`;
+      reason = `${claimants.map(({ transform }) => transform.id).join(" and ")} claim the same text`;
       at = error.edits[0]?.span ?? at;
     } else reason = String(error);
   }

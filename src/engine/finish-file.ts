@@ -1,5 +1,7 @@
 /** From a file's replacements to its new text: applied, formatted, and read back. */
+
 import MagicString from "magic-string";
+import { last } from "../collections.ts";
 import type { LineWindow } from "../migration.ts";
 import type { Range } from "../syntax/nodes.ts";
 import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
@@ -69,16 +71,16 @@ function lineWindows(file: SourceFile, replacements: readonly Replacement[]): Li
   let shift = 0;
   for (const { start, end, text } of replacements) {
     const first = file.lineAt(start) - 1;
-    const last = file.lineAt(end) - 1;
-    const growth = countLineEnds(text) - (last - first);
-    let window = windows.at(-1);
+    const pastEnd = file.lineAt(end);
+    const growth = countLineEnds(text) + 1 - (pastEnd - first);
+    let window = last(windows);
     if (!window || window.beforeStart + window.beforeCount <= first) {
       window = { beforeStart: first, beforeCount: 0, afterStart: first + shift, afterCount: 0 };
       windows.push(window);
     }
     shift += growth;
-    window.beforeCount = last + 1 - window.beforeStart;
-    window.afterCount = last + 1 + shift - window.afterStart;
+    window.beforeCount = pastEnd - window.beforeStart;
+    window.afterCount = pastEnd + shift - window.afterStart;
   }
   return windows;
 }

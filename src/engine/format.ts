@@ -1,4 +1,5 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
+import { last } from "../collections.ts";
 import { once } from "../memoize.ts";
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
@@ -77,7 +78,7 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
   return lines.map((line) => {
     const { items, netBrackets } = line;
     const first = items[0] as Item;
-    while ((edited[next]?.end ?? Number.POSITIVE_INFINITY) < line.start) next++;
+    while (next < edited.length && (edited[next] as Range).end < line.start) next++;
     let isNearEdit = false;
     let isTouched = false;
     let isMade = false;
@@ -88,8 +89,8 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
       isTouched ||= isMade;
     }
 
-    let indent = open.length > 0 ? `${open.at(-1)?.indent}${unit}` : "";
-    for (let closed = -netBrackets, top = open.at(-1); closed > 0 && top; top = open.at(-1)) {
+    let indent = open.length > 0 ? `${last(open)?.indent}${unit}` : "";
+    for (let closed = -netBrackets, top = last(open); closed > 0 && top; top = last(open)) {
       const count = Math.min(closed, top.brackets);
       closed -= count;
       top.brackets -= count;
@@ -98,7 +99,7 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
     if (!isMade) indent = text.slice(line.start, first.start);
     if (netBrackets > 0) open.push({ indent: indent.replace("\uFEFF", ""), brackets: netBrackets });
 
-    const commentAt = items.length > 1 && !items.at(-1)?.token ? items.length - 1 : -1;
+    const commentAt = items.length > 1 && !last(items)?.token ? items.length - 1 : -1;
     return {
       line,
       isNearEdit,

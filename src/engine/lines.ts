@@ -37,7 +37,8 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
   let nextBreak = -1;
   const add = (item: Item): void => {
     if (!line || item.start > nextBreak) {
-      const start = text.lastIndexOf("\n", item.start) + 1;
+      let { start } = item;
+      while (start > 0 && text[start - 1] !== "\n") start--;
       line = { start, end: item.end, items: [], netBrackets: 0, isAdjacent: start === nextBreak + 1 };
       lines.push(line);
     }

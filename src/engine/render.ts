@@ -1,5 +1,6 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
 
+import { last } from "../collections.ts";
 import { IdMap } from "../id-map.ts";
 import { memoize } from "../memoize.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
@@ -173,7 +174,7 @@ export class Renderer {
     below?: { node: Node; render: () => Rendered },
   ): Rendered {
     let text = "";
-    let last: number = Precedence.primary;
+    let lastPrecedence: number = Precedence.primary;
     for (const piece of pieces) {
       if (typeof piece === "string") text += this.#lineEnd === "\n" ? piece : piece.replace(/\r?\n/g, this.#lineEnd);
       else {
@@ -183,11 +184,11 @@ export class Renderer {
           piece.span === below?.node ? below.render() : undefined,
         );
         text += rendered.text;
-        last = rendered.precedence;
+        lastPrecedence = rendered.precedence;
       }
     }
     if (isJsonString) text = JSON.stringify(text);
-    return { text, precedence: precedence ?? (pieces.length === 1 ? last : Precedence.primary) };
+    return { text, precedence: precedence ?? (pieces.length === 1 ? lastPrecedence : Precedence.primary) };
   }
 
   #renderEmbed(embed: Embed, outer: Substitutions, ready?: Rendered): Rendered {
@@ -240,8 +241,8 @@ function withoutRepeats(sorted: readonly Site[]): Site[] {
       const next = sorted[index + 1];
       return !(isLineBreak(site) && next?.end === site.end && isLineBreak(next));
     }
-    while (open.length > 0 && (open.at(-1) as Site).end <= site.start) open.pop();
-    const outer = open.at(-1);
+    while (open.length > 0 && (last(open) as Site).end <= site.start) open.pop();
+    const outer = last(open);
     const isTwin = outer?.start === site.start && outer.end === site.end && !outer.node && !site.node;
     if (isTwin && isSameText(outer.edits[0] as TextEdit, site.edits[0] as TextEdit)) return false;
     if (outer && (isTwin || outer.end < site.end)) throw new ConflictError(...outer.edits, ...site.edits);

@@ -112,7 +112,7 @@ function runPass(
 
   const modulesOf = (file: SourceFile): readonly Module[] => (file.role === "plain" ? [] : workspace.modulesOf(file));
 
-  const assembly = assemble(chosen.accepted, {
+  const { files, applied } = assemble(chosen.accepted, {
     findings,
     modulesOf,
     mustBeModern: (file) =>
@@ -120,8 +120,6 @@ function runPass(
     isMarked: (file) =>
       isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
   });
-  const { files } = assembly;
-  const applied = assembly.applied.toSorted((a, b) => a.rank - b.rank);
   for (const { transform, at, note, review } of applied) {
     if (note) findings.add("note", transform.id, at, note);
     if (review) findings.add("review", transform.id, at, review);

@@ -1,6 +1,7 @@
 /** Patches in git's format. */
 
 import { statSync } from "node:fs";
+import { last } from "../collections.ts";
 import type { FileChange, LineWindow } from "../migration.ts";
 import { diffLines, type LineDiff } from "./lines.ts";
 import { relativePath } from "./paths.ts";
@@ -28,7 +29,8 @@ function hunks({ before, after, blocks }: LineDiff): string {
   let first: LineWindow | undefined;
   let body = "";
   let line = 0;
-  for (const [index, block] of blocks.entries()) {
+  for (let index = 0; index < blocks.length; index++) {
+    const block = blocks[index] as LineWindow;
     if (first === undefined) {
       first = block;
       line = Math.max(0, block.beforeStart - CONTEXT);
@@ -52,10 +54,9 @@ function hunks({ before, after, blocks }: LineDiff): string {
 }
 
 function marked(mark: string, lines: readonly string[]): string {
-  let text = "";
-  for (const line of lines)
-    text += line.endsWith("\n") ? mark + line : `${mark}${line}\n\\ No newline at end of file\n`;
-  return text;
+  const lastLine = last(lines);
+  if (lastLine === undefined) return "";
+  return mark + lines.join(mark) + (lastLine.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
 }
 
 /** An empty range is named by the line before it. */

@@ -1,6 +1,7 @@
 /** Which lines of a file changed. Diffs, SARIF fixes and editor edits all start here. */
 
 import { diffArrays } from "diff";
+import { last } from "../collections.ts";
 import type { FileChange, LineWindow } from "../migration.ts";
 
 /** Myers' algorithm is quadratic at worst, so it sees no more than this many lines of each text at a time. */
@@ -22,7 +23,7 @@ export function splitLines(text: string): string[] {
 export function diffLines(file: Pick<FileChange, "before" | "after" | "windows">): LineDiff {
   const before = splitLines(file.before);
   const after = splitLines(file.after);
-  const blocks: LineWindow[] = [];
+  const blocks: { -readonly [Key in keyof LineWindow]: number }[] = [];
   let old = 0;
   let fresh = 0;
 
@@ -33,13 +34,13 @@ export function diffLines(file: Pick<FileChange, "before" | "after" | "windows">
 
   function replace(beforeCount: number, afterCount: number): void {
     if (beforeCount + afterCount === 0) return;
-    const last = blocks.at(-1);
-    const joins = last !== undefined && last.beforeStart + last.beforeCount === old;
-    const { beforeStart, afterStart } = joins ? last : { beforeStart: old, afterStart: fresh };
-    if (joins) blocks.pop();
+    const block = last(blocks);
+    if (block && block.beforeStart + block.beforeCount === old) {
+      block.beforeCount += beforeCount;
+      block.afterCount += afterCount;
+    } else blocks.push({ beforeStart: old, beforeCount, afterStart: fresh, afterCount });
     old += beforeCount;
     fresh += afterCount;
-    blocks.push({ beforeStart, beforeCount: old - beforeStart, afterStart, afterCount: fresh - afterStart });
   }
 
   function pairUpTo(oldEnd: number, freshEnd: number): void {
@@ -99,10 +100,10 @@ export function textEdits(file: Pick<FileChange, "before" | "after" | "windows">
   const { before, after, blocks } = diffLines(
     countsBom ? file : { ...file, before: withoutBom(file.before), after: withoutBom(file.after) },
   );
-  const last = before.at(-1) ?? "\n";
+  const lastLine = last(before) ?? "\n";
   const startOf = (line: number): Position =>
-    line === before.length && !last.endsWith("\n")
-      ? { line: line - 1, character: last.length }
+    line === before.length && !lastLine.endsWith("\n")
+      ? { line: line - 1, character: lastLine.length }
       : { line, character: 0 };
   return blocks.map((block) => ({
     range: { start: startOf(block.beforeStart), end: startOf(block.beforeStart + block.beforeCount) },

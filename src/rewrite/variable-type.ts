@@ -1,5 +1,6 @@
 import type { Field } from "../analysis/schema/field.ts";
 import { writeType } from "../analysis/type-syntax.ts";
+import { flatMap } from "../collections.ts";
 import { type Edit, respell } from "../engine/edits.ts";
 import { entryNamed } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -9,12 +10,13 @@ import { addEntry } from "./entries.ts";
 /** Replaces the variable's quoted type, in override files too, or adds one below its description. */
 export function declareType(variable: Declaration, module: Module, type: Field): Edit[] {
   const text = writeType(type);
-  const written = module
-    .definitions(variable.address)
-    .flatMap(({ body }) => body?.entries.filter(({ name }) => name === "type") ?? []);
+  const written = flatMap(
+    module.definitions(variable.address),
+    ({ body }) => body?.entries.filter(({ name }) => name === "type") ?? [],
+  );
   if (written.length > 0) {
     const quoted = written.map(({ value }) => value).filter((value) => value.kind === "template");
-    return quoted.flatMap((value) => {
+    return flatMap(quoted, (value) => {
       const replacement = value.file.isJson ? JSON.stringify(text) : text;
       return replacement === value.file.slice(value) ? [] : [respell(value, replacement)];
     });

@@ -1,3 +1,4 @@
+import { last } from "../collections.ts";
 import type { Origin } from "./create-node.ts";
 import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
 import type { Expression, Label, Range } from "./nodes.ts";
@@ -139,7 +140,7 @@ export class TokenStream {
     this.count();
     const { comments } = this.file;
     // A JSON string that is scanned twice has its comments recorded once.
-    if ((comments.at(-1)?.start ?? -1) < start) comments.push({ start, end: this.position });
+    if ((last(comments)?.start ?? -1) < start) comments.push({ start, end: this.position });
     return true;
   }
 
