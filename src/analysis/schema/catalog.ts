@@ -57,7 +57,8 @@ function builtInIndex(provider: string): ProviderIndex | undefined {
   const file = `${provider}.txt.gz`;
   indexFiles ??= readdirSync(INDEX_FOLDER);
   if (!indexes.has(file) && indexFiles.includes(file)) {
-    indexes.set(file, new ProviderIndex(gunzipSync(readFileSync(join(INDEX_FOLDER, file)))));
+    const bytes = gunzipSync(readFileSync(join(INDEX_FOLDER, file)), { chunkSize: 1 << 20 });
+    indexes.set(file, new ProviderIndex(bytes));
   }
   return indexes.get(file);
 }

@@ -4,7 +4,6 @@
  * with a dot.
  */
 
-import { createHash } from "node:crypto";
 import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside } from "../../workspace/ignore-rules.ts";
@@ -92,6 +91,8 @@ function isDigests(value: Partial<Digests> | null): value is Digests {
 }
 
 export function digest(content: string | Buffer): string {
+  // Every run loads this file, and only a write needs the module.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash("sha256").update(content).digest("hex");
 }
 
