@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { packageRoot } from "../../src/package-root.ts";
 import { FULL_CLIENT, withEditor } from "../../test/lsp/client.ts";
+import { median } from "./measure.ts";
 
 const EDITS = 31;
 
@@ -16,5 +17,5 @@ export async function timeEdits(repository: string, file: string, text: string):
     }
   };
   await withEditor(repository, FULL_CLIENT, edit, [join(packageRoot, "bin", "tflift.js")]);
-  return times.sort((a, b) => a - b)[EDITS >> 1] as number;
+  return median(times);
 }

@@ -8,7 +8,7 @@ import glob from "fast-glob";
 import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.ts";
 import { installProgram } from "../toolchain/toolchain.ts";
 import { timeEdits } from "./editor.ts";
-import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
+import { median, medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
 import { timeBareParse, timeFormatter, timeUpgrades, type Upgrade } from "./peers.ts";
 import { type Files, ordinaryRepository, SHAPES } from "./shapes.ts";
 
@@ -52,7 +52,7 @@ async function compareTools(repository: string): Promise<void> {
     console.log(`0.12upgrade finished ${finished.length} of the modules.`);
     console.table({
       "batch, beside init + 0.12upgrade": beside(time.batch, batchUpgrade),
-      "one module, beside init + 0.12upgrade": beside(time.module, upgrades.get(module)?.milliseconds ?? Number.NaN),
+      "one module, beside init + 0.12upgrade": await compareModule(repository, module),
     });
   }
   console.table({
@@ -65,6 +65,19 @@ async function compareTools(repository: string): Promise<void> {
   const edit = await timeEdits(repository, file, input.toString());
   console.log(`The language server answers an edit of that file in ${Math.round(edit)} ms.`);
   console.log(`Peak memory of the batch: ${Math.round(peakMegabytes(["."], cwd))} MB`);
+}
+
+/** Each upgrade needs a fresh copy. */
+async function compareModule(repository: string, module: string): Promise<Record<string, number>> {
+  const ours: number[] = [];
+  const theirs: number[] = [];
+  for (let round = 0; round < runs; round++) {
+    const upgrade = (await timeUpgrades(repository, [module])).get(module);
+    if (!upgrade?.succeeded) throw new Error(`0.12upgrade failed in ${module}.`);
+    theirs.push(upgrade.milliseconds);
+    ours.push(timeTflift([module], { cwd: repository }).milliseconds);
+  }
+  return beside(median(ours), median(theirs));
 }
 
 function compareOutputs(cwd: string): Promise<void> {
@@ -126,7 +139,9 @@ function ratio(a: number, b: number): number {
 installProgram("terraform-0.12");
 installProgram("tofu");
 console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}`);
-console.log(`Medians of ${runs} runs; init + 0.12upgrade runs once, with its providers already on disk.`);
+console.log(
+  `Medians of ${runs} runs; init + 0.12upgrade of all modules runs once, with its providers already on disk.`,
+);
 const [folder] = positionals;
 if (folder) {
   await compareTools(resolve(process.env.INIT_CWD ?? "", folder));

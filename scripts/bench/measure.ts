@@ -39,6 +39,10 @@ export function medians<Name extends string>(runs: number, commands: Record<Name
   for (let round = 0; round < runs; round++) {
     for (const { run, times } of series) times.push(run().milliseconds);
   }
-  const entries = series.map(({ name, times }) => [name, times.sort((a, b) => a - b)[runs >> 1]]);
+  const entries = series.map(({ name, times }) => [name, median(times)]);
   return Object.fromEntries(entries);
+}
+
+export function median(times: readonly number[]): number {
+  return times.toSorted((a, b) => a - b)[times.length >> 1] as number;
 }
