@@ -54,6 +54,9 @@ export class Readings {
   }
 }
 
+const ONLY_RETURNS =
+  "The lines of this file end in a carriage return alone, which ends no comment or heredoc. Save it with LF or CRLF.";
+
 const READERS = {
   configuration: cacheByFile((text, path) => new Readings(path, "configuration", text)),
   variables: cacheByFile((text, path) => new Readings(path, "variables", text)),
@@ -70,6 +73,8 @@ export function readFile(disk: Disk, path: string, role: keyof typeof READERS): 
     if (!(error instanceof ParseError || error instanceof UnreadableError)) throw error;
     if (error instanceof UnreadableError) text = error.text;
     const offset = error instanceof ParseError ? error.offset : text.length;
-    return { file: new SourceFile(path, "plain", "0.11", text), offset, message: error.message };
+    const hasOnlyReturns = error instanceof ParseError && text.includes("\r") && !text.includes("\n");
+    const message = hasOnlyReturns ? `${error.message} ${ONLY_RETURNS}` : error.message;
+    return { file: new SourceFile(path, "plain", "0.11", text), offset, message };
   }
 }

@@ -9,6 +9,7 @@ const CASES: [string, string, string?][] = [
   ['locals {\n  a = ‸"open\n  b = "x"\n}\n', "string is never closed"],
   ['locals ‸{\n  a = "1"\n', "`{` is never closed"],
   ['locals ‸{\n  a = "1"\n\noutput "o" {\n  value = "1"\n}\n', "`{` is never closed"],
+  ['locals ‸{\r  a = "1" # one\r}\r', "end in a carriage return alone"],
   ['locals {\n  a = "1"\n}\n‸}\n', "Expected an argument or a block, but found `}`"],
   ['locals {\n  a = ["1" ‸"2"]\n}\n', "Expected `,` or `]`"],
   ['locals {\n  a "1"‸\n  b = "2"\n}\n', "Expected `=` or `{`"],
