@@ -33,15 +33,7 @@ export function memoize<Key, Result>(
 export function memoizeById<Key extends Numbered, Result extends object>(
   compute: (key: Key) => Result,
 ): (key: Key) => Result {
-  const results = new IdMap<Result>();
-  return (key) => {
-    let result = results.get(key);
-    if (result === undefined) {
-      result = compute(key);
-      results.set(key, result);
-    }
-    return result;
-  };
+  return memoize(compute, new IdMap());
 }
 
 export function once<Result>(compute: () => Result): () => Result {

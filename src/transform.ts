@@ -84,8 +84,8 @@ export interface Transform {
    */
   readonly example: { readonly before: string; readonly after: string };
   /**
-   * Within a file, children are visited before their parents. Bare keys, and quoted ASCII with no `\`, `$` or `%`, are not
-   * visited: reach them from their parents.
+   * Within a file, children are visited before their parents. Bare keys are not visited, nor outside JSON is quoted ASCII
+   * with no `\`, `$` or `%`: reach them from their parents.
    */
   readonly visit: Visitors;
   /**

@@ -1,10 +1,9 @@
 import type { Analysis } from "../src/analysis/analysis.ts";
 import { parameterOf } from "../src/analysis/functions.ts";
-import { constantText, couldBeTyped } from "../src/analysis/legacy-types.ts";
+import { couldBeTyped } from "../src/analysis/legacy-types.ts";
 import { isOnly, leafTypes, SCALAR, Type } from "../src/analysis/value.ts";
-import { type Code, code, type Fragment, respell, rewrite } from "../src/engine/edits.ts";
-import { convertLeaves, toText } from "../src/rewrite/convert.ts";
-import { quote } from "../src/rewrite/strings.ts";
+import { type Code, code, type Fragment, rewrite } from "../src/engine/edits.ts";
+import { convertLeaves, stringify, toText } from "../src/rewrite/convert.ts";
 import type { CallNode, Expression } from "../src/syntax/nodes.ts";
 import { isCall, unwrap } from "../src/syntax/tree.ts";
 import { type Context, defineTransform } from "../src/transform.ts";
@@ -47,11 +46,7 @@ export default defineTransform({
 });
 
 function stringifyElement(node: Expression, { change, analysis }: Context): void {
-  if (!analysis.spelling.isStringifiedElement(node)) return;
-  const constant = constantText(node);
-  change(node, constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant)), {
-    meaning,
-  });
+  if (analysis.spelling.isStringifiedElement(node)) change(node, stringify(node), { meaning });
 }
 
 function asString(leaf: Fragment): Code {

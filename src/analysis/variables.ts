@@ -17,6 +17,7 @@ export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest 
 const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.block;
 const BOOLEAN_TEXT = /^(?:[01]|true|false)$/;
 const MAX_TYPE_DEPTH = 4;
+const NO_TESTS: readonly BinaryNode[] = [];
 
 interface Declared {
   readonly type: EntryNode | undefined;
@@ -118,10 +119,7 @@ export class Variables {
    * The comparisons with "true" or "false" that go if the variable becomes a bool. None unless one of them decides a
    * count, and every value known is one of those two words.
    */
-  readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion<
-    Declaration,
-    readonly BinaryNode[]
-  >(
+  readonly switchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeRecursion(
     (variable) => {
       const { scope } = this.#analysis;
       const tests = this.possibleSwitchTestsOf(variable);
@@ -129,7 +127,7 @@ export class Variables {
       const places = [variable.entry, ...tests, ...this.quotedInputsOf(variable)];
       return places.every((node) => scope.mayChange("ternary-count", node)) ? tests : [];
     },
-    [],
+    NO_TESTS,
     new IdMap(),
   );
 

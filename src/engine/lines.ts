@@ -37,8 +37,7 @@ export function splitLines({ file, tokens }: Tokenized): Line[] {
   let nextBreak = -1;
   const add = (item: Item): void => {
     if (!line || item.start > nextBreak) {
-      let { start } = item;
-      while (start > 0 && text[start - 1] !== "\n") start--;
+      const start = text.lastIndexOf("\n", item.start) + 1;
       line = { start, end: item.end, items: [], netBrackets: 0, isAdjacent: start === nextBreak + 1 };
       lines.push(line);
     }

@@ -23,7 +23,7 @@ export function splitLines(text: string): string[] {
 export function diffLines(file: Pick<FileChange, "before" | "after" | "windows">): LineDiff {
   const before = splitLines(file.before);
   const after = splitLines(file.after);
-  const blocks: { -readonly [Key in keyof LineWindow]: number }[] = [];
+  const blocks: LineWindow[] = [];
   let old = 0;
   let fresh = 0;
 
@@ -34,13 +34,13 @@ export function diffLines(file: Pick<FileChange, "before" | "after" | "windows">
 
   function replace(beforeCount: number, afterCount: number): void {
     if (beforeCount + afterCount === 0) return;
-    const block = last(blocks);
-    if (block && block.beforeStart + block.beforeCount === old) {
-      block.beforeCount += beforeCount;
-      block.afterCount += afterCount;
-    } else blocks.push({ beforeStart: old, beforeCount, afterStart: fresh, afterCount });
+    const previous = last(blocks);
+    const joins = previous !== undefined && previous.beforeStart + previous.beforeCount === old;
+    const { beforeStart, afterStart } = joins ? previous : { beforeStart: old, afterStart: fresh };
+    if (joins) blocks.pop();
     old += beforeCount;
     fresh += afterCount;
+    blocks.push({ beforeStart, beforeCount: old - beforeStart, afterStart, afterCount: fresh - afterStart });
   }
 
   function pairUpTo(oldEnd: number, freshEnd: number): void {

@@ -25,9 +25,13 @@ export type Strictness = "implicit" | "exact";
 export function toText(expression: Expression, analysis: Analysis): Edit[] {
   const node = unwrap(expression);
   const { types } = analysis.after.of(node);
-  if (types === Type.string || types === 0) return [];
+  return types === Type.string || types === 0 ? [] : [stringify(node)];
+}
+
+/** Quotes a literal as 0.11 spelled it, and wraps anything else in `tostring`. */
+export function stringify(node: Expression): Edit {
   const constant = constantText(node);
-  return [constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant))];
+  return constant === undefined ? rewrite(node, code`tostring(${node})`) : respell(node, quote(constant));
 }
 
 export function toBool(expression: Expression, strictness: Strictness, analysis: Analysis): Edit[] {

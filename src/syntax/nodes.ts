@@ -11,7 +11,7 @@ export interface Name extends Range {
 }
 
 interface NodeBase extends Range {
-  /** Unique in the process, once the node is listed in its file. */
+  /** Unique in the process, once the node is added to its file. */
   id: number;
   readonly file: SourceFile;
   parent: Node | undefined;

@@ -48,6 +48,7 @@ test("prints the same on the latest Node, for which it has no compiled code", ()
     const { status, stdout, stderr } = spawnSync(node, [command, "code"], { cwd: project, encoding: "utf8" });
     return { status, stdout, stderr };
   });
+  assert.is(own.status, 0, own.stderr);
   assert.equal(latest, own);
   assert.match(own.stderr, /^1 module: /m);
 });

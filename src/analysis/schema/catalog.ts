@@ -57,6 +57,7 @@ function builtInIndex(provider: string): ProviderIndex | undefined {
   const file = `${provider}.txt.gz`;
   indexFiles ??= readdirSync(INDEX_FOLDER);
   if (!indexes.has(file) && indexFiles.includes(file)) {
+    // The largest index fits one chunk, which saves joining dozens.
     const bytes = gunzipSync(readFileSync(join(INDEX_FOLDER, file)), { chunkSize: 1 << 20 });
     indexes.set(file, new ProviderIndex(bytes));
   }
