@@ -32,7 +32,9 @@ export function last<Item>(items: readonly Item[]): Item | undefined {
 /** Without repeats, in order. A short list is searched, which costs less than making a `Set`. */
 export function distinct<Item>(items: readonly Item[]): readonly Item[] {
   if (items.length < 2) return items;
-  return items.length > 12 ? [...new Set(items)] : items.filter((item, index) => items.indexOf(item) === index);
+  if (items.length > 12) return [...new Set(items)];
+  const isFirst = (item: Item, index: number): boolean => items.indexOf(item) === index;
+  return items.every(isFirst) ? items : items.filter(isFirst);
 }
 
 /** `push`, for lists that mostly hold one item: pushing to an empty array reserves room for seventeen. */

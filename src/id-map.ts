@@ -1,9 +1,19 @@
-/** A node or a declaration. Those of one file have consecutive ids. */
+/** A node or a declaration. */
 export interface Numbered {
   readonly id: number;
 }
 
 const PAGE_SIZE = 256;
+let pageCount = 0;
+
+/** Gives ids that are unique in the process. Each series has pages of its own, so a table of one kind of key is dense. */
+export function idSeries(): () => number {
+  let next = 0;
+  return () => {
+    if (next % PAGE_SIZE === 0) next = pageCount++ * PAGE_SIZE;
+    return next++;
+  };
+}
 
 /** A table that needs no hashing, and in which neighbours share a page. */
 export class IdMap<Item extends object> {

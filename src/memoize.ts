@@ -1,7 +1,7 @@
 import { IdMap, type Numbered } from "./id-map.ts";
 
 /** Where results are kept: a `Map`, or something quicker for one kind of key. */
-export interface Table<Key, Result> {
+interface Table<Key, Result> {
   get(key: Key): Result | undefined;
   has(key: Key): boolean;
   set(key: Key, result: Result): void;
@@ -33,7 +33,32 @@ export function memoize<Key, Result>(
 export function memoizeById<Key extends Numbered, Result extends object>(
   compute: (key: Key) => Result,
 ): (key: Key) => Result {
-  return memoize(compute, new IdMap());
+  const results = new IdMap<Result>();
+  return (key) => {
+    let result = results.get(key);
+    if (result === undefined) {
+      result = compute(key);
+      results.set(key, result);
+    }
+    return result;
+  };
+}
+
+/** For results that outlast a run. It starts afresh at the limit, so that a language server stays small. */
+export function memoizeRecent<Result extends object>(
+  compute: (text: string) => Result,
+  limit: number,
+): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (text) => {
+    let result = results.get(text);
+    if (result === undefined) {
+      if (results.size >= limit) results.clear();
+      result = compute(text);
+      results.set(text, result);
+    }
+    return result;
+  };
 }
 
 export function once<Result>(compute: () => Result): () => Result {

@@ -59,7 +59,7 @@ function destroyTimeBlocks({ kind, body }: Declaration): ObjectNode[] {
 }
 
 function readsOutside(node: Node, analysis: Analysis): boolean {
-  if (node.kind !== "reference" || node.steps[0]?.text === "self") return false;
+  if (node.kind !== "reference" || node.root === "self") return false;
   return (
     analysis.references.resolve(node) !== undefined ||
     /^(?:var|local|module|data)\.|^each\.value/.test(node.file.slice(node))

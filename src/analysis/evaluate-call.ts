@@ -64,7 +64,8 @@ function leavesOf(value: Value): Value {
 }
 
 function withoutEmpty(value: Value): Value {
-  return { ...value, texts: value.texts.filter((text) => text !== ""), traits: value.traits & ~Trait.empty };
+  const texts = value.texts.filter((text) => text !== "");
+  return values.makeValue(value.types, value.traits & ~Trait.empty, texts, value.element, value.fields, value.schema);
 }
 
 const joined: Rule = (args) => listOf(unified(elementsOf(args)), allMayBeEmpty(args));
@@ -116,7 +117,7 @@ const RULES: Readonly<Record<string, Rule>> = {
     const found = values.memberAt(map, key);
     // A typed map converts the default to the type of its elements, and an object does not.
     const result = unified(union([found, fallback]));
-    const isVariable = args[0]?.kind === "reference" && args[0].steps[0]?.text === "var";
+    const isVariable = args[0]?.kind === "reference" && args[0].root === "var";
     return isVariable && has(map, Trait.uniform) && map.element?.types === Type.string
       ? values.withTypes(result, Type.string)
       : result;
@@ -124,7 +125,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   coalesce: (args) => {
     const last = args.findIndex((arg) => !has(arg, Trait.empty));
     const result = union(
-      args.map((arg, index) => (last !== -1 && index > last ? { ...NOTHING, types: arg.types } : withoutEmpty(arg))),
+      args.map((arg, index) => (last !== -1 && index > last ? values.makeValue(arg.types, 0) : withoutEmpty(arg))),
     );
     const typed = args.some(({ types }) => types === Type.string)
       ? values.withTypes(result, Type.string)
@@ -153,10 +154,8 @@ const RULES: Readonly<Record<string, Rule>> = {
     );
     return mapOf(union(all), fields, keys.every(isKnown) ? 0 : Trait.otherKeys);
   },
-  merge: (args) => ({
-    ...union(args.map((arg) => (arg.types & Type.unknown ? mapOf(member(arg)) : arg))),
-    types: Type.map,
-  }),
+  merge: (args) =>
+    values.withTypes(union(args.map((arg) => (arg.types & Type.unknown ? mapOf(member(arg)) : arg))), Type.map),
   zipmap: ([, list = UNKNOWN]) => mapOf(elementsOf([list])),
   transpose: () => mapOf(listOf(ANY_STRING)),
   formatlist: (args) => listOf(values.withTraits(ANY_STRING, values.inheritedTraits(args))),

@@ -53,8 +53,7 @@ export class Evaluator {
   /** A cycle gives "unknown". */
   readonly of: (node: Expression) => Value = (node) => {
     // A variable's outline rests on its declaration alone, so no cycle passes through it.
-    if (node.kind === "reference" && this.#stage.outlineOf && node.steps[0]?.text === "var")
-      return this.#reference(node);
+    if (node.kind === "reference" && this.#stage.outlineOf && node.root === "var") return this.#reference(node);
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
@@ -196,7 +195,7 @@ export class Evaluator {
   }
 
   #reference(node: ReferenceNode): Value {
-    const root = node.steps[0]?.text;
+    const root = node.root;
     if (root === "count" || (node.isLegacy && isCountAttribute(node))) return COMPUTED_NUMBER;
     if (root === "path" || root === "terraform") return NON_EMPTY_STRING;
     const resolutions = this.#analysis.references.resolveAll(node);

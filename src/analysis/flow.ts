@@ -1,8 +1,8 @@
 /** How values travel between names: into variables, out of locals and outputs, across modules and states. */
-import { distinct, flatMap, groupBy } from "../collections.ts";
+import { appended, distinct, flatMap, groupBy } from "../collections.ts";
 import { memoize, memoizeById } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../syntax/nodes.ts";
-import { childrenOf, entryNamed } from "../syntax/tree.ts";
+import { childrenOf, entriesNamed, entryNamed } from "../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Analysis } from "./analysis.ts";
@@ -30,10 +30,9 @@ export class Flow {
   /** The entries that give a variable a value: its default, variable files and module calls. */
   readonly inputsOf: (variable: Declaration) => readonly EntryNode[] = memoizeById((variable) => {
     const inputs = flatMap(this.#analysis.workspace.modulesOf(variable.file), (module) =>
-      flatMap(
-        module.definitions(variable.address),
-        ({ body }) => body?.entries.filter(({ name }) => name === "default") ?? [],
-      ).concat(this.#assignments(module).get(variable.name) ?? []),
+      flatMap(module.definitions(variable.address), ({ body }) => entriesNamed(body, "default")).concat(
+        this.#assignments(module).get(variable.name) ?? [],
+      ),
     );
     return distinct(inputs);
   });
@@ -147,9 +146,12 @@ export class Flow {
 }
 
 function variablesIn(modules: readonly (Module | undefined)[], name: string | undefined): Destination {
-  const address = `var.${name}`;
-  const found = modules.map((module) => module?.find(address));
-  return { kind: "variable", variables: distinct(found.filter((variable) => variable !== undefined)) };
+  let variables: Declaration[] = [];
+  for (const module of modules) {
+    const variable = module?.variableNamed(name);
+    if (variable) variables = appended(variables, variable);
+  }
+  return { kind: "variable", variables: distinct(variables) };
 }
 
 export function describeArgument(entry: EntryNode): string {

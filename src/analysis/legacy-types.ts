@@ -64,7 +64,7 @@ export function legacyTypeOf(node: Expression): LegacyType {
       return isLegacyType(result) ? result : "string";
     }
     case "reference":
-      return node.steps[0]?.text === "count" || isCountAttribute(node) ? "int" : "string";
+      return node.root === "count" || isCountAttribute(node) ? "int" : "string";
     default:
       return "string";
   }
@@ -73,7 +73,7 @@ export function legacyTypeOf(node: Expression): LegacyType {
 /** `aws_instance.web.count` */
 export function isCountAttribute(node: Expression): boolean {
   if (node.kind !== "reference" || last(node.steps)?.text !== "count") return false;
-  const root = node.steps[0]?.text;
+  const root = node.root;
   return (
     node.steps.length === (root === "data" ? 4 : 3) &&
     root !== "module" &&

@@ -18,6 +18,7 @@ export interface Resolution extends Binding {
   readonly rest: readonly Name[];
 }
 
+const NO_STEPS: readonly Name[] = [];
 const NONE: readonly ReferenceNode[] = [];
 
 export class References {
@@ -33,10 +34,11 @@ export class References {
   );
 
   #resolveAll(reference: ReferenceNode): Resolution[] {
-    const isSelf = reference.steps[0]?.text === "self";
+    const isSelf = reference.root === "self";
     const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
     if (address === undefined) return [];
-    const rest = reference.steps.slice(isSelf ? 1 : addressLength(reference));
+    const length = isSelf ? 1 : addressLength(reference);
+    const rest = reference.steps.length > length ? reference.steps.slice(length) : NO_STEPS;
     let resolutions: Resolution[] = [];
     for (const module of this.#workspace.modulesOf(reference.file)) {
       const declaration = module.find(address);
@@ -80,20 +82,21 @@ export class References {
         const address = addressOf(node);
         if (address === undefined) continue;
         add(address, node);
-        if (node.steps[0]?.text === "module") add(`${address}.${node.steps[2]?.text ?? "*"}`, node);
+        if (node.root === "module") add(`${address}.${node.steps[2]?.text ?? "*"}`, node);
       }
     }
     return index;
   });
 }
 
-function addressLength({ steps }: ReferenceNode): number {
-  return steps[0]?.text === "data" ? 3 : 2;
+function addressLength({ root }: ReferenceNode): number {
+  return root === "data" ? 3 : 2;
 }
 
 function addressOf(reference: ReferenceNode): string | undefined {
-  const last = reference.steps[addressLength(reference) - 1];
-  return last && reference.file.text.slice(reference.start, last.end);
+  const { text, start, steps } = reference;
+  const last = steps[addressLength(reference) - 1];
+  return last && text.slice(0, last.end - start);
 }
 
 /** `*` or digits, which pick among a resource's instances or a list's elements. */
@@ -102,5 +105,5 @@ export function isInstanceStep(step: Name | undefined): step is Name & { readonl
 }
 
 export function isReferenceTo(node: Node | undefined, ...names: string[]): boolean {
-  return node?.kind === "reference" && names.includes(node.file.slice(node));
+  return node?.kind === "reference" && names.includes(node.text);
 }

@@ -14,7 +14,7 @@ import type { Reader } from "./flow.ts";
 import { type Binding, isInstanceStep } from "./references.ts";
 import { readStateOutputs } from "./state-file.ts";
 import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
-import { isOnly, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
+import { isOnly, makeValue, member, SCALAR, Trait, Type, UNKNOWN, union, type Value, withTypes } from "./value.ts";
 
 const READ_STEPS = /terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu;
 
@@ -150,11 +150,6 @@ function asStoredBy011(value: Value): Value {
   const types =
     value.types & SCALAR ? value.types | Type.string : value.types & Type.set ? value.types | Type.list : value.types;
   const fields = value.fields && new Map([...value.fields].map(([key, field]) => [key, asStoredBy011(field)]));
-  return {
-    ...value,
-    types,
-    traits: value.traits & ~(Trait.sensitive | Trait.flag),
-    element: value.element && asStoredBy011(member(value)),
-    fields,
-  };
+  const traits = value.traits & ~(Trait.sensitive | Trait.flag);
+  return makeValue(types, traits, value.texts, value.element && asStoredBy011(member(value)), fields, value.schema);
 }

@@ -94,7 +94,7 @@ export class Uses {
     const isSplat = reference.steps.slice(0, steps).some(({ text }) => text === "*");
     const uses = this.of(reference, isSplat ? [ITEM, ...path.slice(keys.length)] : path.slice(keys.length));
     // A reader of remote state cannot know which spelling it gets.
-    if (keys.length > 0 || reference.steps[0]?.text === "data") return mingled(uses);
+    if (keys.length > 0 || reference.root === "data") return mingled(uses);
     // Nor can a file that modules share, where each of them declares the name in its own way.
     const { workspace, references } = this.#analysis;
     const isShared = workspace.modulesOf(reference.file).length > 1;

@@ -47,14 +47,16 @@ export interface Value {
   readonly schema: Field | undefined;
 }
 
+/** Spreading a value would give a copy of another layout, which slows all code that reads values. */
 export function makeValue(
   types: number,
   traits: number,
   texts: readonly string[] = NO_TEXTS,
   element?: Value,
   fields?: Value["fields"],
+  schema?: Field,
 ): Value {
-  return { types, traits, texts, element, fields, schema: undefined };
+  return { types, traits, texts, element, fields, schema };
 }
 
 export const NOTHING: Value = makeValue(0, 0);
@@ -226,10 +228,8 @@ export const valueOfField: (field: Field) => Value = memoizeWeakly((field: Field
   const sensitive = field.isSensitive ? Trait.sensitive : 0;
   const traits = (field.type === "bool" ? 0 : Trait.computed | Trait.empty | Trait.otherKeys) | sensitive;
   const element = field.element && withTraits(valueOfField(field.element), sensitive);
-  return {
-    ...makeValue(TYPE_BITS[field.type], traits, field.type === "bool" ? ["true", "false"] : [], element),
-    schema: field,
-  };
+  const texts = field.type === "bool" ? ["true", "false"] : NO_TEXTS;
+  return makeValue(TYPE_BITS[field.type], traits, texts, element, undefined, field);
 });
 
 /** The types of all the scalars in it, at any depth. */
@@ -243,7 +243,7 @@ export function leafTypes(value: Value | undefined): number {
 export function convert(value: Value, type: Field): Value {
   if (type.type === "any")
     return value.types ? altered(value, value.types, value.traits & ~Trait.uniform) : withTypes(value, Type.unknown);
-  if (type.type === "object") return { ...withTypes(value, Type.map), schema: type };
+  if (type.type === "object") return makeValue(Type.map, value.traits, value.texts, value.element, value.fields, type);
   if (!type.element) return withTypes(value, TYPE_BITS[type.type]);
   const { element } = type;
   const fields = value.fields && new Map([...value.fields].map(([key, field]) => [key, convert(field, element)]));

@@ -65,7 +65,7 @@ export class RetypedUses {
     const { element } = type;
     if (!element) this.observer ??= scope;
     for (const node of element ? descendantsOf(scope) : []) {
-      if (node.kind !== "reference" || node.steps[0]?.text !== item[0]) continue;
+      if (node.kind !== "reference" || node.root !== item[0]) continue;
       if (item.every((name, index) => node.steps[index]?.text === name))
         this.#followSteps(node, node.steps.slice(item.length), element as Field);
       else if (node.steps.length < item.length) this.observer ??= node;

@@ -4,11 +4,12 @@ import { setFlagsFromString } from "node:v8";
 const LAST_TESTED_NODE = 26;
 
 /**
- * V8's defaults suit programs that run for hours. Here the compiler's costliest work comes too late to pay off, and the
- * young generation fills at once. Call it after loading: with other flags, Node compiles its own modules anew.
+ * V8's defaults suit programs that run for hours. Here the compiler's costliest work comes too late to pay off, the
+ * young generation fills at once, and what outlives it is needed to the end. Call it after loading: with other flags, Node compiles its own modules anew.
  */
 export function tuneV8(): void {
   if (Number.parseInt(process.versions.node, 10) > LAST_TESTED_NODE) return;
   setFlagsFromString("--no-turbo-inlining --no-turbo-inline-array-builtins --no-turbo-loop-peeling --no-turbo-escape");
   setFlagsFromString("--no-regexp-tier-up --no-allocation-site-pretenuring --semi-space-growth-factor=16");
+  setFlagsFromString("--heap-growing-percent=500");
 }

@@ -4,8 +4,8 @@ import { once } from "../memoize.ts";
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
 import { partition } from "../syntax/source-file.ts";
-import { OPERAND } from "../syntax/tokens.ts";
-import { type Item, type Line, splitLines } from "./lines.ts";
+import { COMMENT, type Item, itemsOf, type Line, splitLines } from "./lines.ts";
+import { spaceBetween } from "./spacing.ts";
 
 /** A line in the three columns that are aligned: `key`, `= value` and `# comment`. */
 interface Cells {
@@ -13,12 +13,19 @@ interface Cells {
   /** The line, or the place above or below it, was edited. */
   readonly isNearEdit: boolean;
   isTouched: boolean;
-  /** Where its `=` and its trailing comment are among its items, or -1. */
+  /** Where its `=` and its trailing comment are among the items, or -1. The `=` counts if its value ends on its line. */
   readonly equalsAt: number;
   readonly commentAt: number;
-  indent: string;
+  readonly indent: string;
   beforeEquals: string | undefined;
   beforeComment: string | undefined;
+}
+
+interface Page {
+  readonly text: string;
+  readonly items: readonly Item[];
+  /** Some of its characters may take other than one column. */
+  readonly isWide: boolean;
 }
 
 const segmenter: () => Intl.Segmenter = once(() => new Intl.Segmenter());
@@ -28,28 +35,23 @@ const WIDE_RUN = /[\0-\x7f]?[^\0-\x7f]{1,500}/gu;
 
 export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): string {
   const { text } = tokenized.file;
-  const all = classify(text, splitLines(tokenized), edited);
+  const page = { text, items: itemsOf(tokenized), isWide: WIDE.test(text) };
+  const all = classify(page, splitLines(text, page.items), edited);
   // 0.11 aligned an empty block, such as `backend "s3" {}`, with the arguments beside it.
   for (let index = 1; index < all.length; index++) {
     const cells = all[index] as Cells;
-    const { items, netBrackets } = cells.line;
-    const labels = items[0]?.token?.labels;
-    const isEmptyBlock = labels && items.length === labels.length + 3 && netBrackets === 0;
-    if (isEmptyBlock && cells.indent !== "") cells.isTouched ||= isBesideEdit(all, index, index + 1);
+    const { firstItem, lastItem, netBrackets } = cells.line;
+    const labels = netBrackets === 0 && cells.indent !== "" && page.items[firstItem]?.labels;
+    if (labels && lastItem - firstItem === labels.length + 2) cells.isTouched ||= isBesideEdit(all, index, index + 1);
   }
-  for (const chain of chainsOf(all, (cells) => cells.equalsAt > 0)) {
-    const gaps = gapsToAlign(chain.map((cells) => widthBefore(text, cells, cells.equalsAt)));
-    for (let index = 0; index < chain.length; index++) (chain[index] as Cells).beforeEquals = gaps[index];
-  }
-  for (const chain of chainsOf(all, (cells) => cells.commentAt > 0)) {
-    const gaps = gapsToAlign(chain.map((cells) => widthBefore(text, cells, cells.commentAt)));
-    for (let index = 0; index < chain.length; index++) (chain[index] as Cells).beforeComment = gaps[index];
-  }
-  return respace(text, all);
+  align(page, all, "equalsAt", "beforeEquals");
+  if (tokenized.file.comments.length > 0) align(page, all, "commentAt", "beforeComment");
+  return respace(page, all);
 }
 
 /** Writes only the spaces that differ, which are few. */
-function respace(text: string, all: readonly Cells[]): string {
+function respace(page: Page, all: readonly Cells[]): string {
+  const { text, items } = page;
   let result = "";
   let position = 0;
   const put = (start: number, end: number, spaces: string | undefined): void => {
@@ -59,53 +61,57 @@ function respace(text: string, all: readonly Cells[]): string {
   };
   for (const cells of all) {
     if (!cells.isTouched && cells.beforeEquals === undefined && cells.beforeComment === undefined) continue;
-    const { start, end, items } = cells.line;
-    put(start, (items[0] as Item).start, cells.indent);
-    for (let index = 1; index < items.length; index++)
-      put((items[index - 1] as Item).end, (items[index] as Item).start, gapBefore(text, cells, index));
+    const { start, end, firstItem, lastItem } = cells.line;
+    put(start, (items[firstItem] as Item).start, cells.indent);
+    for (let index = firstItem + 1; index <= lastItem; index++)
+      put((items[index - 1] as Item).end, (items[index] as Item).start, gapBefore(page, cells, index));
     let trailingEnd = end;
     while (cells.isTouched && (text[trailingEnd] === " " || text[trailingEnd] === "\t")) trailingEnd++;
-    put(end, trailingEnd, "");
+    if (trailingEnd > end) put(end, trailingEnd, "");
   }
   return result + text.slice(position);
 }
 
 /** Finds the edited lines, and indents those that an edit made. Each keeps to the indent that the file already uses. */
-function classify(text: string, lines: readonly Line[], edited: readonly Range[]): Cells[] {
+function classify(page: Page, lines: readonly Line[], edited: readonly Range[]): Cells[] {
+  const { text, items } = page;
   const open: { indent: string; brackets: number }[] = [];
-  const unit = indentUnit(text, lines, edited);
+  const unit = indentUnit(page, lines, edited);
   let next = 0;
   return lines.map((line) => {
-    const { items, netBrackets } = line;
-    const first = items[0] as Item;
+    const { firstItem, lastItem, equalsItem, netBrackets } = line;
+    const first = items[firstItem] as Item;
     while (next < edited.length && (edited[next] as Range).end < line.start) next++;
     let isNearEdit = false;
     let isTouched = false;
     let isMade = false;
-    for (let index = next, range = edited[index]; range && range.start <= line.end + 2; range = edited[++index]) {
+    for (let index = next; index < edited.length; index++) {
+      const range = edited[index] as Range;
+      if (range.start > line.end + 2) break;
       isNearEdit = true;
-      isTouched ||= range.start <= line.end && range.end > line.start;
       isMade ||= range.start < line.start && range.end >= first.start;
-      isTouched ||= isMade;
+      isTouched ||= isMade || (range.start <= line.end && range.end > line.start);
     }
 
-    let indent = open.length > 0 ? `${last(open)?.indent}${unit}` : "";
-    for (let closed = -netBrackets, top = last(open); closed > 0 && top; top = last(open)) {
+    let indent = isMade ? (open.length > 0 ? `${last(open)?.indent}${unit}` : "") : text.slice(line.start, first.start);
+    for (let closed = -netBrackets; closed > 0 && open.length > 0; ) {
+      const top = last(open) as (typeof open)[0];
       const count = Math.min(closed, top.brackets);
       closed -= count;
       top.brackets -= count;
-      if (top.brackets === 0) indent = (open.pop() as { indent: string }).indent;
+      if (top.brackets > 0) break;
+      open.pop();
+      if (isMade) indent = top.indent;
     }
-    if (!isMade) indent = text.slice(line.start, first.start);
-    if (netBrackets > 0) open.push({ indent: indent.replace("\uFEFF", ""), brackets: netBrackets });
+    if (netBrackets > 0)
+      open.push({ indent: line.start === 0 ? indent.replace("\uFEFF", "") : indent, brackets: netBrackets });
 
-    const commentAt = items.length > 1 && !last(items)?.token ? items.length - 1 : -1;
     return {
       line,
       isNearEdit,
       isTouched,
-      equalsAt: alignedEquals(text, items),
-      commentAt,
+      equalsAt: equalsItem > firstItem && line.netBracketsInValue === 0 ? equalsItem : -1,
+      commentAt: lastItem > firstItem && items[lastItem]?.symbol === COMMENT ? lastItem : -1,
       indent,
       beforeEquals: undefined,
       beforeComment: undefined,
@@ -113,42 +119,40 @@ function classify(text: string, lines: readonly Line[], edited: readonly Range[]
   });
 }
 
-/** The first `=`, if the value after it ends on its line. */
-function alignedEquals(text: string, items: readonly Item[]): number {
-  let equals = -1;
-  let open = 0;
-  for (let index = 0; index < items.length; index++) {
-    const item = items[index] as Item;
-    if (equals !== -1) open += item.brackets;
-    else if (item.token?.symbol === "=" && text[item.start] === "=") equals = index;
-  }
-  return equals > 0 && open === 0 ? equals : -1;
-}
-
-function indentUnit(text: string, lines: readonly Line[], edited: readonly Range[]): string {
+function indentUnit({ text, items }: Page, lines: readonly Line[], edited: readonly Range[]): string {
   const isOriginal = ({ start }: Line): boolean =>
     (edited[partition(edited, (range) => range.start < start) - 1]?.end ?? -1) < start;
   let depth = 0;
   const sample = lines.find((line) => {
-    const [first] = line.items;
+    const first = items[line.firstItem] as Item;
     const isOneLevelIn = depth === 1 && line.netBrackets >= 0;
     depth += line.netBrackets;
-    return isOneLevelIn && first?.token && first.start > line.start && isOriginal(line);
+    return isOneLevelIn && first.symbol !== COMMENT && first.start > line.start && isOriginal(line);
   });
-  return sample ? text.slice(sample.start, sample.items[0]?.start) : "  ";
+  return sample ? text.slice(sample.start, items[sample.firstItem]?.start) : "  ";
 }
 
-/** Runs of adjacent lines that have the column, where an edit touched the run or a line that may have left it. */
-function chainsOf(all: readonly Cells[], hasColumn: (cells: Cells) => boolean): Cells[][] {
-  const chains: Cells[][] = [];
-  for (let start = 0, end = 1; start < all.length; start = end++) {
-    if (!hasColumn(all[start] as Cells)) continue;
-    while (all[end]?.line.isAdjacent && hasColumn(all[end] as Cells)) end++;
-    const chain = all.slice(start, end);
-    if (isBesideEdit(all, start, end) || chain.some((cells) => cells.isNearEdit || cells.beforeEquals !== undefined))
-      chains.push(chain);
+/** Each run of adjacent lines that have the column, where an edit touched the run or a line that may have left it. */
+function align(
+  page: Page,
+  all: readonly Cells[],
+  column: "equalsAt" | "commentAt",
+  gap: "beforeEquals" | "beforeComment",
+): void {
+  for (let start = 0, end = 0; start < all.length; start = Math.max(end, start + 1)) {
+    let isEdited = false;
+    for (end = start; end < all.length; end++) {
+      const cells = all[end] as Cells;
+      if (cells[column] === -1 || (end > start && !cells.line.isAdjacent)) break;
+      isEdited ||= cells.isNearEdit || cells.beforeEquals !== undefined;
+    }
+    if (end === start || !(isEdited || isBesideEdit(all, start, end))) continue;
+    const run = all.slice(start, end);
+    const widths = run.map((cells) => widthBefore(page, cells, cells[column]));
+    const widest = widths.reduce((a, b) => Math.max(a, b));
+    for (let index = 0; index < run.length; index++)
+      (run[index] as Cells)[gap] = " ".repeat(widest - (widths[index] as number) + 1);
   }
-  return chains;
 }
 
 function isBesideEdit(all: readonly Cells[], start: number, end: number): boolean {
@@ -157,57 +161,29 @@ function isBesideEdit(all: readonly Cells[], start: number, end: number): boolea
   );
 }
 
-function gapsToAlign(widths: readonly number[]): string[] {
-  const widest = widths.reduce((a, b) => Math.max(a, b));
-  return widths.map((width) => " ".repeat(widest - width + 1));
-}
-
 /** The width of the line up to that item, without the spaces before it. */
-function widthBefore(text: string, cells: Cells, count: number): number {
-  const { items } = cells.line;
+function widthBefore(page: Page, cells: Cells, item: number): number {
+  const { text, items } = page;
+  const { firstItem } = cells.line;
   let printed = cells.indent;
-  for (let index = 0; index < count; index++) {
+  for (let index = firstItem; index < item; index++) {
     const { start, end } = items[index] as Item;
-    if (index > 0) printed += gapBefore(text, cells, index) ?? text.slice((items[index - 1] as Item).end, start);
+    if (index > firstItem)
+      printed += gapBefore(page, cells, index) ?? text.slice((items[index - 1] as Item).end, start);
     printed += text.slice(start, end);
   }
-  if (!WIDE.test(printed)) return printed.length;
+  if (!page.isWide) return printed.length;
   return printed.replace(WIDE_RUN, (run) => " ".repeat([...segmenter().segment(run)].length)).length;
 }
 
 /** Nothing where what stands there stays. */
-function gapBefore(text: string, cells: Cells, index: number): string | undefined {
+function gapBefore({ text, items }: Page, cells: Cells, index: number): string | undefined {
   const aligned =
     index === cells.equalsAt ? cells.beforeEquals : index === cells.commentAt ? cells.beforeComment : undefined;
   if (aligned !== undefined || !cells.isTouched) return aligned;
-  const { items } = cells.line;
   const previous = items[index - 1] as Item;
   const item = items[index] as Item;
-  const isBlank = previous.end === item.start || text.slice(previous.end, item.start).trim() === "";
-  return isBlank ? spaceBetween(text, index > 1 ? items[index - 2] : undefined, previous, item) : undefined;
-}
-
-function spaceBetween(text: string, earlier: Item | undefined, left: Item, right: Item): string {
-  if (!left.token || !right.token) return right.token?.symbol === "," && !right.token.isTemplatePiece ? "" : " ";
-  const opensInterpolation = left.token.isTemplatePiece && left.token.symbol !== ")";
-  const closesInterpolation = right.token.isTemplatePiece && right.token.symbol !== OPERAND;
-  const before = left.token.symbol;
-  const after = right.token.symbol;
-  if (opensInterpolation) return after === "{" || /\w/.test(text[left.end - 1] as string) ? " " : "";
-  if (closesInterpolation) return before === "}" || text[right.start] === " " ? text.slice(left.end, right.start) : "";
-
-  if (after === "," || after === "..." || after === "." || after === ".*" || after === "[*]" || before === ".")
-    return "";
-  if (before === ",") return " ";
-  if (after === "(" && (before === OPERAND || before === "if" || before === "in")) return before === "in" ? " " : "";
-  if (after === "[" && endsOperand(left)) return "";
-  if (before === "!" || (before === "-" && !endsOperand(earlier))) return "";
-  if (before === "{" || after === "}") return before === "{" && after === "}" ? "" : " ";
-  return before === "(" || before === "[" || after === ")" || after === "]" ? "" : " ";
-}
-
-function endsOperand(item: Item | undefined): boolean {
-  if (!item?.token) return false;
-  const { symbol, isTemplatePiece } = item.token;
-  return symbol === OPERAND ? !isTemplatePiece : item.brackets < 0 || symbol.includes("*]");
+  const gap = text.slice(previous.end, item.start);
+  if (gap !== "" && gap !== " " && gap.trim() !== "") return undefined;
+  return spaceBetween(text, index > cells.line.firstItem + 1 ? items[index - 2] : undefined, previous, item);
 }

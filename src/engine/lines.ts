@@ -1,66 +1,95 @@
 /** Splits tokenized HCL into the lines that a formatter sees. A heredoc or a long comment stays within one. */
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
-import type { Token } from "../syntax/tokens.ts";
+import { OPERAND, type Token } from "../syntax/tokens.ts";
 
-export interface Item extends Range {
-  /** Absent from a comment. */
-  readonly token: Token | undefined;
-  /** 1 where it opens a bracket, and -1 where it closes one. */
-  readonly brackets: number;
-}
+/** A token, a label or a comment. */
+export type Item = Pick<Token, "symbol" | "start" | "end" | "labels" | "isTemplatePiece">;
+
+export const COMMENT = "#";
 
 export interface Line {
   /** Before the indent. */
   readonly start: number;
-  readonly end: number;
-  readonly items: readonly Item[];
+  end: number;
+  /** Its first and its last among the file's items. */
+  readonly firstItem: number;
+  lastItem: number;
+  /** Its first `=` among those, or -1. */
+  equalsItem: number;
   /** Brackets opened, less brackets closed. */
-  readonly netBrackets: number;
+  netBrackets: number;
+  /** The same, from the `=` on. */
+  netBracketsInValue: number;
   /** Directly below the line before, with no blank line between. */
   readonly isAdjacent: boolean;
 }
 
-function bracketChange({ symbol, isTemplatePiece }: Token): number {
+/** 1 where it opens a bracket, and -1 where it closes one. */
+export function bracketChange({ symbol, isTemplatePiece }: Item): number {
   if (isTemplatePiece) return symbol === ")" ? -1 : symbol === "," ? 0 : 1;
-  return symbol === "{" || symbol === "[" || symbol === "("
-    ? 1
-    : symbol === "}" || symbol === "]" || symbol === ")"
-      ? -1
-      : 0;
+  if (symbol === "{" || symbol === "[" || symbol === "(") return 1;
+  return symbol === "}" || symbol === "]" || symbol === ")" ? -1 : 0;
 }
 
-export function splitLines({ file, tokens }: Tokenized): Line[] {
-  const { text, comments } = file;
-  const lines: Line[] = [];
-  let line: { start: number; end: number; items: Item[]; netBrackets: number; isAdjacent: boolean } | undefined;
-  let nextBreak = -1;
-  const add = (item: Item): void => {
-    if (!line || item.start > nextBreak) {
-      const start = text.lastIndexOf("\n", item.start) + 1;
-      line = { start, end: item.end, items: [], netBrackets: 0, isAdjacent: start === nextBreak + 1 };
-      lines.push(line);
-    }
-    line.items.push(item);
-    line.end = item.end;
-    line.netBrackets += item.brackets;
-    if (item.end > nextBreak) nextBreak = text.indexOf("\n", item.end) >>> 0;
-  };
+/** In the order of the text. */
+export function itemsOf({ file, tokens }: Tokenized): Item[] {
+  const items: Item[] = [];
   let next = 0;
+  let nextStart = file.comments[0]?.start ?? file.text.length;
   const addCommentsBefore = (offset: number): void => {
-    for (let comment = comments[next]; comment && comment.start < offset; comment = comments[++next])
-      add({ start: comment.start, end: comment.end, token: undefined, brackets: 0 });
+    while (nextStart < offset) {
+      items.push(asItem(COMMENT, file.comments[next++] as Range));
+      nextStart = next < file.comments.length ? (file.comments[next] as Range).start : file.text.length;
+    }
   };
   for (const token of tokens) {
-    if (token.start === token.end) continue;
-    if (next < comments.length) addCommentsBefore(token.start);
-    add({ start: token.start, end: token.end, token, brackets: bracketChange(token) });
+    if (nextStart < token.start) addCommentsBefore(token.start);
+    items.push(token);
     if (!token.labels) continue;
-    for (const { start, end } of token.labels) {
-      addCommentsBefore(start);
-      add({ start, end, token, brackets: 0 });
+    for (const label of token.labels) {
+      addCommentsBefore(label.start);
+      items.push(asItem(OPERAND, label));
     }
   }
-  addCommentsBefore(text.length);
+  addCommentsBefore(file.text.length);
+  return items;
+}
+
+function asItem(symbol: string, { start, end }: Range): Item {
+  return { symbol, start, end, labels: undefined, isTemplatePiece: false };
+}
+
+export function splitLines(text: string, items: readonly Item[]): Line[] {
+  const lines: Line[] = [];
+  let line!: Line;
+  let nextBreak = -1;
+  for (let index = 0; index < items.length; index++) {
+    const item = items[index] as Item;
+    if (item.start > nextBreak) {
+      let { start } = item;
+      while (start > 0 && text[start - 1] !== "\n") start--;
+      line = {
+        start,
+        end: start,
+        firstItem: index,
+        lastItem: index,
+        equalsItem: -1,
+        netBrackets: 0,
+        netBracketsInValue: 0,
+        isAdjacent: start === nextBreak + 1,
+      };
+      lines.push(line);
+    }
+    const brackets = bracketChange(item);
+    line.end = item.end;
+    line.lastItem = index;
+    line.netBrackets += brackets;
+    if (line.equalsItem !== -1) line.netBracketsInValue += brackets;
+    else if (item.symbol === "=" && text[item.start] === "=") line.equalsItem = index;
+    if (item.end <= nextBreak) continue;
+    nextBreak = text.indexOf("\n", item.end);
+    if (nextBreak === -1) nextBreak = text.length;
+  }
   return lines;
 }

@@ -1,11 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import type { Migration } from "../migration.ts";
-import { isInside } from "../workspace/ignore-rules.ts";
+import { below, isInside } from "../workspace/ignore-rules.ts";
 
 /** A relative path as reports spell it: with forward slashes on every system, and "." for the folder itself. */
 export function relativePath(folder: string, path: string): string {
-  return relative(folder, path).replaceAll(sep, "/") || ".";
+  return (isInside(path, folder) ? below(folder, path) : relative(folder, path).replaceAll(sep, "/")) || ".";
 }
 
 export function isGitRoot(folder: string): boolean {

@@ -2,7 +2,7 @@ import type { Field } from "../analysis/schema/field.ts";
 import { writeType } from "../analysis/type-syntax.ts";
 import { flatMap } from "../collections.ts";
 import { type Edit, respell } from "../engine/edits.ts";
-import { entryNamed } from "../syntax/tree.ts";
+import { entriesNamed, entryNamed } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import { addEntry } from "./entries.ts";
@@ -10,10 +10,7 @@ import { addEntry } from "./entries.ts";
 /** Replaces the variable's quoted type, in override files too, or adds one below its description. */
 export function declareType(variable: Declaration, module: Module, type: Field): Edit[] {
   const text = writeType(type);
-  const written = flatMap(
-    module.definitions(variable.address),
-    ({ body }) => body?.entries.filter(({ name }) => name === "type") ?? [],
-  );
+  const written = flatMap(module.definitions(variable.address), ({ body }) => entriesNamed(body, "type"));
   if (written.length > 0) {
     const quoted = written.map(({ value }) => value).filter((value) => value.kind === "template");
     return flatMap(quoted, (value) => {

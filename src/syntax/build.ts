@@ -1,4 +1,5 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
+import { appended } from "../collections.ts";
 import {
   createEntry,
   createNode,
@@ -6,15 +7,16 @@ import {
   createReference,
   createTemplate,
   createWord,
+  setParts,
   trimmed,
 } from "./create-node.ts";
+import { interned } from "./intern.ts";
 import type {
   EntryNode,
   Expression,
   ForNode,
   Label,
   ListNode,
-  Name,
   Node,
   ObjectNode,
   Range,
@@ -62,7 +64,7 @@ class Builder {
 
   argumentOrBlock(): EntryNode {
     const first = this.#tokens[this.#next] as Token;
-    const key = this.parseUpTo("=");
+    const key = first.operand === "word" ? this.#operand(this.#tokens[this.#next++] as Token) : this.parseUpTo("=");
     const equals = this.#tokens[this.#next++] as Token;
     const isBlock = equals.start === equals.end && this.#tokens[this.#next + 1]?.symbol !== "for";
     const value = isBlock ? this.#braces() : this.parseUpTo(",");
@@ -109,6 +111,9 @@ class Builder {
     }
     this.#next = to;
     if (to === from + 1) return this.#operand(first);
+    // One operand between a string's two pieces of text has no structure to find.
+    if (to === from + 4 && first.isTemplatePiece)
+      return fillTemplate(first.operand as TemplateNode, [this.#operand(tokens[from + 2] as Token)]);
     let masked = PREFIX;
     for (let index = from; index < to; index++) masked += ` ${(tokens[index] as Token).symbol}`;
     this.#offset = from - PREFIX_TOKENS;
@@ -130,14 +135,13 @@ class Builder {
     const { operand, start, end } = token;
     switch (operand) {
       case "word":
-        return file.addUnlisted(createWord(token, start, file.text.slice(start, end)));
+        return createWord(token, start, end);
       case "reference":
-        return file.add(createReference(token, start, end, splitSteps(file.text.slice(start, end), start)));
+        return file.add(createReference(token, start, end));
       case "plain string": {
         const value = file.text.slice(start + 1, end - 1);
-        return file.addUnlisted(
-          createTemplate(token, start, end, value ? [{ kind: "text", start: start + 1, end: end - 1, value }] : []),
-        );
+        const template = createTemplate(token, start, end);
+        return value ? setParts(template, [{ kind: "text", start: start + 1, end: end - 1, value }]) : template;
       }
       default:
         return file.add(operand as Expression);
@@ -172,7 +176,7 @@ class Builder {
       case "function_call": {
         const args = this.#operands(children);
         if (first.operand) return fillTemplate(first.operand as TemplateNode, args);
-        const name = { start, end: first.end, text: file.slice(first) };
+        const name = { start, end: first.end, text: interned(file.text, start, first.end) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
         return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
       }
@@ -216,9 +220,10 @@ class Builder {
 
   /** The children that are expressions, without the punctuation between them. */
   #operands(children: readonly Shape[]): Expression[] {
-    const operands: Expression[] = [];
+    let operands: Expression[] = [];
     for (const child of children) {
-      if (child.children.length > 0 || child.type === "variable_expr") operands.push(this.expression(child));
+      if (child.children.length > 0 || child.type === "variable_expr")
+        operands = appended(operands, this.expression(child));
     }
     return operands;
   }
@@ -284,17 +289,6 @@ class Builder {
   }
 }
 
-function splitSteps(name: string, start: number): Name[] {
-  const steps: Name[] = [];
-  for (let from = 0; from < name.length; ) {
-    const dot = name.indexOf(".", from);
-    const to = dot === -1 ? name.length : dot;
-    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
-    from = to + 1;
-  }
-  return trimmed(steps);
-}
-
 function fillTemplate(template: TemplateNode, expressions: readonly Expression[]): TemplateNode {
   let next = 0;
   for (const part of template.parts) {
@@ -302,7 +296,7 @@ function fillTemplate(template: TemplateNode, expressions: readonly Expression[]
     part.expression = expressions[next++] as Expression;
     part.expression.parent = template;
   }
-  return template.file.add(template);
+  return template.file.add(setParts(template, template.parts));
 }
 
 /** Where the token stands, unless masking added it. */

@@ -1,8 +1,10 @@
 /**
- * Makes every node in one of three layouts. V8 reads a property quickly only where it has seen at most four, and most
+ * Makes every node in one of four layouts. V8 reads a property quickly only where it has seen at most four, and most
  * code here reads nodes of all seventeen kinds.
  */
-import type { EntryNode, Heredoc, Name, Node, NodeOfKind, ObjectNode, TemplatePart } from "./nodes.ts";
+import { idSeries } from "../id-map.ts";
+import { interned } from "./intern.ts";
+import type { EntryNode, Heredoc, Name, Node, NodeOfKind, ObjectNode, TemplateNode, TemplatePart } from "./nodes.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Where a node is read: its file, and whether 0.11's rules hold there. */
@@ -11,9 +13,17 @@ export interface Origin {
   readonly isLegacy: boolean;
 }
 
-type CommonKind = "word" | "template" | "reference" | "object";
-type RareKind = Exclude<Node["kind"], CommonKind | "entry">;
+type PlainKind = "word" | "reference" | "object";
+type RareKind = Exclude<Node["kind"], PlainKind | "template" | "entry">;
 type OwnFields<Kind extends Node["kind"]> = Omit<NodeOfKind<Kind>, keyof Omit<ObjectNode, "entries">>;
+
+const entryIds = idSeries();
+const wordIds = idSeries();
+const referenceIds = idSeries();
+const objectIds = idSeries();
+const templateIds = idSeries();
+const rareIds = idSeries();
+const NO_PARTS: readonly TemplatePart[] = [];
 
 export function createEntry(
   isLegacy: boolean,
@@ -28,7 +38,7 @@ export function createEntry(
   const { end } = value;
   return {
     kind: "entry",
-    id: -1,
+    id: entryIds(),
     start,
     end,
     file,
@@ -43,46 +53,71 @@ export function createEntry(
   };
 }
 
-export function createWord(origin: Origin, start: number, text: string): NodeOfKind<"word"> {
-  return createCommon("word", origin, start, start + text.length, text);
+export function createWord({ file, isLegacy }: Origin, start: number, end: number): NodeOfKind<"word"> {
+  return createPlain("word", wordIds(), file, isLegacy, start, end, interned(file.text, start, end));
 }
 
-export function createReference(
-  origin: Origin,
-  start: number,
-  end: number,
-  steps: readonly Name[],
-): NodeOfKind<"reference"> {
-  return createCommon("reference", origin, start, end, undefined, steps);
+export function createReference({ file, isLegacy }: Origin, start: number, end: number): NodeOfKind<"reference"> {
+  const text = file.text.slice(start, end);
+  const steps: Name[] = [];
+  for (let from = start; from < end; ) {
+    const dot = text.indexOf(".", from - start);
+    const to = dot === -1 ? end : start + dot;
+    // The second step is the user's own name, which few others share.
+    const name = steps.length === 1 ? file.text.slice(from, to) : interned(file.text, from, to);
+    steps.push({ start: from, end: to, text: name });
+    from = to + 1;
+  }
+  return createPlain("reference", referenceIds(), file, isLegacy, start, end, text, steps[0]?.text, trimmed(steps));
 }
 
-export function createObject(origin: Origin, start: number, end: number, entries: readonly EntryNode[]): ObjectNode {
-  return createCommon("object", origin, start, end, undefined, undefined, entries);
-}
-
-export function createTemplate(
-  origin: Origin,
-  start: number,
-  end: number,
-  parts: readonly TemplatePart[],
-  heredoc?: Heredoc,
-): NodeOfKind<"template"> {
-  return createCommon("template", origin, start, end, undefined, undefined, undefined, parts, heredoc);
-}
-
-function createCommon<Kind extends CommonKind>(
-  kind: Kind,
+export function createObject(
   { file, isLegacy }: Origin,
   start: number,
   end: number,
+  entries: readonly EntryNode[],
+): ObjectNode {
+  return createPlain("object", objectIds(), file, isLegacy, start, end, undefined, undefined, undefined, entries);
+}
+
+function createPlain<Kind extends PlainKind>(
+  kind: Kind,
+  id: number,
+  file: SourceFile,
+  isLegacy: boolean,
+  start: number,
+  end: number,
   text?: string,
+  root?: string,
   steps?: readonly Name[],
   entries?: readonly EntryNode[],
-  parts?: readonly TemplatePart[],
-  heredoc?: Heredoc,
 ): NodeOfKind<Kind> {
-  const node = { kind, id: -1, start, end, file, parent: undefined, isLegacy, text, steps, entries, parts, heredoc };
+  const node = { kind, id, start, end, file, parent: undefined, isLegacy, text, root, steps, entries };
   return node as Node as NodeOfKind<Kind>;
+}
+
+/** It is empty until `setParts`. */
+export function createTemplate(
+  { file, isLegacy }: Origin,
+  start: number,
+  end: number,
+  heredoc?: Heredoc,
+): TemplateNode {
+  const none = undefined;
+  // biome-ignore format: a list of names
+  return {
+    kind: "template", id: templateIds(), start, end, file, parent: none, isLegacy,
+    parts: NO_PARTS, heredoc, literal: "", lone: none,
+  };
+}
+
+export function setParts(template: TemplateNode, parts: readonly TemplatePart[]): TemplateNode {
+  const node: { -readonly [Key in keyof TemplateNode]: TemplateNode[Key] } = template;
+  const only = parts.length === 1 ? parts[0] : undefined;
+  node.parts = parts;
+  node.literal = only?.kind === "text" ? only.value : parts.length === 0 ? "" : undefined;
+  node.lone = only?.kind === "interpolation" ? only.expression : undefined;
+  return template;
 }
 
 /** The other kinds, which are one node in fourteen. */
@@ -96,7 +131,7 @@ export function createNode<Kind extends RareKind>(
   const none = undefined;
   // biome-ignore format: a list of names
   const node = {
-    kind, id: -1, start, end, file, parent: none, isLegacy,
+    kind, id: rareIds(), start, end, file, parent: none, isLegacy,
     value: none, isFloat: none, items: none, name: none, args: none, isExpanded: none, target: none, key: none,
     operator: none, operand: none, left: none, right: none, condition: none, whenTrue: none, whenFalse: none,
     inner: none, names: none, collection: none,

@@ -1,7 +1,7 @@
 /** Reads JSON into the same nodes as HCL. The grammar cannot: it misreads `\"` inside `${ }`. */
 
 import { buildExpression, register } from "./build.ts";
-import { createEntry, createNode, createObject, createTemplate } from "./create-node.ts";
+import { createEntry, createNode, createObject, createTemplate, setParts } from "./create-node.ts";
 import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
@@ -15,7 +15,6 @@ const SPACE = /\s*/y;
 
 interface PendingTemplate {
   readonly node: TemplateNode;
-  readonly parts: TemplatePart[];
   readonly value: string;
 }
 
@@ -29,7 +28,7 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
     file.islands.push({ encoded: template.node, decoded: { start, end: file.text.length } });
     return template;
   });
-  pending.forEach(({ node, parts }, index) => {
+  pending.forEach(({ node }, index) => {
     const { decoded } = file.islands[index] as { decoded: Range };
     let stream: TokenStream;
     let scanned: TemplateNode;
@@ -42,8 +41,7 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
       throw new (error instanceof LimitError ? LimitError : ParseError)(node.start, error.message);
     }
     file.nodes.pop();
-    parts.length = 0;
-    for (const part of scanned.parts) parts.push(part);
+    setParts(node, scanned.parts);
     for (const child of childrenOf(node)) child.parent = node;
     for (const descendant of descendantsOf(node)) descendant.isLegacy = stream.isLegacy;
   });
@@ -151,8 +149,8 @@ class JsonReader {
     }
     stream.count();
     const parts: TemplatePart[] = value === "" ? [] : [{ kind: "text", start: start + 1, end: end - 1, value }];
-    const node = register(createTemplate(stream, start, end, parts));
-    if (!isLiteral && /\$[${]|%\{/.test(value)) this.templates.push({ node, parts, value });
+    const node = register(setParts(createTemplate(stream, start, end), parts));
+    if (!isLiteral && /\$[${]|%\{/.test(value)) this.templates.push({ node, value });
     return node;
   }
 }

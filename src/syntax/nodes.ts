@@ -11,8 +11,8 @@ export interface Name extends Range {
 }
 
 interface NodeBase extends Range {
-  /** Unique in the process, once the node is added to its file. */
-  id: number;
+  /** Unique in the process. */
+  readonly id: number;
   readonly file: SourceFile;
   parent: Node | undefined;
   /** Whether the node has 0.11's meaning. It can differ within a half-converted file. */
@@ -64,11 +64,18 @@ export interface TemplateNode extends NodeBase {
   readonly kind: "template";
   readonly parts: readonly TemplatePart[];
   readonly heredoc: Heredoc | undefined;
+  /** Its value, if it has no interpolation. */
+  readonly literal: string | undefined;
+  /** The `x` of `"${x}"`. */
+  readonly lone: Expression | undefined;
 }
 
 /** A dotted name, such as `var.size` or `aws_instance.web.*.id`. A step may be `*` or digits. */
 export interface ReferenceNode extends NodeBase {
   readonly kind: "reference";
+  readonly text: string;
+  /** The text of its first step. */
+  readonly root: string;
   readonly steps: readonly Name[];
 }
 

@@ -1,5 +1,5 @@
 /** Masks quoted strings and heredocs, and reads their text as the dialect does. */
-import { createTemplate, trimmed } from "./create-node.ts";
+import { createTemplate, setParts, trimmed } from "./create-node.ts";
 import { findHeredoc, heredocText } from "./heredoc.ts";
 import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
@@ -22,7 +22,7 @@ const INSIDE_INTERPOLATION: Place = { isLiteral: false, inValue: true, inInterpo
 class TemplateScan {
   readonly stream: TokenStream;
   readonly #parts: TemplatePart[] = [];
-  readonly #node: TemplateNode & { end: number; parts: readonly TemplatePart[] };
+  readonly #node: TemplateNode & { end: number };
   #pieceStart: number;
   #hasExpression = false;
 
@@ -30,7 +30,7 @@ class TemplateScan {
     const { position: start } = stream;
     this.stream = stream;
     this.#pieceStart = start;
-    this.#node = createTemplate(stream, start, start, this.#parts, heredoc);
+    this.#node = createTemplate(stream, start, start, heredoc);
   }
 
   addText(start: number, value: string): void {
@@ -77,7 +77,7 @@ class TemplateScan {
 
   finish(): void {
     this.#node.end = this.stream.position;
-    this.#node.parts = trimmed(this.#parts);
+    setParts(this.#node, trimmed(this.#parts));
     this.#emitPiece(this.#hasExpression ? ")" : OPERAND, this.#hasExpression);
   }
 

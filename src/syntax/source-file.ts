@@ -38,8 +38,6 @@ export class ParseError extends Error {
 /** The text is past a limit, whichever dialect reads it. */
 export class LimitError extends ParseError {}
 
-let nodeCount = 0;
-
 export class SourceFile {
   readonly path: string;
   readonly role: FileRole;
@@ -51,7 +49,7 @@ export class SourceFile {
   /** The content decides, as it does for 0.11, and not the name. */
   readonly isJson: boolean;
   readonly body: ObjectNode;
-  /** Children come before their parents. Bare keys and plain strings are left out. */
+  /** Children come before their parents. Bare keys and plain strings, a third of all, are left out. */
   readonly nodes: Node[] = [];
   readonly comments: Range[] = [];
   /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */
@@ -77,12 +75,6 @@ export class SourceFile {
   /** Lists a finished node. */
   add<Added extends Node>(node: Added): Added {
     this.nodes.push(node);
-    return this.addUnlisted(node);
-  }
-
-  /** For a bare key or a plain string. They are a third of all nodes, and no search is for them. */
-  addUnlisted<Added extends Node>(node: Added): Added {
-    node.id = nodeCount++;
     return node;
   }
 
@@ -96,7 +88,7 @@ export class SourceFile {
 
   /** Counts from 1. An offset within an island gives the start of its string. */
   position(offset: number): Position {
-    const at = this.islandAt(offset)?.encoded.start ?? offset;
+    const at = (this.isJson ? this.islandAt(offset)?.encoded.start : offset) ?? offset;
     const line = this.lineAt(at);
     return { line, column: at - (this.#lineStarts?.[line - 1] ?? 0) + 1 };
   }

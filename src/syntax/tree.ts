@@ -1,5 +1,6 @@
 /** Questions about nodes that need no more than the syntax. */
-import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode, TemplatePart } from "./nodes.ts";
+import { appended } from "../collections.ts";
+import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { partition } from "./source-file.ts";
 
 const NONE: readonly Node[] = [];
@@ -63,9 +64,7 @@ export function entryAround(node: Node): EntryNode | undefined {
 
 /** The `x` of `"${x}"`. */
 export function loneInterpolation(node: Node): Expression | undefined {
-  if (node.kind !== "template" || node.parts.length !== 1) return undefined;
-  const part = node.parts[0];
-  return part?.kind === "interpolation" ? part.expression : undefined;
+  return node.kind === "template" ? node.lone : undefined;
 }
 
 /** The expression itself, without `"${…}"` and parentheses around it. */
@@ -77,17 +76,13 @@ export function unwrap(node: Expression): Expression {
 /** The opposite of `unwrap`: the node with all the `"${…}"` and parentheses around it. */
 export function outermost(node: Expression): Expression {
   const { parent } = node;
-  const isWrapper =
-    parent?.kind === "parentheses" || (parent?.kind === "template" && loneInterpolation(parent) === node);
+  const isWrapper = parent?.kind === "parentheses" || (parent?.kind === "template" && parent.lone === node);
   return isWrapper ? outermost(parent) : node;
 }
 
 /** The value of a string that has no interpolation. */
 export function literalText(node: Node | undefined): string | undefined {
-  if (node?.kind !== "template" || node.parts.length > 1) return undefined;
-  if (node.parts.length === 0) return "";
-  const part = node.parts[0] as TemplatePart;
-  return part.kind === "text" ? part.value : undefined;
+  return node?.kind === "template" ? node.literal : undefined;
 }
 
 export function isCall(node: Node | undefined, ...names: string[]): node is CallNode & { readonly isCall?: true } {
@@ -111,6 +106,12 @@ export function entryNamed(body: ObjectNode | undefined, name: string): EntryNod
   const entries = body?.entries ?? NO_ENTRIES;
   for (let index = entries.length - 1; index >= 0; index--) if (entries[index]?.name === name) return entries[index];
   return undefined;
+}
+
+export function entriesNamed(body: ObjectNode | undefined, name: string): readonly EntryNode[] {
+  let found: EntryNode[] = [];
+  for (const entry of body?.entries ?? NO_ENTRIES) if (entry.name === name) found = appended(found, entry);
+  return found;
 }
 
 /** The object of `k { }`, `k = { }` or `k = [{ }]`, which 0.11 does not tell apart. */

@@ -1,8 +1,10 @@
 import { flatMap } from "../collections.ts";
+import { idSeries } from "../id-map.ts";
 import { memoize } from "../memoize.ts";
+import { interned } from "../syntax/intern.ts";
 import type { EntryNode, Name, Node, ObjectNode, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import { bodiesOf } from "../syntax/tree.ts";
+import { bodiesOf, entriesNamed } from "../syntax/tree.ts";
 
 export type DeclarationKind =
   "variable" | "local" | "output" | "module" | "resource" | "data" | "provider" | "terraform";
@@ -54,9 +56,7 @@ function labelledBlocks(entry: EntryNode, labelCount: number, outer?: readonly N
 
 /** The nested blocks of one type, such as a resource's provisioners. */
 export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): LabelledBlock[] {
-  return (
-    body?.entries.filter((entry) => entry.name === name).flatMap((entry) => labelledBlocks(entry, labelCount)) ?? []
-  );
+  return flatMap(entriesNamed(body, name), (entry) => labelledBlocks(entry, labelCount));
 }
 
 export function declarationsIn(file: SourceFile): readonly Declaration[] {
@@ -98,7 +98,7 @@ const indexOf: (file: SourceFile) => Index = memoize((file: SourceFile) => {
   return { all, byNodeId };
 }, new WeakMap());
 
-let declarationCount = 0;
+const declarationIds = idSeries();
 
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;
@@ -112,7 +112,7 @@ function declare(top: EntryNode): Declaration[] {
       .map((entry) => {
         const label = keyOf(entry);
         return {
-          id: declarationCount++,
+          id: declarationIds(),
           kind: "local",
           type: "",
           name: label.text,
@@ -127,10 +127,10 @@ function declare(top: EntryNode): Declaration[] {
   const kind = top.name as DeclarationKind;
   return blocks.map(({ labels, entry, body }) => {
     const label = labels[labelCount - 1];
-    const type = labelCount === 2 ? (labels[0] as Name).text : "";
+    const type = labelCount === 2 ? interned((labels[0] as Name).text) : "";
     const name = label?.text ?? "";
     const address = `${ADDRESS_PREFIXES[kind] ?? `${kind}.`}${type && `${type}.`}${name}`;
-    return { id: declarationCount++, kind, type, name, address, label, entry, body, file };
+    return { id: declarationIds(), kind, type, name, address, label, entry, body, file };
   });
 }
 

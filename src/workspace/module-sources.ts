@@ -27,9 +27,11 @@ interface InstalledModule {
 
 /** Where `init` in that root has put a remote module. */
 export function installedFolder(disk: Disk, root: string, source: string): string | undefined {
+  const manifest = join(root, ".terraform", "modules", "modules.json");
+  if (!disk.isFile(manifest)) return undefined;
   let installed: InstalledModule[];
   try {
-    installed = [...JSON.parse(disk.readIfPossible(join(root, ".terraform", "modules", "modules.json")) ?? "").Modules];
+    installed = [...JSON.parse(disk.read(manifest)).Modules];
   } catch {
     return undefined;
   }

@@ -2,7 +2,7 @@ import { flatMap, groupBy } from "../collections.ts";
 
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import { entryNamed } from "../syntax/tree.ts";
+import { entriesNamed, entryNamed } from "../syntax/tree.ts";
 import { type Declaration, type DeclarationKind, declarationsIn } from "./declarations.ts";
 import type { DialectVerdict } from "./dialect.ts";
 import { isOverrideFile } from "./file-names.ts";
@@ -24,6 +24,7 @@ export class Module {
   readonly declarations: readonly Declaration[];
   readonly #byKind: ReadonlyMap<DeclarationKind, readonly Declaration[]>;
   readonly #byAddress: ReadonlyMap<string, readonly Declaration[]>;
+  #variables: ReadonlyMap<string | undefined, Declaration | undefined> | undefined;
 
   constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
     this.folder = folder;
@@ -40,6 +41,11 @@ export class Module {
     return this.#byAddress.get(address)?.[0];
   }
 
+  variableNamed(name: string | undefined): Declaration | undefined {
+    this.#variables ??= new Map(this.ofKind("variable").map((each) => [each.name, this.find(each.address)]));
+    return this.#variables.get(name);
+  }
+
   /** The declaration and its overrides. */
   definitions(address: string): readonly Declaration[] {
     return this.#byAddress.get(address) ?? [];
@@ -52,11 +58,13 @@ export class Module {
   /** The argument in force, which an override file may have set. */
   argument(declaration: Declaration, name: string): EntryNode | undefined {
     const isUnique = declaration.kind !== "provider" && declaration.kind !== "terraform";
-    let found: EntryNode | undefined;
-    for (const { body } of isUnique ? this.definitions(declaration.address) : [declaration]) {
+    const definitions = isUnique ? this.definitions(declaration.address) : [declaration];
+    for (let index = definitions.length - 1; index >= 0; index--) {
+      const { body } = definitions[index] as Declaration;
+      const found = entryNamed(body, name);
       // Of two counts 0.11 keeps the first, unlike any other argument.
-      found = (name === "count" ? body?.entries.find((entry) => entry.name === name) : entryNamed(body, name)) ?? found;
+      if (found) return name === "count" ? entriesNamed(body, name)[0] : found;
     }
-    return found;
+    return undefined;
   }
 }

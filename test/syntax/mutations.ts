@@ -78,7 +78,6 @@ function gapsIn(text) {
   const gaps = [];
   let [start, depth] = [0, 0];
   for (const token of tokenize("configuration", "0.11", text).tokens) {
-    if (token.start === token.end) continue;
     for (const piece of [token, ...(token.labels ?? [])]) {
       if (depth === 0) gaps.push({ start, end: piece.start });
       start = piece.end;

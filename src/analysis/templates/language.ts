@@ -29,7 +29,7 @@ const LOOP = /^%\{~?\s*for\s+([^\s,]+)(?:\s*,\s*(\S+))?/;
 const NOT_A_STRING: number = (SCALAR | Type.unknown) & ~Type.string;
 
 export function nameOf(variable: ReferenceNode): string {
-  return variable.steps[0]?.text ?? "";
+  return variable.root;
 }
 
 /** Throws an `Obstacle`. Before 2.0 the provider rendered with the language of 0.11. */

@@ -61,7 +61,7 @@ export function filesNamedBy(path: Expression, module: Module, analysis: Analysi
       };
       return concatenated(pattern.split(/%[sdv]/).flatMap(filled));
     }
-    if (node.kind === "reference" && node.steps[0]?.text === "path") {
+    if (node.kind === "reference" && node.root === "path") {
       return node.steps[1]?.text === "module" ? workspace.modulesOf(node.file).map(({ folder }) => folder) : roots;
     }
     const named = references.resolve(node);
