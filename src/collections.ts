@@ -15,7 +15,8 @@ export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: 
 export function flatMap<Item, Result>(
   items: readonly Item[],
   map: (item: Item, index: number) => readonly Result[],
-): Result[] {
+): readonly Result[] {
+  if (items.length === 1) return map(items[0] as Item, 0);
   const results: Result[] = [];
   for (let index = 0; index < items.length; index++) {
     const mapped = map(items[index] as Item, index);
@@ -49,4 +50,9 @@ export function captures(text: string, pattern: RegExp): string[] {
   const found: string[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) found.push(match[1] as string);
   return found;
+}
+
+/** An array that grew by `push` keeps room for sixteen more items, which outweighs a short list that is kept. */
+export function trimmed<Item>(items: readonly Item[]): Item[] {
+  return items.slice();
 }

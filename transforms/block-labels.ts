@@ -19,6 +19,7 @@ export default defineTransform({
     entry(entry, { change, analysis }) {
       if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
       const { file, key, name = "", labels } = entry;
+      if (labels.length === LABEL_COUNTS.get(name) && labels.every(isPlainlyQuoted)) return;
       if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {
         change(key, replace(key, "backend"));
       }
@@ -35,10 +36,7 @@ export default defineTransform({
         change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
       // A label that has to be renamed gets its quotes with its new name.
       const bare = kept.filter(
-        (label) =>
-          (!label.isQuoted || file.slice(label).includes("\\")) &&
-          isIdentifier(label.text) &&
-          !RESERVED_VARIABLES.has(label.text),
+        (label) => !isPlainlyQuoted(label) && isIdentifier(label.text) && !RESERVED_VARIABLES.has(label.text),
       );
       change(
         key,
@@ -47,3 +45,8 @@ export default defineTransform({
     },
   },
 });
+
+/** An escape is longer than what it stands for. */
+function isPlainlyQuoted({ start, end, text, isQuoted }: Label): boolean {
+  return isQuoted && end - start === text.length + 2;
+}

@@ -1,4 +1,3 @@
-import { flatMap } from "../src/collections.ts";
 import { type Edit, insert, remove, replace, span } from "../src/engine/edits.ts";
 import { commentLines, hasLineBreak, skipSpacesBack, spreadOverLines, startsLine } from "../src/rewrite/entries.ts";
 import { commasIn } from "../src/rewrite/list-items.ts";
@@ -72,7 +71,7 @@ function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
 }
 
 function layOutMap({ file, entries }: ObjectNode): Edit[] {
-  return flatMap(entries, ({ end, comma }, index) => {
+  return entries.flatMap(({ end, comma }, index) => {
     const next = entries[index + 1];
     if (comma) return hasLineBreak(file, end, comma.start) ? [removeComma(file, comma.start)] : [];
     return next && !hasLineBreak(file, end, next.start) ? [insert(file, end, ",")] : [];

@@ -13,7 +13,7 @@ export function isSplicing(list: ListNode): boolean {
 }
 
 /** Brackets directly inside the list were removed when the file was read, before the splice proper. */
-export function splicedItems(list: ListNode): Expression[] {
+export function splicedItems(list: ListNode): readonly Expression[] {
   return flatMap(list.items, (item) => (item.kind === "list" ? item.items : [item]));
 }
 

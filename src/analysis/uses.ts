@@ -65,7 +65,10 @@ export class Uses {
       case "entry":
         return node === parent.key
           ? Use.text
-          : this.#inEntry(parent, [...parent.labels.map(({ text }) => text), ...path]);
+          : this.#inEntry(
+              parent,
+              parent.labels.length > 0 ? [...parent.labels.map(({ text }) => text), ...path] : path,
+            );
       default:
         return Use.unknown | Use.text;
     }
@@ -87,14 +90,15 @@ export class Uses {
   );
 
   #ofReader({ reference, steps }: Reader, path: Path): number {
-    const keys = reference.steps.slice(steps);
-    if (reference.steps.length < steps) return Use.unknown;
-    if (keys.length > path.length) return Use.asMap;
-    if (keys.some(({ text }, index) => !canMatch(path[index], text))) return 0;
-    const isSplat = reference.steps.slice(0, steps).some(({ text }) => text === "*");
-    const uses = this.of(reference, isSplat ? [ITEM, ...path.slice(keys.length)] : path.slice(keys.length));
+    const keys = reference.steps.length - steps;
+    if (keys < 0) return Use.unknown;
+    if (keys > path.length) return Use.asMap;
+    if (keys > 0 && reference.steps.slice(steps).some(({ text }, index) => !canMatch(path[index], text))) return 0;
+    const isSplat = reference.steps.some(({ text }, index) => index < steps && text === "*");
+    const rest = keys > 0 ? path.slice(keys) : path;
+    const uses = this.of(reference, isSplat ? [ITEM, ...rest] : rest);
     // A reader of remote state cannot know which spelling it gets.
-    if (keys.length > 0 || reference.root === "data") return mingled(uses);
+    if (keys > 0 || reference.root === "data") return mingled(uses);
     // Nor can a file that modules share, where each of them declares the name in its own way.
     const { workspace, references } = this.#analysis;
     const isShared = workspace.modulesOf(reference.file).length > 1;
@@ -166,14 +170,14 @@ function compared(node: Expression, comparison: BinaryNode): number {
 
 /** 0.11 let one object stand for a list of them, and a map in brackets for the map. */
 function usesOfField(field: Field, path: Path): number {
-  const [step, ...rest] = path;
+  if (field.type === "string" || field.type === "bool") return BY_TYPE[field.type] as number;
+  if (field.type === "number") return Use.number;
   if (field.type === "any") return Use.unknown;
+  const [step, ...rest] = path;
   if (field.type === "list" || field.type === "set") {
     if (step === undefined) return field.type === "list" ? Use.asList | Use.order : Use.asList;
     return field.element ? usesOfField(field.element, step === ITEM ? rest : path) : Use.unknown;
   }
-  if (field.type !== "map" && field.type !== "object")
-    return BY_TYPE[field.type === "number" ? "int" : field.type] ?? 0;
   if (step === undefined) return Use.asMap;
   if (step === ITEM) return usesOfField(field, rest);
   const inner = field.element

@@ -1,6 +1,6 @@
 /** Decides each variable's type, once, from all that it is given and all that is done with it. */
 import { IdMap } from "../id-map.ts";
-import { memoizeById, memoizeRecursion } from "../memoize.ts";
+import { memoizeById, memoizeRecursion, memoizeWeakly } from "../memoize.ts";
 import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
 import { entryAround, literalText, outermost } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -17,6 +17,12 @@ export const SHOWS_FLAG_SPELLING: number = Use.text | Use.digits | Use.wordTest 
 const TAKES_ANYTHING: number = Use.unknown | Use.output | Use.block;
 const BOOLEAN_TEXT = /^(?:[01]|true|false)$/;
 const MAX_TYPE_DEPTH = 4;
+const LEGACY_KINDS = {
+  string: STRING,
+  list: { type: "list", element: ANY },
+  map: { type: "map", element: ANY },
+} as const satisfies Record<string, Field>;
+const anyValueOf = memoizeWeakly((type: Field): Value => convert(UNKNOWN, type));
 const NO_TESTS: readonly BinaryNode[] = [];
 
 interface Declared {
@@ -55,13 +61,12 @@ export class Variables {
   /** The type as the code states it now. */
   readonly statedTypeOf: (variable: Declaration) => Field = memoizeById((variable) => {
     if (!this.isUndecided(variable)) return readType(this.typeEntryOf(variable)?.value);
-    const kind = this.legacyKindOf(variable);
-    return kind === "string" ? STRING : { type: kind, element: ANY };
+    return LEGACY_KINDS[this.legacyKindOf(variable)];
   });
 
   /** Any value that the variable's own declaration allows. */
   outlineOf(variable: Declaration): Value {
-    const value = convert(UNKNOWN, this.statedTypeOf(variable));
+    const value = anyValueOf(this.statedTypeOf(variable));
     return value.types === Type.string && this.mayBecomeBool(variable)
       ? withTypes(value, Type.string | Type.bool)
       : value;

@@ -84,7 +84,7 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
 }
 
 /** There are far fewer transforms than changes, so grouping beats sorting. */
-function inTransformOrder(proposals: readonly Proposal[]): Proposal[] {
+function inTransformOrder(proposals: readonly Proposal[]): readonly Proposal[] {
   const groups = [...groupBy(proposals, ({ rank }) => rank)].sort(([a], [b]) => a - b);
   return flatMap(groups, ([, group]) => group);
 }

@@ -1,5 +1,5 @@
 /** Edits are data. They point into the original text, and compose because a replacement may embed other nodes. */
-import { flatMap } from "../collections.ts";
+import { trimmed } from "../collections.ts";
 import type { Node, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { Precedence } from "./precedence.ts";
@@ -51,13 +51,22 @@ function asCode(fragment: Fragment): Code {
 
 /** New text with original nodes in it: code`floor(${node})`. Write line breaks as `\n`; they are indented later. */
 export function code(strings: TemplateStringsArray, ...fragments: Fragment[]): Code {
-  return { pieces: flatMap(strings, (text, index) => piecesOf(text).concat(piecesOf(fragments[index] ?? ""))) };
+  return interleave(fragments, (index) => strings[index] as string);
 }
 
 export function joinCode(fragments: readonly Fragment[], separator = ""): Code {
-  return {
-    pieces: flatMap(fragments, (fragment, index) => piecesOf(index > 0 ? separator : "").concat(piecesOf(fragment))),
-  };
+  return interleave(fragments, (index) => (index > 0 && index < fragments.length ? separator : ""));
+}
+
+/** The text at an index stands before that fragment, and one more after the last. */
+function interleave(fragments: readonly Fragment[], textAt: (index: number) => string): Code {
+  const pieces: Code["pieces"][number][] = [];
+  for (let index = 0; index <= fragments.length; index++) {
+    const text = textAt(index);
+    if (text !== "") pieces.push(text);
+    if (index < fragments.length) for (const piece of piecesOf(fragments[index] ?? "")) pieces.push(piece);
+  }
+  return { pieces: trimmed(pieces) };
 }
 
 /** Says that the code is an operation, so that it gets parentheses where it needs them. */

@@ -135,8 +135,7 @@ export class Renderer {
   /** The node with only its first `count` rewrites. */
   #renderLayers(node: Node, layers: readonly TextEdit[], count: number, substitutions: Substitutions): Rendered {
     if (count === 0) return this.#renderOriginal(node, substitutions);
-    const render = (): Rendered => this.#renderLayers(node, layers, count - 1, substitutions);
-    return this.#renderCode((layers[count - 1] as TextEdit).code, substitutions, { node, render });
+    return this.#renderCode((layers[count - 1] as TextEdit).code, substitutions, { node, layers, count: count - 1 });
   }
 
   #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
@@ -171,7 +170,7 @@ export class Renderer {
   #renderCode(
     { pieces, precedence, isJsonString }: Code,
     substitutions: Substitutions,
-    below?: { node: Node; render: () => Rendered },
+    below?: { node: Node; layers: readonly TextEdit[]; count: number },
   ): Rendered {
     let text = "";
     let lastPrecedence: number = Precedence.primary;
@@ -181,7 +180,9 @@ export class Renderer {
         const rendered = this.#renderEmbed(
           piece,
           substitutions,
-          piece.span === below?.node ? below.render() : undefined,
+          piece.span === below?.node
+            ? this.#renderLayers(below.node, below.layers, below.count, substitutions)
+            : undefined,
         );
         text += rendered.text;
         lastPrecedence = rendered.precedence;

@@ -51,7 +51,8 @@ export class Triage {
 
   #isSuppressed({ transform, at, edits }: Proposal): boolean {
     if (isSuppressedByComment(transform.id, at)) return true;
-    for (const edit of edits) if (edit.kind !== "create" && isSuppressedByComment(transform.id, edit.span)) return true;
+    for (const edit of edits)
+      if (edit.kind !== "create" && edit.span !== at && isSuppressedByComment(transform.id, edit.span)) return true;
     return false;
   }
 

@@ -8,7 +8,7 @@ import type { Module } from "../workspace/module.ts";
 import { addEntry } from "./entries.ts";
 
 /** Replaces the variable's quoted type, in override files too, or adds one below its description. */
-export function declareType(variable: Declaration, module: Module, type: Field): Edit[] {
+export function declareType(variable: Declaration, module: Module, type: Field): readonly Edit[] {
   const text = writeType(type);
   const written = flatMap(module.definitions(variable.address), ({ body }) => entriesNamed(body, "type"));
   if (written.length > 0) {

@@ -15,7 +15,11 @@ export interface Placed {
 }
 
 /** Every module call, resource and data source under the root. A call comes before all that is in it. */
-export function placedUnder(root: Module, analysis: Analysis): Placed[] {
+export function placedUnder(
+  root: Module,
+  analysis: Analysis,
+  isWanted: (declaration: Declaration, isRenamed: boolean) => boolean = () => true,
+): Placed[] {
   const placed: Placed[] = [];
   const visit = (module: Module, oldPrefix: string, newPrefix: string, callers: readonly Module[]): void => {
     const renames = new Map(addressRenames(module, analysis).map(({ from, to }) => [from, to]));
@@ -23,8 +27,11 @@ export function placedUnder(root: Module, analysis: Analysis): Placed[] {
       const { kind, address } = declaration;
       if ((kind !== "resource" && kind !== "data" && kind !== "module") || module.find(address) !== declaration)
         continue;
-      const [oldAddress, newAddress] = [oldPrefix + address, newPrefix + (renames.get(address) ?? address)];
-      placed.push({ module, declaration, oldAddress, newAddress, interimAddress: newPrefix + address });
+      const isListed = isWanted(declaration, renames.has(address));
+      if (!isListed && kind !== "module") continue;
+      const oldAddress = oldPrefix + address;
+      const newAddress = newPrefix + (renames.get(address) ?? address);
+      if (isListed) placed.push({ module, declaration, oldAddress, newAddress, interimAddress: newPrefix + address });
       const child = kind === "module" && analysis.workspace.childOf({ caller: module, declaration });
       if (child && !callers.includes(child)) visit(child, `${oldAddress}.`, `${newAddress}.`, [...callers, child]);
     }

@@ -1,11 +1,10 @@
 /** What each root module's state needs, so that the migrated code plans no change against it. */
 import type { Analysis } from "../analysis/analysis.ts";
-import { becomesCloudinit } from "../analysis/cloudinit.ts";
 import { mayPredate013 } from "../analysis/engines.ts";
 import { providersUsedBy, sourceOf } from "../analysis/providers.ts";
 import { remainingProviders } from "../analysis/requirements.ts";
 import { isRoot, modulesUnder } from "../analysis/roots.ts";
-import { isConvertedTemplate } from "../analysis/templates/conversions.ts";
+import { leavesProvider } from "../analysis/templates/conversions.ts";
 import type { Run } from "../engine/run.ts";
 import type { StateStep } from "../migration.ts";
 import { isIdentifier } from "../syntax/tree.ts";
@@ -45,16 +44,16 @@ export function stateStepsOf(run: Run): StateStep[] {
 }
 
 function routeOf(root: Module, analysis: Analysis, needsSources: boolean): Route {
-  const placed = placedUnder(root, analysis);
-  const gone = placed.filter(
-    ({ declaration }) => isConvertedTemplate(declaration, analysis) || becomesCloudinit(declaration, analysis),
-  );
+  const placed = placedUnder(root, analysis, (each, isRenamed) => isRenamed || leavesProvider(each, analysis));
+  const gone = new Set(placed.filter(({ declaration }) => leavesProvider(declaration, analysis)));
   const addressesOf = (isNameable: boolean): string[] =>
-    gone.filter(({ declaration }) => isIdentifier(declaration.name) === isNameable).map((each) => each.interimAddress);
+    [...gone]
+      .filter(({ declaration }) => isIdentifier(declaration.name) === isNameable)
+      .map((each) => each.interimAddress);
   return {
     root,
     moves: placed
-      .filter((each) => each.interimAddress !== each.newAddress && !gone.includes(each))
+      .filter((each) => !gone.has(each))
       .map(({ interimAddress, newAddress }) => [interimAddress, newAddress]),
     earlyRemovals: addressesOf(false),
     removals: addressesOf(true),

@@ -1,5 +1,5 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
-import { appended } from "../collections.ts";
+import { appended, trimmed } from "../collections.ts";
 import {
   createEntry,
   createNode,
@@ -8,7 +8,6 @@ import {
   createTemplate,
   createWord,
   setParts,
-  trimmed,
 } from "./create-node.ts";
 import { interned } from "./intern.ts";
 import type {
@@ -71,7 +70,7 @@ class Builder {
     return this.entry(key, first, equals, value, this.#tokens[this.#next++]);
   }
 
-  /** Each argument and item is parsed by itself, since far fewer of them are distinct than whole blocks and lists are. */
+  /** Each argument, item and interpolation is parsed by itself, since far fewer of those are distinct than of what holds them. */
   #braces(): ObjectNode {
     const open = this.#tokens[this.#next++] as Token;
     const entries: EntryNode[] = [];
@@ -91,6 +90,17 @@ class Builder {
     return register(createNode("list", open, open.start, end, { items: trimmed(items) }));
   }
 
+  /** Its mask is a call: the first piece of text, `(`, and each expression with the piece after it. */
+  #template(): TemplateNode {
+    const template = this.#tokens[this.#next]?.operand as TemplateNode;
+    this.#next += 2;
+    return fillTemplate(template, () => {
+      const expression = this.parseUpTo(",");
+      this.#next++;
+      return expression;
+    });
+  }
+
   /** Parses the tokens before the next such symbol that is outside all brackets, or before the bracket around them. */
   parseUpTo(stop: string): Expression {
     const tokens = this.#tokens;
@@ -100,7 +110,7 @@ class Builder {
     let terms = 0;
     for (let depth = 0; to < tokens.length; to++) {
       const { symbol } = tokens[to] as Token;
-      if (depth === 0 && (symbol === stop || symbol === "]")) break;
+      if (depth === 0 && (symbol === stop || symbol === "]" || symbol === ")")) break;
       if (depth === 0) terms++;
       if (symbol === "(" || symbol === "[" || symbol === "{") depth++;
       else if (symbol === ")" || symbol === "]" || symbol === "}") depth--;
@@ -109,11 +119,9 @@ class Builder {
       if (first.symbol === "{") return this.#braces();
       if (first.symbol === "[") return this.#brackets();
     }
+    if (terms === 2 && first.isTemplatePiece) return this.#template();
     this.#next = to;
     if (to === from + 1) return this.#operand(first);
-    // One operand between a string's two pieces of text has no structure to find.
-    if (to === from + 4 && first.isTemplatePiece)
-      return fillTemplate(first.operand as TemplateNode, [this.#operand(tokens[from + 2] as Token)]);
     let masked = PREFIX;
     for (let index = from; index < to; index++) masked += ` ${(tokens[index] as Token).symbol}`;
     this.#offset = from - PREFIX_TOKENS;
@@ -175,7 +183,7 @@ class Builder {
     switch (shape.type) {
       case "function_call": {
         const args = this.#operands(children);
-        if (first.operand) return fillTemplate(first.operand as TemplateNode, args);
+        if (first.operand) return fillTemplate(first.operand as TemplateNode, (index) => args[index] as Expression);
         const name = { start, end: first.end, text: interned(file.text, start, first.end) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
         return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
@@ -289,11 +297,11 @@ class Builder {
   }
 }
 
-function fillTemplate(template: TemplateNode, expressions: readonly Expression[]): TemplateNode {
+function fillTemplate(template: TemplateNode, expressionAt: (index: number) => Expression): TemplateNode {
   let next = 0;
   for (const part of template.parts) {
     if (part.kind === "text" || !part.expression) continue;
-    part.expression = expressions[next++] as Expression;
+    part.expression = expressionAt(next++);
     part.expression.parent = template;
   }
   return template.file.add(setParts(template, template.parts));

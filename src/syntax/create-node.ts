@@ -2,6 +2,7 @@
  * Makes every node in one of four layouts. V8 reads a property quickly only where it has seen at most four, and most
  * code here reads nodes of all seventeen kinds.
  */
+import { trimmed } from "../collections.ts";
 import { idSeries } from "../id-map.ts";
 import { interned } from "./intern.ts";
 import type { EntryNode, Heredoc, Name, Node, NodeOfKind, ObjectNode, TemplateNode, TemplatePart } from "./nodes.ts";
@@ -137,9 +138,4 @@ export function createNode<Kind extends RareKind>(
     inner: none, names: none, collection: none,
   };
   return Object.assign(node, fields) as unknown as NodeOfKind<Kind>;
-}
-
-/** An array that grew by `push` keeps room for sixteen more items, which in a tree outweighs the nodes. */
-export function trimmed<Item>(items: readonly Item[]): Item[] {
-  return items.slice();
 }

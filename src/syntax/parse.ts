@@ -49,15 +49,11 @@ export interface Tokenized {
   readonly tokens: readonly Token[];
 }
 
-/** Leaves out the tokens that only the grammar needs. */
-class WrittenStream extends TokenStream {
-  override add(): void {}
-}
-
 /** The tokens and comments of HCL, with no tree. Throws a `ParseError`. */
 export function tokenize(role: FileRole, reading: Dialect, text: string): Tokenized {
   const file = new SourceFile("", role, reading, text);
-  const stream = new WrittenStream(file, 0);
+  const stream = new TokenStream(file, 0);
+  stream.isForGrammar = false;
   scanFile(stream, () => {});
   return { file, tokens: stream.tokens };
 }

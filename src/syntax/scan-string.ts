@@ -1,5 +1,6 @@
 /** Masks quoted strings and heredocs, and reads their text as the dialect does. */
-import { createTemplate, setParts, trimmed } from "./create-node.ts";
+import { trimmed } from "../collections.ts";
+import { createTemplate, setParts } from "./create-node.ts";
 import { findHeredoc, heredocText } from "./heredoc.ts";
 import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";

@@ -51,6 +51,8 @@ export class TokenStream {
   sawModern = false;
   /** The type of the top-level block that is being read. */
   blockType: string | undefined;
+  /** Otherwise it keeps only the tokens that are written. */
+  isForGrammar = true;
   #depth = 0;
 
   constructor(file: SourceFile, position: number) {
@@ -90,7 +92,7 @@ export class TokenStream {
 
   /** Emits a token that the grammar needs and the text lacks. */
   add(symbol: string): void {
-    this.emit(symbol, this.position, undefined, false);
+    if (this.isForGrammar) this.emit(symbol, this.position, undefined, false);
   }
 
   match(stickyPattern: RegExp): string | undefined {

@@ -55,7 +55,7 @@ function labelledBlocks(entry: EntryNode, labelCount: number, outer?: readonly N
 }
 
 /** The nested blocks of one type, such as a resource's provisioners. */
-export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): LabelledBlock[] {
+export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): readonly LabelledBlock[] {
   return flatMap(entriesNamed(body, name), (entry) => labelledBlocks(entry, labelCount));
 }
 

@@ -154,6 +154,7 @@ function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
   const clauses = requiredVersions(flatMap(files, declarationsIn)).flatMap(
     ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
   );
+  if (clauses.length === 0) return undefined;
   const admitsLegacy = admitsAnyBetween(clauses, [0], FIRST_MODERN);
   if (admitsLegacy === admitsAnyBetween(clauses, FIRST_MODERN)) return undefined;
   return admitsLegacy ? "0.11" : "0.12";

@@ -20,7 +20,9 @@ export function cacheByFile<Result>(
 }
 
 /** A search in the text of a folder's configuration files, so that nothing is parsed for it. */
-export function textSearch<Found>(find: (text: string) => readonly Found[]): (disk: Disk, folder: string) => Found[] {
+export function textSearch<Found>(
+  find: (text: string) => readonly Found[],
+): (disk: Disk, folder: string) => readonly Found[] {
   const findIn = cacheByFile(find);
   return (disk, folder) =>
     flatMap(disk.list(folder).configuration, (path) => findIn(disk.readIfPossible(path) ?? "", path));

@@ -53,7 +53,7 @@ export function isConvertedTemplate(declaration: Declaration, analysis: Analysis
   return verdict !== undefined && "reads" in verdict && verdict.reads.every(({ node }) => scope.mayChange(ID, node));
 }
 
-function leavesProvider(user: Declaration, analysis: Analysis): boolean {
+export function leavesProvider(user: Declaration, analysis: Analysis): boolean {
   return isConvertedTemplate(user, analysis) || becomesCloudinit(user, analysis);
 }
 
