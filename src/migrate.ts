@@ -12,8 +12,13 @@ export function migrate(options: MigrateOptions = {}): Migration {
 export function migrationOf(run: Run): Migration {
   // Editors never ask for the steps, and finding the roots means parsing the callers.
   const steps = once(() => stateStepsOf(run));
+  const { describeChanges, ...known } = run.migration;
+  const changes = once(describeChanges);
   return {
-    ...run.migration,
+    ...known,
+    get changes(): Migration["changes"] {
+      return changes();
+    },
     get stateSteps(): Migration["stateSteps"] {
       return steps();
     },

@@ -98,7 +98,9 @@ export interface Migration {
   /** The folder of every module within the given paths. */
   readonly modules: readonly string[];
   readonly files: readonly FileChange[];
+  /** Worked out when first read. */
   readonly changes: readonly Change[];
+  readonly changeCount: number;
   /** Changes that were left out because they reach a file that this run may not edit. */
   readonly withheld: readonly Change[];
   readonly findings: readonly Finding[];

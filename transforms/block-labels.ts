@@ -18,8 +18,9 @@ export default defineTransform({
   visit: {
     entry(entry, { change, analysis }) {
       if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
-      const { file, key, name = "", labels } = entry;
+      const { file, name = "", labels } = entry;
       if (labels.length === LABEL_COUNTS.get(name) && labels.every(isPlainlyQuoted)) return;
+      const { key } = entry;
       if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {
         change(key, replace(key, "backend"));
       }

@@ -24,7 +24,7 @@ export default defineTransform({
       if (parent?.kind === "entry" && analysis.slots.of(parent).field === STATIC) return;
 
       // Bare, a name would be the key itself.
-      const isKey = parent?.kind === "entry" && parent.key === template;
+      const isKey = parent?.kind === "entry" && parent.value !== template;
       const needsParentheses = isKey && inner.kind !== "parentheses" && unwrap(inner).kind !== "template";
       change(template, rewrite(template, needsParentheses ? code`(${inner})` : inner));
     },

@@ -23,7 +23,7 @@ export default defineTransform({
       else if (!isUsualBlock(body)) {
         const edits = context.analysis.slots.isBlockBody(body) ? layOutBlock(body, context) : layOutMap(body);
         for (const entry of body.entries) if (isSplitHeader(entry)) edits.push(...joinHeader(entry, context));
-        context.change(body.entries[0]?.key ?? body, edits);
+        if (edits.length > 0) context.change(body.entries[0]?.key ?? body, edits);
       }
     },
 
@@ -52,9 +52,11 @@ function isUsualBlock({ file, parent, start, entries }: ObjectNode): boolean {
 function layOutBlock(body: ObjectNode, { analysis }: Context): Edit[] {
   const { file, entries } = body;
   const edits: Edit[] = [];
-  for (const { key, name, comma } of entries) {
+  for (const entry of entries) {
+    const { start, name, comma } = entry;
     if (comma) edits.push(removeComma(file, comma.start));
-    if (key.kind !== "template" || name === undefined || !isIdentifier(name)) continue;
+    if (file.text[start] !== '"' || name === undefined || !isIdentifier(name)) continue;
+    const { key } = entry;
     // Only the quotes are claimed, so that the name between them can still be changed.
     if (file.slice(key) !== `"${name}"`) edits.push(replace(key, name));
     else edits.push(remove(span(file, key.start, key.start + 1)), remove(span(file, key.end - 1, key.end)));
@@ -79,8 +81,8 @@ function layOutMap({ file, entries }: ObjectNode): Edit[] {
 }
 
 /** A line break or a comment may stand between its name and its value. */
-function isSplitHeader({ file, key, value }: EntryNode): boolean {
-  return /[\n/]/.test(file.text.slice(key.end, value.start));
+function isSplitHeader({ file, start, value }: EntryNode): boolean {
+  return /[\n/]/.test(file.text.slice(start, value.start));
 }
 
 /**

@@ -18,11 +18,11 @@ export default defineTransform({
 
   visit: {
     entry(entry, context) {
-      const { file, key, labels, value } = entry;
       const { slots } = context.analysis;
       const { form, field, isGuess } = slots.of(entry);
       if (isGuess || (form === "argument" && !field && entry.isLegacy)) askIfGuessed(entry, isGuess ?? false, context);
       if (entry.equals || form === "block") return;
+      const { file, key, labels, value } = entry;
       if (labels.length === 0) {
         context.change(key, insert(file, key.end, " ="));
         return;

@@ -27,7 +27,7 @@ export default defineTransform({
 
   visit: {
     output(output, { module, analysis, change }) {
-      if (module.find(output.address) !== output) return;
+      if (!module.isFirst(output)) return;
       const value = valueEntryOf(output, module);
       const stated = module.argument(output, "sensitive");
       if (!value || (stated && legacyBoolean(constantText(stated.value) ?? "") !== false)) return;

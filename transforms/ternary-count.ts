@@ -22,7 +22,7 @@ export default defineTransform({
 
   visit: {
     declaration(variable, { change, module, analysis: { variables } }) {
-      if (variable.kind !== "variable" || module.find(variable.address) !== variable) return;
+      if (variable.kind !== "variable" || !module.isFirst(variable)) return;
       const tests = variables.possibleSwitchTestsOf(variable);
       if (tests.length === 0) return;
       const edits = [

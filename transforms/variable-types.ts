@@ -14,7 +14,7 @@ export default defineTransform({
 
   visit: {
     variable(variable, { change, module, analysis: { variables } }) {
-      if (module.find(variable.address) !== variable) return;
+      if (!module.isFirst(variable)) return;
       const isQuoted = variables.typeEntryOf(variable)?.value.kind === "template" && !variable.file.isJson;
       if (!(isQuoted || variables.isUndecided(variable)) || variables.switchTestsOf(variable).length > 0) return;
       change(

@@ -1,5 +1,5 @@
 /** How values travel between names: into variables, out of locals and outputs, across modules and states. */
-import { appended, distinct, flatMap, groupBy } from "../collections.ts";
+import { appended, distinct, flatMap, groupBy, last } from "../collections.ts";
 import { memoize, memoizeById } from "../memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../syntax/nodes.ts";
 import { childrenOf, entriesNamed, entryNamed } from "../syntax/tree.ts";
@@ -30,7 +30,7 @@ export class Flow {
   /** The entries that give a variable a value: its default, variable files and module calls. */
   readonly inputsOf: (variable: Declaration) => readonly EntryNode[] = memoizeById((variable) => {
     const inputs = flatMap(this.#analysis.workspace.modulesOf(variable.file), (module) =>
-      flatMap(module.definitions(variable.address), ({ body }) => entriesNamed(body, "default")).concat(
+      flatMap(module.definitionsOf(variable), ({ body }) => entriesNamed(body, "default")).concat(
         this.#assignments(module).get(variable.name) ?? [],
       ),
     );
@@ -42,7 +42,7 @@ export class Flow {
     const fromFiles = workspace.variableFilesOf(module).files.flatMap((file) => file.body.entries);
     const fromCalls = workspace
       .callsTo(module)
-      .flatMap(({ caller, declaration }) => caller.definitions(declaration.address))
+      .flatMap(({ caller, declaration }) => caller.definitionsOf(declaration))
       .flatMap(({ body }) => body?.entries.filter(({ name }) => !MODULE_META.has(name)) ?? []);
     return groupBy([...fromFiles, ...fromCalls], (entry) => entry.name);
   });
@@ -160,6 +160,6 @@ export function describeArgument(entry: EntryNode): string {
 }
 
 export function valueEntryOf(declaration: Declaration, module: Module): EntryNode | undefined {
-  if (declaration.kind === "local") return module.definitions(declaration.address).at(-1)?.entry ?? declaration.entry;
+  if (declaration.kind === "local") return last(module.definitionsOf(declaration))?.entry;
   return module.argument(declaration, "value") ?? entryNamed(declaration.body, "value");
 }

@@ -36,9 +36,9 @@ export const renamesIn: (module: Module, analysis: Analysis) => ReadonlyMap<Decl
     const renames = new Map<Declaration, string>();
     const claimed = new Set<string>();
     for (const declaration of module.declarations) {
-      const { kind, name, address, file } = declaration;
+      const { kind, name, file } = declaration;
       const base = kind === "provider" || kind === "terraform" ? undefined : successorOf(name, kind === "variable");
-      if (base === undefined || module.find(address) !== declaration) continue;
+      if (base === undefined || !module.isFirst(declaration)) continue;
       const isTaken = (candidate: string): boolean =>
         claimed.has(candidate) || workspace.modulesOf(file).some((each) => each.find(candidate));
       let free = base;

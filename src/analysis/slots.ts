@@ -152,7 +152,7 @@ const REMOTE_STATE_NAMES = /^(?:outputs|backend|config|defaults|workspace|\*|\d+
 /** The entry whose value these braces are, directly or as an item of its list. */
 export function ownerOf(body: ObjectNode): EntryNode | undefined {
   const holder = body.parent?.kind === "list" ? body.parent.parent : body.parent;
-  return holder?.kind === "entry" && holder.key !== body ? holder : undefined;
+  return holder?.kind === "entry" && (holder.value === body || holder.value === body.parent) ? holder : undefined;
 }
 
 function coreSlot(entry: EntryNode, field: Field | undefined): Slot {

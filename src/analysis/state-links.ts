@@ -252,8 +252,9 @@ function matchesPattern(pattern: string, text: string): boolean {
   const open = pattern.indexOf(WILDCARD);
   if (open === -1) return text === pattern;
   const first = pattern.slice(0, open);
+  if (!text.startsWith(first)) return false;
   const last = pattern.slice(pattern.lastIndexOf(WILDCARD) + 1);
-  if (!text.startsWith(first) || !text.endsWith(last)) return false;
+  if (!text.endsWith(last)) return false;
   let at = first.length;
   for (const piece of pattern.split(WILDCARD).slice(1, -1))
     at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;

@@ -63,7 +63,7 @@ export class Uses {
         return mingled(this.of(splicer ?? parent, [ITEM, ...path]));
       }
       case "entry":
-        return node === parent.key
+        return node !== parent.value
           ? Use.text
           : this.#inEntry(
               parent,

@@ -38,7 +38,7 @@ export function countedBelow(child: Module | undefined, context: Context): Decla
     (module?.ofKind("resource") ?? []).filter((resource) => {
       const count = module?.argument(resource, "count")?.value;
       const isFixed = count?.kind === "number" && count.value !== 1;
-      return count && !isFixed && module?.find(resource.address) === resource;
+      return count && !isFixed && module?.isFirst(resource);
     }),
   );
 }

@@ -21,7 +21,8 @@ export function chain(earlier: Result, later: Result, id: string): Result {
   return {
     ...earlier,
     files: [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1)),
-    changes: [...earlier.changes, ...later.changes.map(traceBack)],
+    describeChanges: () => [...earlier.describeChanges(), ...later.describeChanges().map(traceBack)],
+    changeCount: earlier.changeCount + later.changeCount,
     withheld: [...earlier.withheld, ...later.withheld.map(traceBack)],
     findings: inFileOrder([...earlier.findings, ...later.findings.filter(isNew).map(traceBack)]),
   };

@@ -22,7 +22,7 @@ import { Triage } from "./triage.ts";
 
 /** A migration, and what reports that go beyond it are built from. */
 export interface Run {
-  readonly migration: Omit<Migration, "stateSteps">;
+  readonly migration: Omit<Migration, "changes" | "stateSteps"> & { describeChanges(): readonly Change[] };
   readonly analysis: Analysis;
   readonly target: Target;
   readonly modules: readonly Module[];
@@ -130,7 +130,8 @@ function runPass(
     root: repository.root,
     modules: modules.filter((module) => module.files.length + module.failures.length > 0).map(({ folder }) => folder),
     files,
-    changes: applied.map(describeChange),
+    describeChanges: () => applied.map(describeChange),
+    changeCount: applied.length,
     withheld: chosen.withheld.map(describeChange),
     findings: findings.sorted(),
   };

@@ -66,6 +66,7 @@ function range(start: number, end: number): string {
 
 /** Quotes as git does with `core.quotePath` off, which leaves other scripts readable. */
 function quote(path: string): string {
+  if (/^[\w./+-]*$/.test(path)) return path;
   const escaped = path.replace(/["\\]/g, "\\$&").replace(/\p{Cc}/gu, octal);
   return escaped === path ? path : `"${escaped}"`;
 }

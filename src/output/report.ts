@@ -26,7 +26,7 @@ export function totalsOf(migration: Migration): Totals {
   return {
     modules: migration.modules.length,
     files: migration.files.length,
-    changes: migration.changes.length,
+    changes: migration.changeCount,
     withheld: migration.withheld.length,
     findings,
   };

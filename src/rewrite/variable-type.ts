@@ -10,7 +10,7 @@ import { addEntry } from "./entries.ts";
 /** Replaces the variable's quoted type, in override files too, or adds one below its description. */
 export function declareType(variable: Declaration, module: Module, type: Field): readonly Edit[] {
   const text = writeType(type);
-  const written = flatMap(module.definitions(variable.address), ({ body }) => entriesNamed(body, "type"));
+  const written = flatMap(module.definitionsOf(variable), ({ body }) => entriesNamed(body, "type"));
   if (written.length > 0) {
     const quoted = written.map(({ value }) => value).filter((value) => value.kind === "template");
     return flatMap(quoted, (value) => {

@@ -25,8 +25,7 @@ export function placedUnder(
     const renames = new Map(addressRenames(module, analysis).map(({ from, to }) => [from, to]));
     for (const declaration of module.declarations) {
       const { kind, address } = declaration;
-      if ((kind !== "resource" && kind !== "data" && kind !== "module") || module.find(address) !== declaration)
-        continue;
+      if ((kind !== "resource" && kind !== "data" && kind !== "module") || !module.isFirst(declaration)) continue;
       const isListed = isWanted(declaration, renames.has(address));
       if (!isListed && kind !== "module") continue;
       const oldAddress = oldPrefix + address;

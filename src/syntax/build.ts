@@ -1,14 +1,6 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
 import { appended, trimmed } from "../collections.ts";
-import {
-  createEntry,
-  createNode,
-  createObject,
-  createReference,
-  createTemplate,
-  createWord,
-  setParts,
-} from "./create-node.ts";
+import { createNode, createObject, createReference, createTemplate, Entry, setParts } from "./create-node.ts";
 import { interned } from "./intern.ts";
 import type {
   EntryNode,
@@ -63,11 +55,13 @@ class Builder {
 
   argumentOrBlock(): EntryNode {
     const first = this.#tokens[this.#next] as Token;
-    const key = first.operand === "word" ? this.#operand(this.#tokens[this.#next++] as Token) : this.parseUpTo("=");
+    let key: Expression | undefined;
+    if (first.operand === "word") this.#next++;
+    else key = this.parseUpTo("=");
     const equals = this.#tokens[this.#next++] as Token;
     const isBlock = equals.start === equals.end && this.#tokens[this.#next + 1]?.symbol !== "for";
     const value = isBlock ? this.#braces() : this.parseUpTo(",");
-    return this.entry(key, first, equals, value, this.#tokens[this.#next++]);
+    return this.#entry(key, first, equals, value, this.#tokens[this.#next++]);
   }
 
   /** Each argument, item and interpolation is parsed by itself, since far fewer of those are distinct than of what holds them. */
@@ -142,8 +136,6 @@ class Builder {
     const file = this.#file;
     const { operand, start, end } = token;
     switch (operand) {
-      case "word":
-        return createWord(token, start, end);
       case "reference":
         return file.add(createReference(token, start, end));
       case "plain string": {
@@ -156,20 +148,18 @@ class Builder {
     }
   }
 
-  entry(key: Expression, first: Token, equals: Token, value: Expression, comma: Token | undefined): EntryNode {
-    const name = key.kind === "word" ? key.text : literalText(key);
-    const entry = createEntry(
-      first.isLegacy,
-      key,
-      name,
-      first.labels ?? NO_LABELS,
-      written(equals),
-      value,
-      written(comma),
+  #entry(
+    key: Expression | undefined,
+    first: Token,
+    equals: Token,
+    value: Expression,
+    comma: Token | undefined,
+  ): EntryNode {
+    const file = this.#file;
+    const name = key ? literalText(key) : interned(file.text, first.start, first.end);
+    return file.add(
+      new Entry(first, first.start, key, name, first.labels ?? NO_LABELS, written(equals), value, written(comma)),
     );
-    key.parent = entry;
-    value.parent = entry;
-    return this.#file.add(entry);
   }
 
   expression(shape: Shape): Expression {
@@ -243,8 +233,8 @@ class Builder {
       const [key, equals, value] = child.children as [Shape, Shape, Shape];
       const [keyToken, equalsToken] = [this.#token(key.firstToken), this.#token(equals.firstToken)];
       entries.push(
-        this.entry(
-          this.expression(key),
+        this.#entry(
+          keyToken.operand === "word" ? undefined : this.expression(key),
           keyToken,
           equalsToken,
           this.expression(value),

@@ -5,7 +5,19 @@
 import { trimmed } from "../collections.ts";
 import { idSeries } from "../id-map.ts";
 import { interned } from "./intern.ts";
-import type { EntryNode, Heredoc, Name, Node, NodeOfKind, ObjectNode, TemplateNode, TemplatePart } from "./nodes.ts";
+import type {
+  EntryNode,
+  Expression,
+  Heredoc,
+  Label,
+  Name,
+  Node,
+  NodeOfKind,
+  ObjectNode,
+  Range,
+  TemplateNode,
+  TemplatePart,
+} from "./nodes.ts";
 import type { SourceFile } from "./source-file.ts";
 
 /** Where a node is read: its file, and whether 0.11's rules hold there. */
@@ -26,36 +38,55 @@ const templateIds = idSeries();
 const rareIds = idSeries();
 const NO_PARTS: readonly TemplatePart[] = [];
 
-export function createEntry(
-  isLegacy: boolean,
-  key: EntryNode["key"],
-  name: EntryNode["name"],
-  labels: EntryNode["labels"],
-  equals: EntryNode["equals"],
-  value: EntryNode["value"],
-  comma: EntryNode["comma"],
-): EntryNode {
-  const { file, start } = key;
-  const { end } = value;
-  return {
-    kind: "entry",
-    id: entryIds(),
-    start,
-    end,
-    file,
-    parent: undefined,
-    isLegacy,
-    key,
-    name,
-    labels,
-    equals,
-    value,
-    comma,
-  };
-}
+/** A bare key becomes a node only when it is asked for, which few are. */
+export class Entry implements EntryNode {
+  readonly kind = "entry";
+  readonly id: number = entryIds();
+  readonly start: number;
+  readonly end: number;
+  readonly file: SourceFile;
+  parent: Node | undefined;
+  isLegacy: boolean;
+  readonly name: string | undefined;
+  readonly labels: readonly Label[];
+  readonly equals: Range | undefined;
+  readonly value: Expression;
+  readonly comma: Range | undefined;
+  #key: Expression | undefined;
 
-export function createWord({ file, isLegacy }: Origin, start: number, end: number): NodeOfKind<"word"> {
-  return createPlain("word", wordIds(), file, isLegacy, start, end, interned(file.text, start, end));
+  /** `key` is absent where it is the bare `name`. */
+  constructor(
+    { file, isLegacy }: Origin,
+    start: number,
+    key: Expression | undefined,
+    name: string | undefined,
+    labels: readonly Label[],
+    equals: Range | undefined,
+    value: Expression,
+    comma: Range | undefined,
+  ) {
+    this.start = start;
+    this.end = value.end;
+    this.file = file;
+    this.isLegacy = isLegacy;
+    this.name = name;
+    this.labels = labels;
+    this.equals = equals;
+    this.value = value;
+    this.comma = comma;
+    this.#key = key;
+    if (key) key.parent = this;
+    value.parent = this;
+  }
+
+  get key(): Expression {
+    if (!this.#key) {
+      const { file, isLegacy, start, name = "" } = this;
+      this.#key = createPlain("word", wordIds(), file, isLegacy, start, start + name.length, name);
+      this.#key.parent = this;
+    }
+    return this.#key;
+  }
 }
 
 export function createReference({ file, isLegacy }: Origin, start: number, end: number): NodeOfKind<"reference"> {

@@ -1,7 +1,7 @@
 /** Reads JSON into the same nodes as HCL. The grammar cannot: it misreads `\"` inside `${ }`. */
 
 import { buildExpression, register } from "./build.ts";
-import { createEntry, createNode, createObject, createTemplate, setParts } from "./create-node.ts";
+import { createNode, createObject, createTemplate, Entry, setParts } from "./create-node.ts";
 import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
@@ -107,7 +107,7 @@ class JsonReader {
     const text = literalText(key) as string;
     const value = this.#value(isLiteral || text === "//" || (isTopLevel && text === "variable"));
     const name = !isLiteral && text.includes("${") ? undefined : text;
-    return register(createEntry(stream.isLegacy, key, name, [], equals, value, undefined));
+    return stream.file.add(new Entry(stream, key.start, key, name, [], equals, value, undefined));
   }
 
   #value(isLiteral: boolean): Expression {

@@ -37,7 +37,9 @@ export function scanExpression(stream: TokenStream, place: Place, boundary: Boun
     scanOperand(stream, place);
     const endsLine = scanPostfixes(stream, place, boundary);
     if (endsLine && boundary === "line") return true;
-    const operator = stream.current === ":" && openConditionals > 0 ? ":" : stream.match(OPERATOR);
+    const next = stream.current;
+    const isClosed = next === "}" || next === "," || next === ")" || next === "]";
+    const operator = isClosed ? undefined : next === ":" && openConditionals > 0 ? next : stream.match(OPERATOR);
     if (operator === undefined) {
       if (openConditionals > 0) stream.expected("the `:` of a conditional");
       return endsLine;

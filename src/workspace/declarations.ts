@@ -78,9 +78,10 @@ export function declarationAround(node: Node): Declaration | undefined {
   for (let current: Node | undefined = node; current; current = current.parent) {
     const { kind } = current;
     if (kind !== "object" && kind !== "entry") continue;
+    // A block's header, which is the entry or its key, is outside its body.
     const declaration =
       index.get(current.id) ??
-      (kind === "entry" && (current === node || current.key === node) ? index.get(current.value.id) : undefined);
+      (kind === "entry" && (current === node || current === node.parent) ? index.get(current.value.id) : undefined);
     if (declaration) return declaration;
   }
   return undefined;

@@ -84,5 +84,6 @@ export function isInside(path: string, folder: string): boolean {
 
 /** The rest of a path within the folder, with forward slashes. */
 export function below(folder: string, path: string): string {
-  return path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1).replaceAll(sep, "/");
+  const rest = path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1);
+  return sep === "/" ? rest : rest.replaceAll(sep, "/");
 }

@@ -23,8 +23,10 @@ export class Module {
   /** In file order, with those of override files last. */
   readonly declarations: readonly Declaration[];
   readonly #byKind: ReadonlyMap<DeclarationKind, readonly Declaration[]>;
-  readonly #byAddress: ReadonlyMap<string, readonly Declaration[]>;
-  #variables: ReadonlyMap<string | undefined, Declaration | undefined> | undefined;
+  readonly #firsts = new Map<string, Declaration>();
+  /** The few addresses that are declared more than once. */
+  readonly #repeated = new Map<string, Declaration[]>();
+  #variables: ReadonlyMap<string | undefined, Declaration> | undefined;
 
   constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
     this.folder = folder;
@@ -34,21 +36,42 @@ export class Module {
     const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
     this.declarations = flatMap(overridesLast, declarationsIn);
     this.#byKind = groupBy(this.declarations, ({ kind }) => kind);
-    this.#byAddress = groupBy(this.declarations, ({ address }) => address);
+    for (const declaration of this.declarations) {
+      const { address } = declaration;
+      const first = this.#firsts.get(address);
+      if (!first) this.#firsts.set(address, declaration);
+      else if (this.#repeated.has(address)) this.#repeated.get(address)?.push(declaration);
+      else this.#repeated.set(address, [first, declaration]);
+    }
   }
 
   find(address: string): Declaration | undefined {
-    return this.#byAddress.get(address)?.[0];
+    return this.#firsts.get(address);
+  }
+
+  /** One of the module's own declarations is not an override of another. */
+  isFirst(declaration: Declaration): boolean {
+    return (this.#repeated.get(declaration.address)?.[0] ?? declaration) === declaration;
   }
 
   variableNamed(name: string | undefined): Declaration | undefined {
-    this.#variables ??= new Map(this.ofKind("variable").map((each) => [each.name, this.find(each.address)]));
+    this.#variables ??= new Map(
+      this.ofKind("variable")
+        .toReversed()
+        .map((each) => [each.name, each]),
+    );
     return this.#variables.get(name);
   }
 
   /** The declaration and its overrides. */
   definitions(address: string): readonly Declaration[] {
-    return this.#byAddress.get(address) ?? [];
+    const first = this.find(address);
+    return first ? this.definitionsOf(first) : [];
+  }
+
+  /** The same for one of the module's own declarations. */
+  definitionsOf(declaration: Declaration): readonly Declaration[] {
+    return this.#repeated.get(declaration.address) ?? [declaration];
   }
 
   ofKind(kind: DeclarationKind): readonly Declaration[] {
@@ -58,7 +81,7 @@ export class Module {
   /** The argument in force, which an override file may have set. */
   argument(declaration: Declaration, name: string): EntryNode | undefined {
     const isUnique = declaration.kind !== "provider" && declaration.kind !== "terraform";
-    const definitions = isUnique ? this.definitions(declaration.address) : [declaration];
+    const definitions = isUnique ? this.definitionsOf(declaration) : [declaration];
     for (let index = definitions.length - 1; index >= 0; index--) {
       const { body } = definitions[index] as Declaration;
       const found = entryNamed(body, name);

@@ -49,5 +49,6 @@ export function fileChange(path, before, after, rest = {}) {
 }
 
 export function migrationWith(root, parts) {
-  return { root, modules: [root], files: [], changes: [], withheld: [], findings: [], stateSteps: [], ...parts };
+  const empty = { root, modules: [root], files: [], changes: [], withheld: [], findings: [], stateSteps: [] };
+  return { ...empty, changeCount: parts?.changes?.length ?? 0, ...parts };
 }

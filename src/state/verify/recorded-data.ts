@@ -46,7 +46,7 @@ export function recordedSources(
     remoteStates.has(name) || instances.some((each) => `.${each.address}`.endsWith(`.${address}`));
   return module
     .ofKind("data")
-    .filter((source) => module.find(source.address) === source)
+    .filter((source) => module.isFirst(source))
     .filter((source) => !staysOnMachine(source) || (source.type === REMOTE_STATE && isKnown(source)));
 }
 
@@ -74,7 +74,7 @@ export function useRecordedData(copy: PrivateCopy, modules: readonly Module[], r
       (source) =>
         `data "${source.type}" "${source.name}" {\n${isRepeatedBy(source, "for_each") ? "for_each = {}" : "count = 0"}\n}\n`,
     );
-    const calls = module.ofKind("module").filter((call) => module.find(call.address) === call);
+    const calls = module.ofKind("module").filter((call) => module.isFirst(call));
     const addresses = calls.map((call) => {
       const key = isRepeatedBy(call, "count")
         ? "[${count.index}]"
