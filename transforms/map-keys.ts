@@ -31,10 +31,10 @@ export default defineTransform({
     object(map, { change, analysis: { slots } }) {
       if (slots.isBlockBody(map)) return;
       for (const entry of map.entries) {
-        const { key } = entry;
-        if (key.kind !== "word" || slots.of(entry).form !== "map-entry") continue;
-        const isMisread = key.text === "for" ? entry === map.entries[0] : key.isLegacy && key.text.includes(".");
-        if (isMisread && slots.fieldOf(map) !== STATIC) change(key, respell(key, quote(key.text)));
+        const { name = "", isLegacy } = entry;
+        const isMisread = name === "for" ? entry === map.entries[0] : isLegacy && name.includes(".");
+        if (!isMisread || entry.key.kind !== "word" || slots.of(entry).form !== "map-entry") continue;
+        if (slots.fieldOf(map) !== STATIC) change(entry.key, respell(entry.key, quote(name)));
       }
     },
   },

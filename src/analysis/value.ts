@@ -1,5 +1,5 @@
 /** What an expression can evaluate to: a summary of all its possible values. */
-import { addToGroup, distinct } from "../collections.ts";
+import { addToGroup, distinct, flatMap } from "../collections.ts";
 import { memoizeWeakly } from "../memoize.ts";
 import type { Field, FieldType } from "./schema/field.ts";
 
@@ -33,6 +33,7 @@ export const Trait = {
 const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
+const WIDE = /[^\0-\x7f]|\r\n/;
 const NO_TEXTS: readonly string[] = [];
 
 export interface Value {
@@ -82,10 +83,15 @@ export function inheritedTraits(values: readonly Value[]): number {
 }
 
 export function scalar(types: number, texts: readonly string[], traits = 0): Value {
+  let all = traits;
+  for (const text of texts) all |= text === "" ? Trait.empty : WIDE.test(text) ? Trait.wide : 0;
+  return withFewTexts(types, all, texts);
+}
+
+function withFewTexts(types: number, traits: number, texts: readonly string[]): Value {
   const kept = distinct(texts);
-  let all = traits | (kept.length > MAX_TEXTS ? Trait.computed : 0);
-  for (const text of kept) all |= text === "" ? Trait.empty : /[^\0-\x7f]|\r\n/.test(text) ? Trait.wide : 0;
-  return makeValue(types, all, kept.length > MAX_TEXTS ? unusualFirst(kept).slice(0, MAX_TEXTS) : kept);
+  if (kept.length <= MAX_TEXTS) return makeValue(types, traits, kept);
+  return makeValue(types, traits | Trait.computed, unusualFirst(kept).slice(0, MAX_TEXTS));
 }
 
 /** Where not all texts can be kept, those that read differently in the two dialects matter most. */
@@ -136,22 +142,27 @@ export function union(all: readonly (Value | undefined)[], depth = 0): Value {
   if (depth > MAX_MERGE_DEPTH) return UNKNOWN;
   let types = 0;
   let traits = 0;
-  const texts: string[] = [];
   for (const value of values) {
     types |= value.types;
     traits |= value.traits;
-    for (const text of value.texts) texts.push(text);
   }
-  const merged = scalar(types, texts, traits);
-  if (isOnly(merged, SCALAR)) return merged;
+  const merged = withFewTexts(
+    types,
+    traits,
+    flatMap(values, ({ texts }) => texts),
+  );
+  return isOnly(merged, SCALAR) ? merged : unionOfCollections(values, merged, depth);
+}
+
+function unionOfCollections(values: readonly Value[], { types, traits, texts }: Value, depth: number): Value {
   const element = union(
     values.map((value) => value.element),
     depth + 1,
   );
   return {
     types,
-    traits: merged.traits,
-    texts: merged.texts,
+    traits,
+    texts,
     element: element.types ? element : undefined,
     fields: values.some(({ fields }) => fields?.size) ? unionOfFields(values, depth + 1) : undefined,
     schema: values.every((value) => value.schema === values[0]?.schema) ? values[0]?.schema : undefined,

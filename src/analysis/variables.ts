@@ -1,4 +1,5 @@
 /** Decides each variable's type, once, from all that it is given and all that is done with it. */
+import { flatMap } from "../collections.ts";
 import { IdMap } from "../id-map.ts";
 import { memoizeById, memoizeRecursion, memoizeWeakly } from "../memoize.ts";
 import type { BinaryNode, EntryNode, Expression } from "../syntax/nodes.ts";
@@ -137,18 +138,15 @@ export class Variables {
   );
 
   /** The same, whether or not this run may edit all the files that it takes. */
-  possibleSwitchTestsOf(variable: Declaration): BinaryNode[] {
+  readonly possibleSwitchTestsOf: (variable: Declaration) => readonly BinaryNode[] = memoizeById((variable) => {
     const { references, before, uses } = this.#analysis;
-    const tests = references
-      .to(variable)
-      .map(wordTestAround)
-      .filter((test) => test !== undefined);
-    if (!tests.some((test) => entryAround(test)?.name === "count") || !this.isUndecided(variable)) return [];
+    const tests = flatMap(references.to(variable), wordTestAround);
+    if (!tests.some((test) => entryAround(test)?.name === "count") || !this.isUndecided(variable)) return NO_TESTS;
     const given = before.inputsOf(variable);
     const holdsWords = given.texts.length > 0 && given.texts.every((text) => text === "true" || text === "false");
     const takesOthers = uses.ofDeclaration(variable) & (Use.otherTest | Use.numberTest | Use.number);
-    return holdsWords && !has(given, Trait.computed) && !takesOthers ? tests : [];
-  }
+    return holdsWords && !has(given, Trait.computed) && !takesOthers ? tests : NO_TESTS;
+  });
 
   /** The values given to the variable that are written as plain strings. */
   quotedInputsOf(variable: Declaration): Expression[] {
@@ -200,10 +198,10 @@ function containsAny(type: Field): boolean {
 }
 
 /** The comparison, where the expression is the string in `x == "true"`. */
-function wordTestAround(expression: Expression): BinaryNode | undefined {
+function wordTestAround(expression: Expression): readonly BinaryNode[] {
   const operand = outermost(expression);
   const test = operand.parent;
-  if (!isEquality(test) || !test.isLegacy || legacyTypeOf(test.left) !== "string") return undefined;
+  if (!isEquality(test) || !test.isLegacy || legacyTypeOf(test.left) !== "string") return NO_TESTS;
   const word = constantText(test.left === operand ? test.right : test.left);
-  return word === "true" || word === "false" ? test : undefined;
+  return word === "true" || word === "false" ? [test] : NO_TESTS;
 }

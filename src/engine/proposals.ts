@@ -99,7 +99,7 @@ export class Proposer {
       for (const file of files) {
         if (!outside.has(file) && !this.#visitedLocally.has(file)) {
           this.#visitedLocally.add(file);
-          this.#dispatch(file, (calls, subject) => this.#run(calls, subject));
+          this.#dispatch(file, this.#run);
         }
         if (this.#visited.has(file)) continue;
         this.#visited.add(file);
@@ -173,7 +173,7 @@ export class Proposer {
     this.#run(this.#calls.get(subject), argument);
   }
 
-  #run(calls: readonly Call[] | undefined, argument: unknown): void {
+  readonly #run = (calls: readonly Call[] | undefined, argument: unknown): void => {
     for (let index = 0; calls && index < calls.length; index++) {
       const { transform, visit, context } = calls[index] as Call;
       try {
@@ -182,5 +182,5 @@ export class Proposer {
         this.#noteFault(transform, argument, error);
       }
     }
-  }
+  };
 }

@@ -83,7 +83,6 @@ class TemplateScan {
   }
 
   #emitPiece(symbol: string, isTemplatePiece = true): void {
-    this.stream.count();
     this.stream.emit(symbol, this.#pieceStart, symbol === OPERAND ? this.#node : undefined, isTemplatePiece);
   }
 }
