@@ -41,7 +41,7 @@ export default defineTransform({
 
   visit: {
     reference(reference, { change, analysis }) {
-      if (!reference.isLegacy || reference.steps.length < 2) return;
+      if (!reference.isLegacy || reference.root === "var" || reference.root === "local") return;
       const whole = collectionOf(reference, analysis);
       if (!whole) return;
       const [node, value] = narrowed(reference, whole, analysis);

@@ -22,7 +22,7 @@ export default defineTransform({
   visit: {
     reference(reference, context) {
       const { change, analysis, module } = context;
-      const root = reference.root;
+      const { root } = reference;
       if (root === "var" || root === "local" || root === "module" || root === "path") return;
       if (isReferenceTo(reference, "terraform.env")) change(reference, rewrite(reference, "terraform.workspace"));
       else if (isReferenceTo(reference, "count.index", "self.count")) {

@@ -21,6 +21,8 @@ export default defineTransform({
     call(call, { change, review, analysis, target }) {
       const [text, , length] = call.args;
       if (!call.isLegacy || !text || !isCall(call, "length", "substr")) return;
+      // Most lengths are of lists, whose callers need not be read.
+      if (!length && /^(?:list|map)$/.test(analysis.shapes.outlinedShapeOf(text) ?? "")) return;
       const value = analysis.before.of(text);
       const isWide = has(value, Trait.wide) && isOnly(value, SCALAR);
       if (!length) {

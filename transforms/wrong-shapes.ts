@@ -27,7 +27,7 @@ export default defineTransform({
     },
 
     reference(reference, { review, analysis: { shapes, references } }) {
-      const root = reference.root;
+      const { root } = reference;
       if (!reference.isLegacy || (root !== "var" && root !== "local")) return;
       const wanted = shapes.demandedOf(reference);
       const shape = wanted && shapes.outlinedShapeOf(reference);

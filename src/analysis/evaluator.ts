@@ -195,7 +195,7 @@ export class Evaluator {
   }
 
   #reference(node: ReferenceNode): Value {
-    const root = node.root;
+    const { root } = node;
     if (root === "count" || (node.isLegacy && isCountAttribute(node))) return COMPUTED_NUMBER;
     if (root === "path" || root === "terraform") return NON_EMPTY_STRING;
     const resolutions = this.#analysis.references.resolveAll(node);

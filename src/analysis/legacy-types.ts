@@ -72,15 +72,9 @@ export function legacyTypeOf(node: Expression): LegacyType {
 
 /** `aws_instance.web.count` */
 export function isCountAttribute(node: Expression): boolean {
-  if (node.kind !== "reference" || last(node.steps)?.text !== "count") return false;
-  const root = node.root;
-  return (
-    node.steps.length === (root === "data" ? 4 : 3) &&
-    root !== "module" &&
-    root !== "var" &&
-    root !== "local" &&
-    root !== "self"
-  );
+  if (node.kind !== "reference" || node.root === "var" || last(node.steps)?.text !== "count") return false;
+  const { root } = node;
+  return node.steps.length === (root === "data" ? 4 : 3) && root !== "module" && root !== "local" && root !== "self";
 }
 
 function numericType(...operands: Expression[]): LegacyType {

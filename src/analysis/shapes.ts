@@ -49,6 +49,7 @@ export class Shapes {
 
   /** From declarations alone. */
   outlinedShapeOf(expression: Expression): Shape | undefined {
+    if (expression.kind === "list" || expression.kind === "object") return expression.kind === "list" ? "list" : "map";
     return shapeOf(this.#analysis.outline.of(expression));
   }
 
