@@ -4,6 +4,7 @@ import { Use } from "../src/analysis/use.ts";
 import { isFullyKnown } from "../src/analysis/value.ts";
 import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
+import { stringify } from "../src/rewrite/convert.ts";
 import type { Expression } from "../src/syntax/nodes.ts";
 import { outermost } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
@@ -11,8 +12,8 @@ import { defineTransform } from "../src/transform.ts";
 export default defineTransform({
   id: "negative-zero",
   kind: "required",
-  summary: "Keep a whole-number zero from being printed as `-0`.",
-  why: "Later engines give zero a sign when it is negated, or multiplied by a negative number. Adding 0 takes the sign away.",
+  summary: "Keep a zero from gaining or losing a minus sign.",
+  why: "Later engines give zero a sign when it is negated, or multiplied by a negative number. Adding 0 takes the sign away. An output keeps a float's `-0` only as a string.",
   example: {
     before:
       'locals {\n  offset = 0\n  shift  = "by ${-local.offset}"\n}\n\noutput "shift" {\n  value = "${local.shift}"\n}\n',
@@ -22,8 +23,14 @@ export default defineTransform({
 
   visit: {
     typed(node, { change, analysis }) {
-      if ((node.kind !== "unary" && node.kind !== "binary") || !node.isLegacy || legacyTypeOf(node) !== "int") return;
-      if (!mayGainSign(node, analysis) || !mayBeZero(node, analysis) || !isPrinted(node, analysis)) return;
+      if (!node.isLegacy) return;
+      const type = legacyTypeOf(node);
+      if (type === "float" && losesSign(node, analysis))
+        change(node, stringify(node), { meaning: 'On 0.11 this could be "-0".' });
+      // 0.11 negated by subtracting from zero. A float's product had a signed zero there too.
+      const wasUnsigned = node.kind === "unary" ? node.operator === "-" : node.kind === "binary" && type === "int";
+      if (!wasUnsigned || !mayGainSign(node, analysis) || !mayBeZero(node, analysis) || !isPrinted(node, analysis))
+        return;
       const unsigned = binding(Precedence.sum, code`${operand(node, Precedence.sum)} + 0`);
       change(node, rewrite(node, unsigned), { meaning: "On 0.11 a zero here had no sign." });
     },
@@ -34,6 +41,12 @@ function mayGainSign(node: Expression, { before }: Analysis): boolean {
   if (node.kind !== "binary") return true;
   const signed = node.operator === "*" ? [node.left, node.right] : node.operator === "/" ? [node.right] : [];
   return signed.some((side) => before.of(side).texts.some((text) => text.startsWith("-")));
+}
+
+/** A state keeps no sign on a zero, unless it is text. */
+function losesSign(node: Expression, { before, uses }: Analysis): boolean {
+  const isWhole = node.parent?.kind === "template" && node.parent.lone === node;
+  return isWhole && before.of(node).texts.includes("-0") && (uses.of(node) & Use.output) !== 0;
 }
 
 function mayBeZero(node: Expression, { before }: Analysis): boolean {

@@ -138,6 +138,7 @@ export function decimalText(value: number): string {
 
 /** 0.11 printed a float with an exponent from a million up, and below 0.0001. */
 export function legacyFloatText(value: number): string {
+  if (Object.is(value, -0)) return "-0";
   const [mantissa, power] = value.toExponential().split("e");
   const exponent = Number(power);
   if (!(exponent < -4 || exponent >= 6)) return String(value);
