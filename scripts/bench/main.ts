@@ -8,7 +8,7 @@ import glob from "fast-glob";
 import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.ts";
 import { installProgram } from "../toolchain/toolchain.ts";
 import { timeEdits } from "./editor.ts";
-import { median, medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
+import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
 import { timeBareParse, timeFormatter, timeUpgrades, type Upgrade } from "./peers.ts";
 import { type Files, ordinaryRepository, SHAPES } from "./shapes.ts";
 
@@ -34,7 +34,7 @@ async function compareTools(repository: string): Promise<void> {
 
   const cwd = repository;
   const input = readFileSync(join(repository, file));
-  const time = medians(runs, {
+  const time = await medians(runs, {
     batch: () => timeTflift(["."], { cwd }),
     batchFormat: () => timeFormatter(repository),
     batchParse: () =>
@@ -67,22 +67,21 @@ async function compareTools(repository: string): Promise<void> {
   console.log(`Peak memory of the batch: ${Math.round(peakMegabytes(["."], cwd))} MB`);
 }
 
-/** Each upgrade needs a fresh copy. */
 async function compareModule(repository: string, module: string): Promise<Record<string, number>> {
-  const ours: number[] = [];
-  const theirs: number[] = [];
-  for (let round = 0; round < runs; round++) {
-    const upgrade = (await timeUpgrades(repository, [module])).get(module);
-    if (!upgrade?.succeeded) throw new Error(`0.12upgrade failed in ${module}.`);
-    theirs.push(upgrade.milliseconds);
-    ours.push(timeTflift([module], { cwd: repository }).milliseconds);
-  }
-  return beside(median(ours), median(theirs));
+  const { ours, theirs } = await medians(runs, {
+    theirs: async () => {
+      const upgrade = (await timeUpgrades(repository, [module])).get(module);
+      if (!upgrade?.succeeded) throw new Error(`0.12upgrade failed in ${module}.`);
+      return upgrade;
+    },
+    ours: () => timeTflift([module], { cwd: repository }),
+  });
+  return beside(ours, theirs);
 }
 
 function compareOutputs(cwd: string): Promise<void> {
-  return inScratchFolder((patches) => {
-    const { preview, ...others } = medians(runs, {
+  return inScratchFolder(async (patches) => {
+    const { preview, ...others } = await medians(runs, {
       preview: () => timeTflift(["."], { cwd }),
       inventory: () => timeTflift(["inventory"], { cwd }),
       patches: () => timeTflift(["--patch-dir", patches], { cwd }),
@@ -105,8 +104,8 @@ async function compareSizes(): Promise<void> {
   console.table(rows);
 }
 
-function growth(small: string, large: string): Record<string, number> {
-  const time = medians(runs, {
+async function growth(small: string, large: string): Promise<Record<string, number>> {
+  const time = await medians(runs, {
     small: () => timeTflift(["."], { cwd: small }),
     large: () => timeTflift(["."], { cwd: large }),
   });

@@ -10,6 +10,8 @@ export interface Timed {
   readonly output: readonly (string | null)[];
 }
 
+type Command = () => Pick<Timed, "milliseconds"> | Promise<Pick<Timed, "milliseconds">>;
+
 export function timeCommand(file: string, args: readonly string[], options: SpawnSyncOptions = {}): Timed {
   const start = performance.now();
   const { error, status, output } = spawnSync(file, args, { maxBuffer: Infinity, ...options, encoding: "utf8" });
@@ -34,10 +36,13 @@ export function peakMegabytes(args: readonly string[], cwd: string): number {
 }
 
 /** The median time of each command. They take turns, so that a busy moment costs them all alike. */
-export function medians<Name extends string>(runs: number, commands: Record<Name, () => Timed>): Record<Name, number> {
-  const series = Object.entries<() => Timed>(commands).map(([name, run]) => ({ name, run, times: [] as number[] }));
+export async function medians<Name extends string>(
+  runs: number,
+  commands: Record<Name, Command>,
+): Promise<Record<Name, number>> {
+  const series = Object.entries<Command>(commands).map(([name, run]) => ({ name, run, times: [] as number[] }));
   for (let round = 0; round < runs; round++) {
-    for (const { run, times } of series) times.push(run().milliseconds);
+    for (const { run, times } of series) times.push((await run()).milliseconds);
   }
   const entries = series.map(({ name, times }) => [name, median(times)]);
   return Object.fromEntries(entries);

@@ -30,7 +30,10 @@ export const SHAPES: Readonly<Record<string, (scale: number) => Files>> = {
   },
 
   "layers that read each other's state": (scale) =>
-    Object.fromEntries(range(100 * scale).map((i) => [`layers/l${i}/main.tf`, layer(i)])),
+    Object.fromEntries(range(100 * scale).map((i) => [`layers/l${i}/main.tf`, layer(i, "prod")])),
+
+  "the same, with keys that are partly known": (scale) =>
+    Object.fromEntries(range(300 * scale).map((i) => [`layers/l${i}/main.tf`, layer(i, "${var.stage}")])),
 
   "variable files far from their modules": (scale) =>
     Object.fromEntries(
@@ -90,20 +93,22 @@ output "ids_${i}" {
 `;
 }
 
-function layer(i: number): string {
+function layer(i: number, stage: string): string {
   return `terraform {
   backend "s3" {
     bucket = "states"
-    key    = "l${i}.tfstate"
+    key    = "prod/l${i}.tfstate"
   }
 }
+
+variable "stage" {}
 
 data "terraform_remote_state" "below" {
   backend = "s3"
 
   config {
     bucket = "states"
-    key    = "l${i >> 1}.tfstate"
+    key    = "${stage}/l${i >> 1}.tfstate"
   }
 }
 

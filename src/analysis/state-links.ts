@@ -2,7 +2,7 @@
 
 import { basename, resolve } from "node:path";
 import { addToGroup, captures, groupBy } from "../collections.ts";
-import { memoize, once } from "../memoize.ts";
+import { memoize } from "../memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -20,6 +20,7 @@ import {
 } from "./backends.ts";
 import { valueEntryOf } from "./flow.ts";
 import { isReferenceTo } from "./references.ts";
+import { isTelling, KeyIndex, mayAgree } from "./state-keys.ts";
 import { isFullyKnown } from "./value.ts";
 
 /**
@@ -65,8 +66,8 @@ export class StateLinks {
     const mayWrite = (home: StateHome): boolean =>
       (readers.length > 1 || readers[0]?.folder !== home.folder) &&
       places.every(([name, patterns]) => mayAgree(patterns, this.#spellings(home)(name)));
-    const homes = (test: (home: StateHome) => boolean): StateHome[] =>
-      (this.#homesByBackend().get(backend) ?? []).filter((home) => test(home) && mayWrite(home));
+    const homes = (candidates: readonly StateHome[]): StateHome[] =>
+      [...new Set(candidates)].filter(mayWrite).sort((a, b) => (a.folder < b.folder ? -1 : 1));
 
     const keysOf = (home: StateHome): readonly string[] => this.#spellings(home)(naming);
     const hasSome = (home: StateHome): boolean =>
@@ -79,8 +80,6 @@ export class StateLinks {
           patterns.some((pattern) => !pattern.includes(WILDCARD) && this.#spellings(home)(name).includes(pattern)) ||
           (name !== naming && !(patterns[0] && home.settings.has(name))),
       );
-    const isNamed = (home: StateHome): boolean =>
-      keysOf(home).some((own) => telling.some((key) => agree(key, own)) && isTelling(own));
     const isUnnamed = (home: StateHome): boolean => !keysOf(home).some(isTelling) && mayAgree(keys, keysOf(home));
 
     const link = (basis: LinkBasis, found: readonly StateHome[]): StateLink | undefined => {
@@ -91,19 +90,22 @@ export class StateLinks {
       const indexed = new Set(keys.flatMap((key) => this.#homesByKey(backend).get(key) ?? []));
       const exact = [...indexed].filter((home) => mayWrite(home) && isNamedExactly(home));
       if (exact.length === 1 && (telling.length > 0 || hasAll(exact[0] as StateHome))) return exact;
-      const named = [...new Set([...exact, ...homes(isNamed)])];
+      const named = [...new Set([...exact, ...homes(telling.flatMap((key) => this.#tellingKeys(backend).find(key)))])];
       return named.filter(named.length === 1 ? hasSome : hasAll);
     };
     // Wrappers such as Terragrunt name a state after its folder.
     const byFolder = (): StateHome[] => {
       const depthOf = (home: StateHome): number => Math.max(0, ...telling.map((key) => sharedSteps(key, home.folder)));
-      const named = homes((home) => isUnnamed(home) && depthOf(home) > 0).filter(hasSome);
+      const namesakes = telling.flatMap((key) => this.#homesByName(backend).get(stepsOf(key).at(-1) ?? "") ?? []);
+      const named = homes(namesakes).filter(isUnnamed).filter(hasSome);
       const deepest = Math.max(...named.map(depthOf));
       return named.filter((home) => depthOf(home) === deepest);
     };
     const byOutputs = (): StateHome[] => {
       if (telling.length > 0 || read.length === 0) return [];
-      const able = homes((home) => mayAgree(keys, keysOf(home))).filter((home) => hasAll(home) && this.#isRoot(home));
+      const able = this.#homesOf(backend).filter(
+        (home) => mayAgree(keys, keysOf(home)) && mayWrite(home) && hasAll(home) && this.#isRoot(home),
+      );
       const isNamesake = (home: StateHome): boolean => plainName(reader.name) === plainName(basename(home.folder));
       return able.length === 1 && (read.length >= TELLING_OUTPUT_COUNT || able.every(isNamesake)) ? able : [];
     };
@@ -190,14 +192,23 @@ export class StateLinks {
     return workspace.callsTo(workspace.moduleAt(folder)).length === 0;
   }
 
-  readonly #homesByBackend: () => ReadonlyMap<string, StateHome[]> = once(() =>
-    groupBy(this.#analysis.remoteStates.homes(), (home) => home.backend),
+  readonly #homesOf: (backend: string) => readonly StateHome[] = memoize((backend) =>
+    this.#analysis.remoteStates.homes().filter((home) => home.backend === backend),
   );
+
+  readonly #homesByName: (backend: string) => ReadonlyMap<string, StateHome[]> = memoize((backend) =>
+    groupBy(this.#homesOf(backend), ({ folder }) => basename(folder)),
+  );
+
+  readonly #tellingKeys: (backend: string) => KeyIndex<StateHome> = memoize((backend) => {
+    const keyed = [...this.#homesByKey(backend)].filter(([key]) => isTelling(key));
+    return new KeyIndex(keyed.flatMap(([key, homes]) => homes.map((home) => [key, home] as const)));
+  });
 
   /** So that a key which is known in full needs no search. */
   readonly #homesByKey: (backend: string) => ReadonlyMap<string, StateHome[]> = memoize((backend) => {
     const index = new Map<string, StateHome[]>();
-    for (const home of this.#homesByBackend().get(backend) ?? []) {
+    for (const home of this.#homesOf(backend)) {
       for (const key of this.#spellings(home)(STATE_SETTINGS[backend]?.[0] ?? "")) addToGroup(index, key, home);
     }
     return index;
@@ -234,39 +245,16 @@ function concatenate(parts: readonly (readonly string[])[]): string[] {
   );
 }
 
-/** It says more than every state's name does. */
-export function isTelling(key: string): boolean {
-  return /[\p{L}\p{N}]/u.test(key.replace(/\b(?:terraform|default|tfstate|states?)\b|env:/g, ""));
-}
-
-/** A side that does not give the setting contradicts nothing. */
-function mayAgree(patterns: readonly string[], values: readonly string[]): boolean {
-  return !patterns[0] || !values[0] || patterns.some((pattern) => values.some((value) => agree(pattern, value)));
-}
-
-function agree(a: string, b: string): boolean {
-  return matchesPattern(a, b) || matchesPattern(b, a);
-}
-
-function matchesPattern(pattern: string, text: string): boolean {
-  const open = pattern.indexOf(WILDCARD);
-  if (open === -1) return text === pattern;
-  const first = pattern.slice(0, open);
-  if (!text.startsWith(first)) return false;
-  const last = pattern.slice(pattern.lastIndexOf(WILDCARD) + 1);
-  if (!text.endsWith(last)) return false;
-  let at = first.length;
-  for (const piece of pattern.split(WILDCARD).slice(1, -1))
-    at = text.includes(piece, at) ? text.indexOf(piece, at) + piece.length : Number.POSITIVE_INFINITY;
-  return at <= text.length - last.length;
-}
-
 /** How many of the folder's last names the key ends in: `prod/vpc.tfstate` has two of `live/prod/vpc`. */
 function sharedSteps(key: string, folder: string): number {
-  const steps = key.replace(/(?:\/terraform|\/default)?\.tfstate$|\/$/, "").split("/");
+  const steps = stepsOf(key);
   const names = folder.split(/[\\/]/);
   const shared = steps.toReversed().findIndex((step, index) => step !== names.at(-1 - index));
   return shared === -1 ? steps.length : shared;
+}
+
+function stepsOf(key: string): string[] {
+  return key.replace(/(?:\/terraform|\/default)?\.tfstate$|\/$/, "").split("/");
 }
 
 function plainName(name: string): string {

@@ -2,7 +2,8 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import { STATE_SETTINGS, WILDCARD } from "../analysis/backends.ts";
 import { remoteStatesIn } from "../analysis/remote-states.ts";
-import { isTelling, type LinkBasis, type StateLink } from "../analysis/state-links.ts";
+import { isTelling } from "../analysis/state-keys.ts";
+import type { LinkBasis, StateLink } from "../analysis/state-links.ts";
 import type { Module } from "../workspace/module.ts";
 
 export interface RemoteStateSummary {
