@@ -109,13 +109,13 @@ class Builder {
       if (symbol === "(" || symbol === "[" || symbol === "{") depth++;
       else if (symbol === ")" || symbol === "]" || symbol === "}") depth--;
     }
+    if (to === from + 1) return this.#operand(tokens[this.#next++] as Token);
     if (terms === 1 && tokens[from + 1]?.symbol !== "for") {
       if (first.symbol === "{") return this.#braces();
       if (first.symbol === "[") return this.#brackets();
     }
     if (terms === 2 && first.isTemplatePiece) return this.#template();
     this.#next = to;
-    if (to === from + 1) return this.#operand(first);
     let masked = PREFIX;
     for (let index = from; index < to; index++) masked += ` ${(tokens[index] as Token).symbol}`;
     this.#offset = from - PREFIX_TOKENS;
@@ -156,7 +156,8 @@ class Builder {
     comma: Token | undefined,
   ): EntryNode {
     const file = this.#file;
-    const name = key ? literalText(key) : interned(file.text, first.start, first.end);
+    const quoted = literalText(key);
+    const name = key ? quoted && interned(quoted) : interned(file.text, first.start, first.end);
     return file.add(
       new Entry(first, first.start, key, name, first.labels ?? NO_LABELS, written(equals), value, written(comma)),
     );

@@ -95,9 +95,7 @@ export function createReference({ file, isLegacy }: Origin, start: number, end: 
   for (let from = start; from < end; ) {
     const dot = text.indexOf(".", from - start);
     const to = dot === -1 ? end : start + dot;
-    // The second step is the user's own name, which few others share.
-    const name = steps.length === 1 ? file.text.slice(from, to) : interned(file.text, from, to);
-    steps.push({ start: from, end: to, text: name });
+    steps.push({ start: from, end: to, text: interned(file.text, from, to) });
     from = to + 1;
   }
   return createPlain("reference", referenceIds(), file, isLegacy, start, end, text, steps[0]?.text, trimmed(steps));

@@ -1,4 +1,4 @@
-const SLOTS = 4096;
+const SLOTS = 16_384;
 const recent: string[] = new Array(SLOTS).fill("");
 
 /**

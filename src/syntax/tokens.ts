@@ -50,7 +50,7 @@ export class TokenStream {
   /** Whether the current argument has shown syntax that 0.11 lacks. */
   sawModern = false;
   /** The type of the top-level block that is being read. */
-  blockType: string | undefined;
+  blockType = "";
   /** Otherwise it keeps only the tokens that are written. */
   isForGrammar = true;
   #depth = 0;
