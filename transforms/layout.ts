@@ -45,7 +45,7 @@ export default defineTransform({
 
 /** Written as a block, over several lines, in a file in which the scanner found nothing that later engines reject. */
 function isUsualBlock({ file, parent, start, entries }: ObjectNode): boolean {
-  if (file.legacyOnly || parent?.kind !== "entry" || parent.equals) return false;
+  if (file.legacyOnly || parent?.kind !== "entry" || parent.equalsAt) return false;
   return file.text[start + 1] === "\n" && entries.every(({ labels }) => labels.length === 0);
 }
 
@@ -90,12 +90,12 @@ function isSplitHeader({ file, start, value }: EntryNode): boolean {
  * from among labels, which other transforms may write anew.
  */
 function joinHeader(entry: EntryNode, { analysis }: Context): Edit[] {
-  const { file, key, labels, equals, value, name = "" } = entry;
+  const { file, key, labels, equalsAt, value, name = "" } = entry;
 
   const losesLabels =
     labels.length > (LABEL_COUNTS.get(name) ?? labels.length) ||
     (labels.length > 0 && analysis.slots.of(entry).form !== "block");
-  const tokens = [key, ...labels, ...(equals ? [equals] : []), value];
+  const tokens = [key, ...labels, ...(equalsAt ? [span(file, equalsAt, equalsAt + 1)] : []), value];
   const gaps = tokens
     .slice(1)
     .map((token, index) => span(file, tokens[index]?.end ?? 0, token.start))

@@ -21,7 +21,7 @@ export default defineTransform({
       const { slots } = context.analysis;
       const { form, field, isGuess } = slots.of(entry);
       if (isGuess || (form === "argument" && !field && entry.isLegacy)) askIfGuessed(entry, isGuess ?? false, context);
-      if (entry.equals || form === "block") return;
+      if (entry.equalsAt || form === "block") return;
       const { file, key, labels, value } = entry;
       if (labels.length === 0) {
         context.change(key, insert(file, key.end, " ="));

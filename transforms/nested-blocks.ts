@@ -26,13 +26,13 @@ export default defineTransform({
 
   visit: {
     entry(entry, context) {
-      const { file, equals, value, name = "" } = entry;
-      if (!equals || context.analysis.slots.of(entry).form !== "block") return;
+      const { file, equalsAt, value, name = "" } = entry;
+      if (!equalsAt || context.analysis.slots.of(entry).form !== "block") return;
       const items = value.kind === "list" ? value.items : [value];
       if (file.isJson) {
         if (name === "//" || items.every(({ kind }) => kind === "object")) return;
         writeJsonBlock(entry, items, context);
-      } else if (value.kind === "object") context.change(entry.key, remove({ file, ...equals }));
+      } else if (value.kind === "object") context.change(entry.key, remove(span(file, equalsAt, equalsAt + 1)));
       else if (items.length === 0) context.change(entry.key, removeEntry(entry));
       else {
         const placed = placeItems(value, items);

@@ -29,5 +29,5 @@ export function guessForm(entry: EntryNode, isRepeated: boolean): Guess {
     return { isBlock: true, isEvident: true };
   if (hasMapName(name)) return { isBlock: false, isEvident: true };
   if (BLOCK_NAMES.test(name)) return { isBlock: true, isEvident: true };
-  return { isBlock: entry.equals === undefined, isEvident: false };
+  return { isBlock: entry.equalsAt === undefined, isEvident: false };
 }

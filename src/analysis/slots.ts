@@ -101,9 +101,11 @@ export class Slots {
       if (entry.value.kind !== "object" || !entry.isLegacy) return false;
       const { form, field } = this.of(entry);
       if (form === "argument")
-        return entry.equals === undefined && (field !== undefined || isCoreBlock(ownerOf(entry.parent as ObjectNode)));
-      if (entry.equals && mayUseNewerProviders && !isCoreBlock(entry)) return false;
-      return (entry.equals !== undefined && field !== OPEN_BLOCK) || entry.value.entries.some(isMiswritten);
+        return (
+          entry.equalsAt === undefined && (field !== undefined || isCoreBlock(ownerOf(entry.parent as ObjectNode)))
+        );
+      if (entry.equalsAt && mayUseNewerProviders && !isCoreBlock(entry)) return false;
+      return (entry.equalsAt !== undefined && field !== OPEN_BLOCK) || entry.value.entries.some(isMiswritten);
     };
     const hasOldRemoteState = (node: Node): boolean =>
       node.kind === "reference" &&
@@ -120,7 +122,7 @@ export class Slots {
 
   #providerSlot(entry: EntryNode, schema: Field | undefined): Slot {
     const name = entry.name ?? "";
-    const isWrittenAsBlock = entry.equals === undefined;
+    const isWrittenAsBlock = entry.equalsAt === undefined;
     if (name === "dynamic" && isWrittenAsBlock) {
       return { form: "block", field: schema?.fields?.get(entry.labels[0]?.text ?? "") ?? OPEN_BLOCK };
     }
@@ -159,7 +161,7 @@ function coreSlot(entry: EntryNode, field: Field | undefined): Slot {
   const backend = !field && /^backend$/i.test(entry.name ?? "") && declarationAround(entry)?.kind === "terraform";
   const known = backend ? CORE_BLOCKS.get("terraform")?.fields?.get("backend") : field;
   if (known) return { form: known.isBlock ? "block" : "argument", field: known };
-  return entry.equals === undefined && !mayBeMap(entry) ? PLAIN_BLOCK : PLAIN_ARGUMENT;
+  return entry.equalsAt === undefined && !mayBeMap(entry) ? PLAIN_BLOCK : PLAIN_ARGUMENT;
 }
 
 /** Elsewhere in Terraform's own blocks, braces under an unknown name are a block that a later version has added. */

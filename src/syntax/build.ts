@@ -1,18 +1,8 @@
 /** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
 import { appended, trimmed } from "../collections.ts";
-import { createNode, createObject, createReference, createTemplate, Entry, setParts } from "./create-node.ts";
+import { createNode, createObject, createReference, Entry, Template } from "./create-node.ts";
 import { interned } from "./intern.ts";
-import type {
-  EntryNode,
-  Expression,
-  ForNode,
-  Label,
-  ListNode,
-  Node,
-  ObjectNode,
-  Range,
-  TemplateNode,
-} from "./nodes.ts";
+import type { EntryNode, Expression, ForNode, Label, ListNode, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
 import { OPERAND, type Token } from "./tokens.ts";
 import { childrenOf, literalText } from "./tree.ts";
@@ -59,7 +49,7 @@ class Builder {
     if (first.operand === "word") this.#next++;
     else key = this.parseUpTo("=");
     const equals = this.#tokens[this.#next++] as Token;
-    const isBlock = equals.start === equals.end && this.#tokens[this.#next + 1]?.symbol !== "for";
+    const isBlock = !isWritten(equals) && this.#tokens[this.#next + 1]?.symbol !== "for";
     const value = isBlock ? this.#braces() : this.parseUpTo(",");
     return this.#entry(key, first, equals, value, this.#tokens[this.#next++]);
   }
@@ -86,7 +76,7 @@ class Builder {
 
   /** Its mask is a call: the first piece of text, `(`, and each expression with the piece after it. */
   #template(): TemplateNode {
-    const template = this.#tokens[this.#next]?.operand as TemplateNode;
+    const template = this.#tokens[this.#next]?.operand as Template;
     this.#next += 2;
     return fillTemplate(template, () => {
       const expression = this.parseUpTo(",");
@@ -138,11 +128,8 @@ class Builder {
     switch (operand) {
       case "reference":
         return file.add(createReference(token, start, end));
-      case "plain string": {
-        const value = file.text.slice(start + 1, end - 1);
-        const template = createTemplate(token, start, end);
-        return value ? setParts(template, [{ kind: "text", start: start + 1, end: end - 1, value }]) : template;
-      }
+      case "plain string":
+        return new Template(token, start, end, file.text.slice(start + 1, end - 1));
       default:
         return file.add(operand as Expression);
     }
@@ -159,7 +146,16 @@ class Builder {
     const quoted = literalText(key);
     const name = key ? quoted && interned(quoted) : interned(file.text, first.start, first.end);
     return file.add(
-      new Entry(first, first.start, key, name, first.labels ?? NO_LABELS, written(equals), value, written(comma)),
+      new Entry(
+        first,
+        first.start,
+        key,
+        name,
+        first.labels ?? NO_LABELS,
+        isWritten(equals) ? equals.start : undefined,
+        value,
+        comma && isWritten(comma) ? { start: comma.start, end: comma.end } : undefined,
+      ),
     );
   }
 
@@ -174,7 +170,7 @@ class Builder {
     switch (shape.type) {
       case "function_call": {
         const args = this.#operands(children);
-        if (first.operand) return fillTemplate(first.operand as TemplateNode, (index) => args[index] as Expression);
+        if (first.operand) return fillTemplate(first.operand as Template, (index) => args[index] as Expression);
         const name = { start, end: first.end, text: interned(file.text, start, first.end) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
         return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
@@ -288,17 +284,19 @@ class Builder {
   }
 }
 
-function fillTemplate(template: TemplateNode, expressionAt: (index: number) => Expression): TemplateNode {
+function fillTemplate(template: Template, expressionAt: (index: number) => Expression): TemplateNode {
+  const { parts } = template;
   let next = 0;
-  for (const part of template.parts) {
+  for (const part of parts) {
     if (part.kind === "text" || !part.expression) continue;
     part.expression = expressionAt(next++);
     part.expression.parent = template;
   }
-  return template.file.add(setParts(template, template.parts));
+  template.parts = parts;
+  return template.file.add(template);
 }
 
-/** Where the token stands, unless masking added it. */
-function written(token: Token | undefined): Range | undefined {
-  return token && token.end > token.start ? { start: token.start, end: token.end } : undefined;
+/** Masking did not add it. */
+function isWritten({ start, end }: Token): boolean {
+  return end > start;
 }

@@ -36,7 +36,6 @@ const referenceIds = idSeries();
 const objectIds = idSeries();
 const templateIds = idSeries();
 const rareIds = idSeries();
-const NO_PARTS: readonly TemplatePart[] = [];
 
 /** A bare key becomes a node only when it is asked for, which few are. */
 export class Entry implements EntryNode {
@@ -49,7 +48,7 @@ export class Entry implements EntryNode {
   isLegacy: boolean;
   readonly name: string | undefined;
   readonly labels: readonly Label[];
-  readonly equals: Range | undefined;
+  readonly equalsAt: number | undefined;
   readonly value: Expression;
   readonly comma: Range | undefined;
   #key: Expression | undefined;
@@ -61,7 +60,7 @@ export class Entry implements EntryNode {
     key: Expression | undefined,
     name: string | undefined,
     labels: readonly Label[],
-    equals: Range | undefined,
+    equalsAt: number | undefined,
     value: Expression,
     comma: Range | undefined,
   ) {
@@ -71,7 +70,7 @@ export class Entry implements EntryNode {
     this.isLegacy = isLegacy;
     this.name = name;
     this.labels = labels;
-    this.equals = equals;
+    this.equalsAt = equalsAt;
     this.value = value;
     this.comma = comma;
     this.#key = key;
@@ -126,28 +125,43 @@ function createPlain<Kind extends PlainKind>(
   return node as Node as NodeOfKind<Kind>;
 }
 
-/** It is empty until `setParts`. */
-export function createTemplate(
-  { file, isLegacy }: Origin,
-  start: number,
-  end: number,
-  heredoc?: Heredoc,
-): TemplateNode {
-  const none = undefined;
-  // biome-ignore format: a list of names
-  return {
-    kind: "template", id: templateIds(), start, end, file, parent: none, isLegacy,
-    parts: NO_PARTS, heredoc, literal: "", lone: none,
-  };
-}
+/** Half of all strings are plain text, whose one part is made only when it is asked for. */
+export class Template implements TemplateNode {
+  readonly kind = "template";
+  readonly id: number = templateIds();
+  readonly start: number;
+  end: number;
+  readonly file: SourceFile;
+  parent: Node | undefined;
+  isLegacy: boolean;
+  readonly heredoc: Heredoc | undefined;
+  literal: string | undefined;
+  lone: Expression | undefined;
+  #parts: readonly TemplatePart[] | undefined;
 
-export function setParts(template: TemplateNode, parts: readonly TemplatePart[]): TemplateNode {
-  const node: { -readonly [Key in keyof TemplateNode]: TemplateNode[Key] } = template;
-  const only = parts.length === 1 ? parts[0] : undefined;
-  node.parts = parts;
-  node.literal = only?.kind === "text" ? only.value : parts.length === 0 ? "" : undefined;
-  node.lone = only?.kind === "interpolation" ? only.expression : undefined;
-  return template;
+  /** Until `parts` is set, it is `literal` between two quotes. */
+  constructor({ file, isLegacy }: Origin, start: number, end: number, literal: string, heredoc?: Heredoc) {
+    this.start = start;
+    this.end = end;
+    this.file = file;
+    this.isLegacy = isLegacy;
+    this.heredoc = heredoc;
+    this.literal = literal;
+  }
+
+  get parts(): readonly TemplatePart[] {
+    this.#parts ??= this.literal
+      ? [{ kind: "text", start: this.start + 1, end: this.end - 1, value: this.literal }]
+      : [];
+    return this.#parts;
+  }
+
+  set parts(parts: readonly TemplatePart[]) {
+    const only = parts.length === 1 ? parts[0] : undefined;
+    this.#parts = parts;
+    this.literal = only?.kind === "text" ? only.value : parts.length === 0 ? "" : undefined;
+    this.lone = only?.kind === "interpolation" ? only.expression : undefined;
+  }
 }
 
 /** The other kinds, which are one node in fourteen. */

@@ -1,9 +1,9 @@
 /** Reads JSON into the same nodes as HCL. The grammar cannot: it misreads `\"` inside `${ }`. */
 
 import { buildExpression, register } from "./build.ts";
-import { createNode, createObject, createTemplate, Entry, setParts } from "./create-node.ts";
+import { createNode, createObject, Entry, Template } from "./create-node.ts";
 import { interned } from "./intern.ts";
-import type { EntryNode, Expression, Range, TemplateNode, TemplatePart } from "./nodes.ts";
+import type { EntryNode, Expression, Range, TemplateNode } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
 import { TokenStream } from "./tokens.ts";
@@ -15,7 +15,7 @@ const SCALAR = /-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null/y;
 const SPACE = /\s*/y;
 
 interface PendingTemplate {
-  readonly node: TemplateNode;
+  readonly node: Template;
   readonly value: string;
 }
 
@@ -42,7 +42,7 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
       throw new (error instanceof LimitError ? LimitError : ParseError)(node.start, error.message);
     }
     file.nodes.pop();
-    setParts(node, scanned.parts);
+    node.parts = scanned.parts;
     for (const child of childrenOf(node)) child.parent = node;
     for (const descendant of descendantsOf(node)) descendant.isLegacy = stream.isLegacy;
   });
@@ -103,12 +103,12 @@ class JsonReader {
     const key = this.#string(isLiteral);
     this.#skipSpace();
     if (stream.current !== ":") stream.expected("`:`");
-    const equals = { start: stream.position, end: ++stream.position };
+    const equalsAt = stream.position++;
     this.#skipSpace();
     const text = literalText(key) as string;
     const value = this.#value(isLiteral || text === "//" || (isTopLevel && text === "variable"));
     const name = !isLiteral && text.includes("${") ? undefined : interned(text);
-    return stream.file.add(new Entry(stream, key.start, key, name, [], equals, value, undefined));
+    return stream.file.add(new Entry(stream, key.start, key, name, [], equalsAt, value, undefined));
   }
 
   #value(isLiteral: boolean): Expression {
@@ -149,8 +149,7 @@ class JsonReader {
       stream.fail("This is not a valid JSON string.", start);
     }
     stream.count();
-    const parts: TemplatePart[] = value === "" ? [] : [{ kind: "text", start: start + 1, end: end - 1, value }];
-    const node = register(setParts(createTemplate(stream, start, end), parts));
+    const node = stream.file.add(new Template(stream, start, end, value));
     if (!isLiteral && /\$[${]|%\{/.test(value)) this.templates.push({ node, value });
     return node;
   }

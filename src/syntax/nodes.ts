@@ -159,8 +159,8 @@ export interface EntryNode extends NodeBase {
   /** The key's text, unless it is computed. */
   readonly name: string | undefined;
   readonly labels: readonly Label[];
-  /** The `=` or `:`. A block has none. */
-  readonly equals: Range | undefined;
+  /** The offset of the `=` or `:`. A block has none. */
+  readonly equalsAt: number | undefined;
   readonly value: Expression;
   /** The comma after the value. */
   readonly comma: Range | undefined;

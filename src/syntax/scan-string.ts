@@ -1,8 +1,8 @@
 /** Masks quoted strings and heredocs, and reads their text as the dialect does. */
 import { trimmed } from "../collections.ts";
-import { createTemplate, setParts } from "./create-node.ts";
+import { Template } from "./create-node.ts";
 import { findHeredoc, heredocText } from "./heredoc.ts";
-import type { Heredoc, Label, MarkedPart, TemplateNode, TemplatePart } from "./nodes.ts";
+import type { Heredoc, Label, MarkedPart, TemplatePart } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
 import { OPERAND, type TokenStream } from "./tokens.ts";
 
@@ -23,7 +23,7 @@ const INSIDE_INTERPOLATION: Place = { isLiteral: false, inValue: true, inInterpo
 class TemplateScan {
   readonly stream: TokenStream;
   readonly #parts: TemplatePart[] = [];
-  readonly #node: TemplateNode & { end: number };
+  readonly #node: Template;
   #pieceStart: number;
   #hasExpression = false;
 
@@ -31,7 +31,7 @@ class TemplateScan {
     const { position: start } = stream;
     this.stream = stream;
     this.#pieceStart = start;
-    this.#node = createTemplate(stream, start, start, heredoc);
+    this.#node = new Template(stream, start, start, "", heredoc);
   }
 
   addText(start: number, value: string): void {
@@ -78,7 +78,7 @@ class TemplateScan {
 
   finish(): void {
     this.#node.end = this.stream.position;
-    setParts(this.#node, trimmed(this.#parts));
+    this.#node.parts = trimmed(this.#parts);
     this.#emitPiece(this.#hasExpression ? ")" : OPERAND, this.#hasExpression);
   }
 
