@@ -20,7 +20,7 @@ export default defineTransform({
 
   visit: {
     reference(reference, context) {
-      if (reference.steps.length < 3 || !reference.isLegacy) return;
+      if (reference.stepCount < 3 || !reference.isLegacy) return;
       const { references, slots, remoteStates } = context.analysis;
       const resolution = references.resolve(reference);
       if (!resolution?.declaration.type) return;

@@ -24,6 +24,7 @@ export default defineTransform({
 
   visit: {
     reference(reference, { change, analysis: { references, remoteStates } }) {
+      if (reference.stepCount < 4) return;
       const { file, steps, parent } = reference;
       if (steps[1]?.text !== "terraform_remote_state" || (reference.isLegacy && isCountAttribute(reference))) return;
       const reader = references.resolve(reference);

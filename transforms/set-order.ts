@@ -19,7 +19,7 @@ export default defineTransform({
 
   visit: {
     reference(reference, { change, review, analysis }) {
-      if (reference.steps.length < 3 && reference.root !== "self") return;
+      if (reference.stepCount < 3 && reference.root !== "self") return;
       const resolution = reference.isLegacy ? analysis.references.resolve(reference) : undefined;
       if (!resolution?.declaration.type) return;
       const { parent } = reference;

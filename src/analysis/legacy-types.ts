@@ -2,7 +2,6 @@
  * 0.11's types, which follow from the syntax alone: whatever has a name is a string, a list or a map, and all three
  * count as "string" here. Int, float and bool exist only within one interpolation.
  */
-import { last } from "../collections.ts";
 import type { BinaryNode, ConditionalNode, Expression, Node } from "../syntax/nodes.ts";
 import { callAround, literalText, positionAmong, unwrap } from "../syntax/tree.ts";
 import { isLegacyType, type LegacyType, parameterOf, signatureOf } from "./functions.ts";
@@ -72,9 +71,16 @@ export function legacyTypeOf(node: Expression): LegacyType {
 
 /** `aws_instance.web.count` */
 export function isCountAttribute(node: Expression): boolean {
-  if (node.kind !== "reference" || node.root === "var" || last(node.steps)?.text !== "count") return false;
+  if (node.kind !== "reference") return false;
   const { root } = node;
-  return node.steps.length === (root === "data" ? 4 : 3) && root !== "module" && root !== "local" && root !== "self";
+  return (
+    node.stepCount === (root === "data" ? 4 : 3) &&
+    root !== "module" &&
+    root !== "local" &&
+    root !== "var" &&
+    root !== "self" &&
+    node.text.endsWith(".count")
+  );
 }
 
 function numericType(...operands: Expression[]): LegacyType {

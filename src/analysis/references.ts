@@ -38,7 +38,7 @@ export class References {
     const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
     if (address === undefined) return [];
     const length = isSelf ? 1 : addressLength(reference);
-    const rest = reference.steps.length > length ? reference.steps.slice(length) : NO_STEPS;
+    const rest = reference.stepCount > length ? reference.steps.slice(length) : NO_STEPS;
     let resolutions: Resolution[] = [];
     for (const module of this.#workspace.modulesOf(reference.file)) {
       const declaration = module.find(address);
@@ -94,8 +94,10 @@ function addressLength({ root }: ReferenceNode): number {
 }
 
 function addressOf(reference: ReferenceNode): string | undefined {
-  const { text, start, steps } = reference;
-  const last = steps[addressLength(reference) - 1];
+  const { text, start, stepCount } = reference;
+  const length = addressLength(reference);
+  if (stepCount === length) return text;
+  const last = reference.steps[length - 1];
   return last && text.slice(0, last.end - start);
 }
 

@@ -110,8 +110,8 @@ export class Slots {
     const hasOldRemoteState = (node: Node): boolean =>
       node.kind === "reference" &&
       node.isLegacy &&
+      node.stepCount === 4 &&
       node.steps[1]?.text === "terraform_remote_state" &&
-      node.steps.length === 4 &&
       !REMOTE_STATE_NAMES.test(node.steps[3]?.text ?? "");
     if (file.isJson) return false;
     return (

@@ -90,11 +90,11 @@ export class Uses {
   );
 
   #ofReader({ reference, steps }: Reader, path: Path): number {
-    const keys = reference.steps.length - steps;
+    const keys = reference.stepCount - steps;
     if (keys < 0) return Use.unknown;
     if (keys > path.length) return Use.asMap;
     if (keys > 0 && reference.steps.slice(steps).some(({ text }, index) => !canMatch(path[index], text))) return 0;
-    const isSplat = reference.steps.some(({ text }, index) => index < steps && text === "*");
+    const isSplat = reference.text.includes("*") && reference.steps.slice(0, steps).some(({ text }) => text === "*");
     const rest = keys > 0 ? path.slice(keys) : path;
     const uses = this.of(reference, isSplat ? [ITEM, ...rest] : rest);
     // A reader of remote state cannot know which spelling it gets.

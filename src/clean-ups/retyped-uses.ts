@@ -68,7 +68,7 @@ export class RetypedUses {
       if (node.kind !== "reference" || node.root !== item[0]) continue;
       if (item.every((name, index) => node.steps[index]?.text === name))
         this.#followSteps(node, node.steps.slice(item.length), element as Field);
-      else if (node.steps.length < item.length) this.observer ??= node;
+      else if (node.stepCount < item.length) this.observer ??= node;
     }
   }
 

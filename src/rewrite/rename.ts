@@ -39,7 +39,7 @@ function readsOfOutput(module: Module, output: Declaration, name: string, { work
     references
       .inModule(caller, call.address)
       .filter((reference) => reference.file.slice(reference) === `${call.address}.${output.name}`)
-      .map((reference) => renameSteps(reference, 2, reference.steps.length - 2, name)),
+      .map((reference) => renameSteps(reference, 2, reference.stepCount - 2, name)),
   );
 }
 

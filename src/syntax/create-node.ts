@@ -36,6 +36,7 @@ const referenceIds = idSeries();
 const objectIds = idSeries();
 const templateIds = idSeries();
 const rareIds = idSeries();
+const NO_ENTRIES: readonly EntryNode[] = [];
 
 /** A bare key becomes a node only when it is asked for, which few are. */
 export class Entry implements EntryNode {
@@ -80,49 +81,69 @@ export class Entry implements EntryNode {
 
   get key(): Expression {
     if (!this.#key) {
-      const { file, isLegacy, start, name = "" } = this;
-      this.#key = createPlain("word", wordIds(), file, isLegacy, start, start + name.length, name);
+      const { start, name = "" } = this;
+      this.#key = new PlainNode("word", wordIds(), this, start, start + name.length, name);
       this.#key.parent = this;
     }
     return this.#key;
   }
 }
 
-export function createReference({ file, isLegacy }: Origin, start: number, end: number): NodeOfKind<"reference"> {
-  const text = file.text.slice(start, end);
+export function createReference(origin: Origin, start: number, end: number): NodeOfKind<"reference"> {
+  const text = origin.file.text.slice(start, end);
+  const node = new PlainNode("reference", referenceIds(), origin, start, end, text);
+  const firstDot = text.indexOf(".");
+  node.root = interned(origin.file.text, start, firstDot === -1 ? end : start + firstDot);
+  for (let dot = firstDot; dot !== -1; dot = text.indexOf(".", dot + 1)) node.stepCount++;
+  return node;
+}
+
+export function createObject(origin: Origin, start: number, end: number, entries: readonly EntryNode[]): ObjectNode {
+  const node = new PlainNode("object", objectIds(), origin, start, end, "");
+  node.entries = entries;
+  return node;
+}
+
+/** A word, a reference or an object. */
+class PlainNode<Kind extends PlainKind> {
+  readonly kind: Kind;
+  readonly id: number;
+  readonly start: number;
+  readonly end: number;
+  readonly file: SourceFile;
+  parent: Node | undefined;
+  isLegacy: boolean;
+  readonly text: string;
+  root = "";
+  stepCount = 1;
+  entries: readonly EntryNode[] = NO_ENTRIES;
+  #steps: readonly Name[] | undefined;
+
+  constructor(kind: Kind, id: number, { file, isLegacy }: Origin, start: number, end: number, text: string) {
+    this.kind = kind;
+    this.id = id;
+    this.start = start;
+    this.end = end;
+    this.file = file;
+    this.isLegacy = isLegacy;
+    this.text = text;
+  }
+
+  get steps(): readonly Name[] {
+    this.#steps ??= splitSteps(this.text, this.start);
+    return this.#steps;
+  }
+}
+
+function splitSteps(name: string, start: number): Name[] {
   const steps: Name[] = [];
-  for (let from = start; from < end; ) {
-    const dot = text.indexOf(".", from - start);
-    const to = dot === -1 ? end : start + dot;
-    steps.push({ start: from, end: to, text: interned(file.text, from, to) });
+  for (let from = 0; from < name.length; ) {
+    const dot = name.indexOf(".", from);
+    const to = dot === -1 ? name.length : dot;
+    steps.push({ start: start + from, end: start + to, text: interned(name, from, to) });
     from = to + 1;
   }
-  return createPlain("reference", referenceIds(), file, isLegacy, start, end, text, steps[0]?.text, trimmed(steps));
-}
-
-export function createObject(
-  { file, isLegacy }: Origin,
-  start: number,
-  end: number,
-  entries: readonly EntryNode[],
-): ObjectNode {
-  return createPlain("object", objectIds(), file, isLegacy, start, end, undefined, undefined, undefined, entries);
-}
-
-function createPlain<Kind extends PlainKind>(
-  kind: Kind,
-  id: number,
-  file: SourceFile,
-  isLegacy: boolean,
-  start: number,
-  end: number,
-  text?: string,
-  root?: string,
-  steps?: readonly Name[],
-  entries?: readonly EntryNode[],
-): NodeOfKind<Kind> {
-  const node = { kind, id, start, end, file, parent: undefined, isLegacy, text, root, steps, entries };
-  return node as Node as NodeOfKind<Kind>;
+  return trimmed(steps);
 }
 
 /** Half of all strings are plain text, whose one part is made only when it is asked for. */

@@ -76,6 +76,8 @@ export interface ReferenceNode extends NodeBase {
   readonly text: string;
   /** The text of its first step. */
   readonly root: string;
+  readonly stepCount: number;
+  /** Made when first read. For most references the three above say enough. */
   readonly steps: readonly Name[];
 }
 

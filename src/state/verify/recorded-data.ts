@@ -114,7 +114,7 @@ function redirectReferences(module: Module, sources: readonly Declaration[]): Ed
   const isDependency = (node: Node): boolean => entryAround(node)?.name === "depends_on";
   return module.files.flatMap((file) =>
     file.nodes.flatMap((node) => {
-      if (node.kind !== "reference" || node.steps.length < 3) return [];
+      if (node.kind !== "reference" || node.stepCount < 3) return [];
       const address = span(file, node.start, (node.steps[2] as Name).end);
       const source = byAddress.get(file.slice(address));
       return source && !isDependency(node) ? [replace(address, `local.${localName(source)}`)] : [];
