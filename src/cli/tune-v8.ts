@@ -5,7 +5,8 @@ const LAST_TESTED_NODE = 26;
 
 /**
  * V8's defaults suit programs that run for hours. Here the compiler's costliest work comes too late to pay off, the
- * young generation fills at once, and what outlives it is needed to the end. Call it after loading: with other flags, Node compiles its own modules anew.
+ * young generation fills at once, and what outlives it is needed to the end. Call it after loading: with other flags,
+ * Node compiles its own modules anew.
  */
 export function tuneV8(): void {
   if (Number.parseInt(process.versions.node, 10) > LAST_TESTED_NODE) return;

@@ -54,7 +54,7 @@ class Builder {
     return this.#entry(key, first, equals, value, this.#tokens[this.#next++]);
   }
 
-  /** Each argument, item and interpolation is parsed by itself, since far fewer of those are distinct than of what holds them. */
+  /** Each argument, item and interpolation is parsed by itself: far fewer are distinct than whole blocks are. */
   #braces(): ObjectNode {
     const open = this.#tokens[this.#next++] as Token;
     const entries: EntryNode[] = [];
