@@ -133,6 +133,9 @@ export class TokenStream {
     } else {
       const comment = this.match(LINE_COMMENT);
       if (comment === undefined) return false;
+      // Every engine would pass over the rest of the file in silence.
+      if (start + comment.length === this.text.length && /\r[^\s#/]/.test(comment) && !this.text.includes("\n"))
+        this.fail("This comment hides the rest of the file.");
       this.position += comment.length;
     }
     this.count();
