@@ -30,6 +30,7 @@ export function memoize<Key, Result>(
   };
 }
 
+/** Apart from `memoize`, because it runs for every node: its keys seldom repeat in a row, and no result is absent. */
 export function memoizeById<Key extends Numbered, Result extends object>(
   compute: (key: Key) => Result,
 ): (key: Key) => Result {
@@ -39,23 +40,6 @@ export function memoizeById<Key extends Numbered, Result extends object>(
     if (result === undefined) {
       result = compute(key);
       results.set(key, result);
-    }
-    return result;
-  };
-}
-
-/** For results that outlast a run. It starts afresh at the limit, so that a language server stays small. */
-export function memoizeRecent<Result extends object>(
-  compute: (text: string) => Result,
-  limit: number,
-): (text: string) => Result {
-  const results = new Map<string, Result>();
-  return (text) => {
-    let result = results.get(text);
-    if (result === undefined) {
-      if (results.size >= limit) results.clear();
-      result = compute(text);
-      results.set(text, result);
     }
     return result;
   };

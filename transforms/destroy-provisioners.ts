@@ -34,7 +34,7 @@ export default defineTransform({
         });
       }
       if (!first) return;
-      const names = [...new Set(left.map((reference) => reference.file.slice(reference)))].join(", ");
+      const names = [...new Set(left.map((reference) => reference.text))].join(", ");
       context.review(first, {
         message: `A destroy-time provisioner of ${resource.address}, or its connection, reads ${names}. 0.12 warns about that, and later engines reject it.`,
         remedy:

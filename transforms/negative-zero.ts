@@ -6,7 +6,7 @@ import { binding, code, operand, rewrite } from "../src/engine/edits.ts";
 import { Precedence } from "../src/engine/precedence.ts";
 import { stringify } from "../src/rewrite/convert.ts";
 import type { Expression } from "../src/syntax/nodes.ts";
-import { outermost } from "../src/syntax/tree.ts";
+import { loneInterpolation, outermost } from "../src/syntax/tree.ts";
 import { defineTransform } from "../src/transform.ts";
 
 export default defineTransform({
@@ -45,8 +45,8 @@ function mayGainSign(node: Expression, { before }: Analysis): boolean {
 
 /** A state keeps no sign on a zero, unless it is text. */
 function losesSign(node: Expression, { before, uses }: Analysis): boolean {
-  const isWhole = node.parent?.kind === "template" && node.parent.lone === node;
-  return isWhole && before.of(node).texts.includes("-0") && (uses.of(node) & Use.output) !== 0;
+  const isAlone = node.parent !== undefined && loneInterpolation(node.parent) === node;
+  return isAlone && before.of(node).texts.includes("-0") && (uses.of(node) & Use.output) !== 0;
 }
 
 function mayBeZero(node: Expression, { before }: Analysis): boolean {

@@ -84,10 +84,10 @@ function followArgument(argument: EntryNode, call: Declaration, child: Module | 
   const name = argument.name === undefined || old === "//" || CALL_META.test(old) ? undefined : successorOf(old, true);
   if (!name || followRename(child, `var.${old}`, argument, context) || !argument.isLegacy) return;
   // A child that is still 0.11 would have declared the variable, so this is a meta-argument after all.
-  if (child && !isAlreadyModern(child) && !child.find(`var.${name}`)) return;
+  if (child && !isAlreadyModern(child) && !child.variableNamed(name)) return;
   const meaning = `0.11 passed ${old} to the module as a variable.`;
   const edit = renameKey(argument, name);
-  if (child?.find(`var.${name}`)) context.change(argument, edit, { meaning });
+  if (child?.variableNamed(name)) context.change(argument, edit, { meaning });
   else context.change(argument, edit, { meaning, review: guessedName("variable", old, name, call, context) });
 }
 

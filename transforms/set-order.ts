@@ -41,7 +41,7 @@ export default defineTransform({
       review(reference, {
         message: `0.11 listed this set in the order of the provider's hashes, and later engines sort it. If it has several members, their order changes in ${sink}.`,
         remedy: "Check the plan. To keep the old order, list the members by hand.",
-        cause: `${resolution.module.folder}\0${reference.file.slice(reference)}`,
+        cause: `${resolution.module.folder}\0${reference.text}`,
       });
     },
   },

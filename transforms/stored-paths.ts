@@ -32,7 +32,7 @@ export default defineTransform({
 
   visit: {
     reference(path, { change, review, analysis }) {
-      if (path.root !== "path" || !path.isLegacy || !isReferenceTo(path, "path.module", "path.root")) return;
+      if (!path.isLegacy || !isReferenceTo(path, "path.module", "path.root")) return;
       const sink = storedIn(path, analysis);
       const { workspace } = analysis;
       const isChild = workspace.modulesOf(path.file).some((module) => workspace.callsTo(module).length > 0);

@@ -33,7 +33,7 @@ export default defineTransform({
       const shape = wanted && shapes.outlinedShapeOf(reference);
       if (!shape || shape === wanted) return;
       review(reference, {
-        message: `${reference.file.slice(reference)} is a ${shape}, and this place takes a ${wanted}. Later engines reject the module for it, even if the expression is never evaluated.`,
+        message: `${reference.text} is a ${shape}, and this place takes a ${wanted}. Later engines reject the module for it, even if the expression is never evaluated.`,
         remedy: "Correct the declaration or this use, or remove the code if nothing needs it.",
         cause: references.resolve(reference)?.declaration,
       });

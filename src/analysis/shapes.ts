@@ -77,7 +77,7 @@ export class Shapes {
   readonly #demandsOn: (declaration: Declaration) => ReadonlyMap<string, Shape | undefined> = memoize((declaration) => {
     const demands = new Map<string, Shape | undefined>();
     for (const reference of this.#analysis.references.to(declaration)) {
-      const text = reference.file.slice(reference);
+      const text = reference.text;
       demands.set(text, demands.get(text) ?? this.demandedOf(reference));
     }
     return demands;

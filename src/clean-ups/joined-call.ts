@@ -23,7 +23,7 @@ export function isSameInAll(calls: readonly Declaration[], name: string): boolea
 }
 
 export function defaultOf(child: Module, name: string): EntryNode | undefined {
-  const variable = child.find(`var.${name}`);
+  const variable = child.variableNamed(name);
   return variable && child.argument(variable, "default");
 }
 

@@ -38,7 +38,7 @@ function readsOfOutput(module: Module, output: Declaration, name: string, { work
   return workspace.callsTo(module).flatMap(({ caller, declaration: call }) =>
     references
       .inModule(caller, call.address)
-      .filter((reference) => reference.file.slice(reference) === `${call.address}.${output.name}`)
+      .filter((reference) => reference.text === `${call.address}.${output.name}`)
       .map((reference) => renameSteps(reference, 2, reference.stepCount - 2, name)),
   );
 }

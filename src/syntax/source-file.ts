@@ -88,7 +88,7 @@ export class SourceFile {
 
   /** Counts from 1. An offset within an island gives the start of its string. */
   position(offset: number): Position {
-    const at = (this.isJson ? this.islandAt(offset)?.encoded.start : offset) ?? offset;
+    const at = this.islandAt(offset)?.encoded.start ?? offset;
     const line = this.lineAt(at);
     return { line, column: at - (this.#lineStarts?.[line - 1] ?? 0) + 1 };
   }

@@ -75,15 +75,19 @@ export class TokenStream {
   /** Emits the text from `start` up to the position. */
   emit(symbol: string, start: number, operand: Operand | undefined, isTemplatePiece: boolean): Token {
     const { file, isLegacy, position: end } = this;
-    if (end > start && ++file.tokenCount > MAX_TOKENS) tooDense();
+    if (end > start) this.count();
     const token = { symbol, start, end, operand, labels: undefined, isTemplatePiece, file, isLegacy };
     this.tokens.push(token);
     return token;
   }
 
-  /** Counts against the file's limit what is not emitted. */
+  /** Counts a token against the file's limit. */
   count(): void {
-    if (++this.file.tokenCount > MAX_TOKENS) tooDense();
+    if (++this.file.tokenCount <= MAX_TOKENS) return;
+    throw new LimitError(
+      0,
+      `This file has more than ${MAX_TOKENS / 1e6} million names, values, signs and comments, which is the limit.`,
+    );
   }
 
   /** Emits a token that the grammar needs and the text lacks. */
@@ -190,13 +194,6 @@ export class TokenStream {
     const point = this.text.codePointAt(this.position);
     this.fail(`Expected ${what}, but found ${point === undefined ? "the end of the file" : describe(point)}.`);
   }
-}
-
-function tooDense(): never {
-  throw new LimitError(
-    0,
-    `This file has more than ${MAX_TOKENS / 1e6} million names, values, signs and comments, which is the limit.`,
-  );
 }
 
 const LINE_COMMENT = /(?:#|\/\/)[^\n]*(?<!\r(?=\n))/y;

@@ -1,6 +1,5 @@
 /** The one place that runs tree-sitter: masked text in, its shape out. */
 import { createRequire } from "node:module";
-import { memoizeRecent } from "../memoize.ts";
 import { MAX_TREE_DEPTH } from "./limits.ts";
 
 /** A node of the grammar, with wrappers removed. Tokens are counted from the start of the masked text. */
@@ -58,7 +57,8 @@ async function loadParser(): Promise<void> {
 export const parserReady: Promise<void> = loadParser();
 
 /** Masking leaves few distinct texts: most arguments differ only in their names and strings. */
-const parseCached = memoizeRecent(parseUncached, 20_000);
+const shapes = new Map<string, Shape>();
+const MAX_CACHED_SHAPES = 20_000;
 const MAX_CACHED_LENGTH = 4000;
 
 /** Their children read better as their parent's own. */
@@ -74,7 +74,13 @@ const NO_CHILDREN: readonly Shape[] = [];
 
 /** The shape of one masked attribute, `a = …`. */
 export function parseMasked(masked: string): Shape {
-  return masked.length > MAX_CACHED_LENGTH ? parseUncached(masked) : parseCached(masked);
+  let shape = shapes.get(masked);
+  if (shape === undefined) {
+    shape = parseUncached(masked);
+    if (shapes.size >= MAX_CACHED_SHAPES) shapes.clear();
+    if (masked.length <= MAX_CACHED_LENGTH) shapes.set(masked, shape);
+  }
+  return shape;
 }
 
 function parseUncached(masked: string): Shape {

@@ -1,7 +1,7 @@
 /** Decides, once, which `template_file` data sources become expressions, and why the others stay. */
 import { memoizeWeakly } from "../../memoize.ts";
 import type { EntryNode, Expression, Node } from "../../syntax/nodes.ts";
-import { descendantsOf, entryNamed, isCall, isIdentifier, isWithin } from "../../syntax/tree.ts";
+import { descendantsOf, entriesNamed, entryNamed, isCall, isIdentifier, isWithin } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Analysis } from "../analysis.ts";
@@ -100,9 +100,9 @@ function plan(declaration: Declaration, module: Module, analysis: Analysis): Con
   const template = module.argument(declaration, "template");
   if (!template) throw new Obstacle("it has no template argument", BY_HAND);
   const content = contentOf(template.value, module, analysis);
-  const vars = (declaration.body?.entries ?? [])
-    .filter(({ name }) => name === "vars")
-    .flatMap(({ value }) => (value.kind === "list" ? value.items : [value]));
+  const vars = entriesNamed(declaration.body, "vars").flatMap(({ value }) =>
+    value.kind === "list" ? value.items : [value],
+  );
   checkVars(vars, content, analysis);
 
   const repetition = module.argument(declaration, "count") ?? module.argument(declaration, "for_each");

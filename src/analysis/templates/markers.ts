@@ -1,6 +1,6 @@
 /** The provider renders its `template` argument again, so a `${` in any value that is part of it comes alive. */
 import type { Expression, Node } from "../../syntax/nodes.ts";
-import { childrenOf, entryNamed, isCall, unwrap } from "../../syntax/tree.ts";
+import { childrenOf, entriesNamed, entryNamed, isCall, unwrap } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Analysis } from "../analysis.ts";
 import { valueEntryOf } from "../flow.ts";
@@ -60,7 +60,7 @@ function renderedPartsOf({ body }: Declaration): readonly Node[] | undefined {
   if (template?.kind !== "template") return template && [template];
   const text = template.parts.map((part) => (part.kind === "text" ? part.value : " ")).join("");
   if (/\$\$|%%\{/.test(text)) return undefined;
-  const vars = body?.entries.filter(({ name }) => name === "vars") ?? [];
+  const vars = entriesNamed(body, "vars");
   const values = vars.flatMap(({ value }): readonly Node[] =>
     value.kind === "object" ? value.entries.filter(({ name }) => text.includes(name ?? "")) : [value],
   );
