@@ -13,6 +13,6 @@ if (existsSync(compiled)) {
   });
   script.runInThisContext()({}, Module.createRequire(filename), {}, filename);
 } else {
-  Module.enableCompileCache?.();
+  Module.enableCompileCache();
   require(filename);
 }

@@ -9,7 +9,7 @@ import { Script } from "node:vm";
 import { build } from "esbuild";
 
 /** Most runs load these, and one file loads faster than a tree of them. Other dependencies stay external. */
-const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string", "picocolors"];
+const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string"];
 
 process.chdir(dirname(import.meta.dirname));
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -17,7 +17,7 @@ const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.
 const common = {
   bundle: true,
   platform: "node",
-  target: "node20",
+  target: "node26",
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
   minifyWhitespace: true,
   minifySyntax: true,
@@ -36,7 +36,7 @@ await build({
   // Bundled CommonJS expects `require`.
   banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
 });
-// The command is one script, because Node 20 can store the compiled code of a script and not of a module.
+// The command is one script, because only a script's compiled code can be stored ahead of its first run.
 const { metafile } = await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],

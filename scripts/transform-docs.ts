@@ -1,7 +1,7 @@
 /** `npm run docs` writes docs/transforms.md from the transforms themselves. A test keeps the page current. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Transform } from "../src/transform.ts";
+import type { Transform } from "../src/edit/transform.ts";
 import { transforms } from "../transforms/index.ts";
 
 export const PAGE: string = join(import.meta.dirname, "..", "docs", "transforms.md");

@@ -1,8 +1,8 @@
 import { transforms } from "../transforms/index.ts";
 import { type Run, runTransforms } from "./engine/run.ts";
-import { once } from "./memoize.ts";
-import type { MigrateOptions, Migration } from "./migration.ts";
 import { stateStepsOf } from "./state/steps.ts";
+import { once } from "./support/memoize.ts";
+import type { MigrateOptions, Migration } from "./support/migration.ts";
 
 /** Works out a migration, and changes nothing. Throws a `UsageError` if the options or paths make no sense. */
 export function migrate(options: MigrateOptions = {}): Migration {

@@ -1,10 +1,10 @@
 /**
- * Runs every folder fixtures/<transform>/<case>/. `CASE=text` runs those whose path holds the text, and `UPDATE=1`
+ * Runs every folder fixtures/<group>/<transform>/<case>/. `CASE=text` runs those whose path holds the text, and `UPDATE=1`
  * rewrites their expected files.
  */
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { diffFile, migrate } from "../src/index.ts";
@@ -74,17 +74,16 @@ function runCase(id, folder) {
   });
 }
 
-for (const id of readdirSync(FIXTURES).filter((name) => name !== "demo")) {
-  for (const name of readdirSync(join(FIXTURES, id))) {
-    if (`${id}/${name}`.includes(process.env.CASE ?? ""))
-      test(`${id}/${name}`, () => runCase(id, join(FIXTURES, id, name)));
-  }
-}
+const CASES = globSync("*/*/*/", { cwd: FIXTURES, exclude: ["demo/**", "estate/**"] }).sort();
+const transformOf = (name) => basename(dirname(name));
+
+for (const name of CASES.filter((each) => each.includes(process.env.CASE ?? "")))
+  test(name, () => runCase(transformOf(name), join(FIXTURES, name)));
 
 if (!process.env.CASE) {
   test("every transform has fixtures", () => {
     assert.equal(
-      transforms.map(({ id }) => id).filter((id) => !existsSync(join(FIXTURES, id))),
+      transforms.map(({ id }) => id).filter((id) => !CASES.some((name) => transformOf(name) === id)),
       [],
     );
   });

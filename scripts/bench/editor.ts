@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { FULL_CLIENT, withEditor } from "../../test/lsp/client.ts";
 import { median } from "./measure.ts";
 

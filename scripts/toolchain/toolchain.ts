@@ -10,7 +10,6 @@ const PROGRAMS = {
   "terraform-1": { name: "terraform", version: "1.15.5", binary: "terraform" },
   tofu: { name: "opentofu", version: "1.11.5", binary: "tofu" },
   nvim: { name: "nvim", version: "0.11", binary: "nvim" },
-  "latest-node": { name: "nodejs", version: "26", binary: "node" },
 } as const;
 export type Program = keyof typeof PROGRAMS;
 
@@ -39,7 +38,7 @@ export function programPath(program: Program): string {
 
 export function installProgram(program: Program): void {
   const { name, version, binary } = PROGRAMS[program];
-  const prefix = installPackage(name, version, { withDependencies: name === "nvim" || name === "nodejs" });
+  const prefix = installPackage(name, version, { withDependencies: name === "nvim" });
   link(join(prefix, "bin", binary), programPath(program));
   writeFileSync(CLI_CONFIG, "");
 }

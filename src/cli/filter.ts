@@ -4,10 +4,10 @@ import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { type MigrateOptions, UsageError } from "../migration.ts";
-import { realPath, relativePath } from "../output/paths.ts";
 import { describeFindings, describeWithheld } from "../output/summary.ts";
-import { printable } from "../output/text.ts";
+import { type MigrateOptions, UsageError } from "../support/migration.ts";
+import { realPath, relativePath } from "../support/paths.ts";
+import { printable } from "../support/text.ts";
 import { EXIT, exitStatus, print } from "./io.ts";
 import { runMigration } from "./run.ts";
 

@@ -1,9 +1,9 @@
 /** The entry point: importing it runs the command line. */
 
 import { CommanderError } from "commander";
-import { UsageError } from "../migration.ts";
-import { printableLines } from "../output/text.ts";
 import { WriteError } from "../output/write/journal.ts";
+import { UsageError } from "../support/migration.ts";
+import { printableLines } from "../support/text.ts";
 import { parserReady } from "../syntax/tree-sitter.ts";
 import { EXIT } from "./io.ts";
 import { createProgram } from "./program.ts";

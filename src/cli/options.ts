@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { findConfig } from "../config/find.ts";
-import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../migration.ts";
+import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../support/migration.ts";
 
 interface MigrationFlags extends Pick<MigrateOptions, "to" | "from" | "only" | "skip" | "with" | "exclude"> {
   readonly schema?: readonly string[];

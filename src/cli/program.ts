@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import { printableLines } from "../output/text.ts";
-import { packageVersion } from "../package.ts";
+import { packageVersion } from "../support/package.ts";
+import { printableLines } from "../support/text.ts";
 import { addExplain } from "./commands/explain.ts";
 import { addInventory } from "./commands/inventory.ts";
 import { addLsp } from "./commands/lsp.ts";

@@ -1,9 +1,9 @@
 /** Runs the engine for a command. */
 
 import { migrate } from "../migrate.ts";
-import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
-import { printable } from "../output/text.ts";
 import { describePending, finishWrite, pendingWrites } from "../output/write/recover.ts";
+import { type MigrateOptions, type Migration, UsageError } from "../support/migration.ts";
+import { printable } from "../support/text.ts";
 import { tuneV8 } from "./tune-v8.ts";
 
 type Compute<Result> = (options: MigrateOptions) => Result;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isGitRoot, realPath } from "../output/paths.ts";
+import { isGitRoot, realPath } from "../support/paths.ts";
 import { ancestorsOf } from "../workspace/repository.ts";
 
 export const CONFIG_NAME = ".tflift.json";

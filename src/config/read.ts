@@ -4,10 +4,10 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { transforms } from "../../transforms/index.ts";
-import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../migration.ts";
-import { withoutBom } from "../output/lines.ts";
-import { isGitRoot, relativePath } from "../output/paths.ts";
-import { messageOf } from "../output/text.ts";
+import { withoutBom } from "../support/lines.ts";
+import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../support/migration.ts";
+import { isGitRoot, relativePath } from "../support/paths.ts";
+import { messageOf } from "../support/text.ts";
 import { ancestorsOf } from "../workspace/repository.ts";
 
 const KEYS = ["to", "from", "only", "skip", "with", "schemas", "exclude"] as const;

@@ -1,11 +1,11 @@
 /** Turns accepted changes into new files, and drops those that do not hold up when the result is read back. */
-import { flatMap, groupBy } from "../collections.ts";
-import type { FileChange } from "../migration.ts";
+
+import { type Edit, isTextEdit, span, type TextEdit } from "../edit/edits.ts";
+import type { FileChange } from "../support/migration.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { hasLegacyStyle } from "../workspace/dialect.ts";
 import type { Module } from "../workspace/module.ts";
 import { Readings } from "../workspace/reading.ts";
-import { type Edit, isTextEdit, span, type TextEdit } from "./edits.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import { type FinishedFile, finishFile } from "./finish-file.ts";
 import type { Proposal } from "./proposals.ts";
@@ -85,8 +85,8 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
 
 /** There are far fewer transforms than changes, so grouping beats sorting. */
 function inTransformOrder(proposals: readonly Proposal[]): readonly Proposal[] {
-  const groups = [...groupBy(proposals, ({ rank }) => rank)].sort(([a], [b]) => a - b);
-  return flatMap(groups, ([, group]) => group);
+  const groups = [...Map.groupBy(proposals, ({ rank }) => rank)].sort(([a], [b]) => a - b);
+  return groups.flatMap(([, group]) => group);
 }
 
 /** By the file, or by the path of one that is new. */

@@ -1,7 +1,8 @@
 /** Joins a migration with one that was made from its result, so that the two read as one from the original files. */
-import { memoize } from "../memoize.ts";
-import type { Change, FileChange, Finding, Location } from "../migration.ts";
-import { diffLines, type LineDiff } from "../output/lines.ts";
+
+import { diffLines, type LineDiff } from "../support/lines.ts";
+import { memoize } from "../support/memoize.ts";
+import type { Change, FileChange, Finding, Location } from "../support/migration.ts";
 import { partition } from "../syntax/source-file.ts";
 import { inFileOrder } from "./findings.ts";
 import type { Run } from "./run.ts";

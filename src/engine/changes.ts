@@ -1,6 +1,7 @@
 /** Changes as the API shows them, and the choice of some of them. */
-import type { Change } from "../migration.ts";
-import { pathsOf } from "./edits.ts";
+
+import { pathsOf } from "../edit/edits.ts";
+import type { Change } from "../support/migration.ts";
 import { locate } from "./findings.ts";
 import type { Proposal } from "./proposals.ts";
 import type { Triage } from "./triage.ts";

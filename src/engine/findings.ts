@@ -1,6 +1,6 @@
-import type { Finding, Location, Severity } from "../migration.ts";
-import type { Advice } from "../transform.ts";
-import type { Span } from "./edits.ts";
+import type { Span } from "../edit/edits.ts";
+import type { Advice } from "../edit/transform.ts";
+import type { Finding, Location, Severity } from "../support/migration.ts";
 import { isSuppressed } from "./suppressions.ts";
 
 const MAX_EXCERPT = 400;

@@ -1,8 +1,7 @@
 /** From a file's replacements to its new text: applied, formatted, and read back. */
 
 import MagicString from "magic-string";
-import { last } from "../collections.ts";
-import type { LineWindow } from "../migration.ts";
+import type { LineWindow } from "../support/migration.ts";
 import type { Range } from "../syntax/nodes.ts";
 import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
 import { ParseError, partition, type SourceFile } from "../syntax/source-file.ts";
@@ -73,7 +72,7 @@ function lineWindows(file: SourceFile, replacements: readonly Replacement[]): Li
     const first = file.lineAt(start) - 1;
     const pastEnd = file.lineAt(end);
     const growth = countLineEnds(text) + 1 - (pastEnd - first);
-    let window = last(windows);
+    let window = windows.at(-1);
     if (!window || window.beforeStart + window.beforeCount <= first) {
       window = { beforeStart: first, beforeCount: 0, afterStart: first + shift, afterCount: 0 };
       windows.push(window);

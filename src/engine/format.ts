@@ -1,6 +1,5 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
-import { last } from "../collections.ts";
-import { once } from "../memoize.ts";
+import { once } from "../support/memoize.ts";
 import type { Range } from "../syntax/nodes.ts";
 import type { Tokenized } from "../syntax/parse.ts";
 import { partition } from "../syntax/source-file.ts";
@@ -93,9 +92,13 @@ function classify(page: Page, lines: readonly Line[], edited: readonly Range[]):
       isTouched ||= isMade || (range.start <= line.end && range.end > line.start);
     }
 
-    let indent = isMade ? (open.length > 0 ? `${last(open)?.indent}${unit}` : "") : text.slice(line.start, first.start);
+    let indent = isMade
+      ? open.length > 0
+        ? `${open.at(-1)?.indent}${unit}`
+        : ""
+      : text.slice(line.start, first.start);
     for (let closed = -netBrackets; closed > 0 && open.length > 0; ) {
-      const top = last(open) as (typeof open)[0];
+      const top = open.at(-1) as (typeof open)[0];
       const count = Math.min(closed, top.brackets);
       closed -= count;
       top.brackets -= count;

@@ -1,12 +1,12 @@
 /** What a run may change: the given paths, less ignored files and modules that must stay as they are. */
 import { dirname } from "node:path";
-import type { Analysis, Scope } from "../analysis/analysis.ts";
-import { memoize } from "../memoize.ts";
+import type { Analysis, Scope } from "../decisions/analysis.ts";
+import type { Edit, Span } from "../edit/edits.ts";
+import type { Advice, Transform } from "../edit/transform.ts";
+import { memoize } from "../support/memoize.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import type { Advice, Transform } from "../transform.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
-import type { Edit, Span } from "./edits.ts";
 import type { Fault } from "./proposals.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 

@@ -1,14 +1,14 @@
 /** Runs the transforms over a module, and collects what they propose. */
 
-import type { Analysis } from "../analysis/analysis.ts";
-import { addToGroup } from "../collections.ts";
-import { type Severity, type Target, UsageError } from "../migration.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import { type Edit, type Span, span } from "../edit/edits.ts";
+import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../edit/transform.ts";
+import { addToGroup } from "../support/collections.ts";
+import { type Severity, type Target, UsageError } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { SourceFile } from "../syntax/source-file.ts";
-import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../transform.ts";
 import { type Declaration, declarationsIn } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
-import { type Edit, type Span, span } from "./edits.ts";
 
 export interface Proposal extends ChangeDetails {
   readonly transform: Transform;

@@ -1,12 +1,10 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
 
-import { last } from "../collections.ts";
-import { IdMap } from "../id-map.ts";
-import { memoize } from "../memoize.ts";
+import type { Code, Embed, Span, TextEdit } from "../edit/edits.ts";
+import { breaksLine, Precedence, precedenceAt, precedenceOf } from "../edit/precedence.ts";
+import { memoize } from "../support/memoize.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
-import type { Code, Embed, Span, TextEdit } from "./edits.ts";
-import { breaksLine, Precedence, precedenceAt, precedenceOf } from "./precedence.ts";
 
 /** Two transforms claim the same text. That is a fault in tflift, not in the user's code. */
 export class ConflictError extends Error {
@@ -39,7 +37,7 @@ const NO_LAYERS: readonly TextEdit[] = [];
 
 export class Renderer {
   readonly #editsIn: (file: SourceFile) => readonly TextEdit[];
-  readonly #nodeSites = new IdMap<Site>();
+  readonly #nodeSites = new Map<Node, Site>();
   #lineEnd = "\n";
 
   /** Edits come in the order of their transforms. */
@@ -242,8 +240,8 @@ function withoutRepeats(sorted: readonly Site[]): Site[] {
       const next = sorted[index + 1];
       return !(isLineBreak(site) && next?.end === site.end && isLineBreak(next));
     }
-    while (open.length > 0 && (last(open) as Site).end <= site.start) open.pop();
-    const outer = last(open);
+    while (open.length > 0 && (open.at(-1) as Site).end <= site.start) open.pop();
+    const outer = open.at(-1);
     const isTwin = outer?.start === site.start && outer.end === site.end && !outer.node && !site.node;
     if (isTwin && isSameText(outer.edits[0] as TextEdit, site.edits[0] as TextEdit)) return false;
     if (outer && (isTwin || outer.end < site.end)) throw new ConflictError(...outer.edits, ...site.edits);

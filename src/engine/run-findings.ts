@@ -1,9 +1,9 @@
 /** The findings that the engine itself makes about a run. */
 import { dirname, relative } from "node:path";
+import { span } from "../edit/edits.ts";
+import type { Transform } from "../edit/transform.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import type { Transform } from "../transform.ts";
 import type { Module } from "../workspace/module.ts";
-import { span } from "./edits.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";

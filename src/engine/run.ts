@@ -1,10 +1,10 @@
 /** One migration from start to end: read, propose, decide, assemble. */
 
-import { Analysis } from "../analysis/analysis.ts";
 import { SchemaCatalog } from "../analysis/schema/catalog.ts";
-import type { Change, FileChange, MigrateOptions, Migration, Target } from "../migration.ts";
+import { Analysis } from "../decisions/analysis.ts";
+import type { Transform } from "../edit/transform.ts";
+import type { Change, FileChange, MigrateOptions, Migration, Target } from "../support/migration.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
-import type { Transform } from "../transform.ts";
 import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import { Repository } from "../workspace/repository.ts";

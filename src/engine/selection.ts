@@ -1,5 +1,5 @@
-import { type MigrateOptions, type Target, UsageError } from "../migration.ts";
-import type { Transform } from "../transform.ts";
+import type { Transform } from "../edit/transform.ts";
+import { type MigrateOptions, type Target, UsageError } from "../support/migration.ts";
 
 /** The transforms that a run applies, in their order. */
 export function selectTransforms(all: readonly Transform[], options: MigrateOptions, target: Target): Transform[] {

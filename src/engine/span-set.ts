@@ -1,6 +1,5 @@
-import { groupBy } from "../collections.ts";
+import type { Span } from "../edit/edits.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
-import type { Span } from "./edits.ts";
 
 /** Tells in logarithmic time whether a span lies within one of many. */
 export class SpanSet {
@@ -8,7 +7,7 @@ export class SpanSet {
   readonly #outermost = new Map<SourceFile, Span[]>();
 
   constructor(spans: readonly Span[]) {
-    for (const [file, group] of groupBy(spans, (span) => span.file)) {
+    for (const [file, group] of Map.groupBy(spans, (span) => span.file)) {
       const kept: Span[] = [];
       for (const span of group.sort((a, b) => a.start - b.start)) {
         if (span.end > (kept.at(-1)?.end ?? -1)) kept.push(span);

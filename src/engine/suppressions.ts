@@ -1,10 +1,10 @@
 /** `# tflift-ignore ID: reason` and `# tflift-ignore-file`. */
-import { groupBy } from "../collections.ts";
-import { memoize, memoizeWeakly } from "../memoize.ts";
+
+import { type Span, span } from "../edit/edits.ts";
+import { memoizeWeakly } from "../support/memoize.ts";
 import type { EntryNode, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
-import { type Span, span } from "./edits.ts";
 import { SpanSet } from "./span-set.ts";
 
 export interface Suppression {
@@ -30,13 +30,13 @@ export const suppressionsIn: (file: SourceFile) => readonly Suppression[] = memo
   });
 });
 
-const coverageIn: (file: SourceFile) => ReadonlyMap<string, SpanSet> = memoize((file: SourceFile) => {
+const coverageIn: (file: SourceFile) => ReadonlyMap<string, SpanSet> = memoizeWeakly((file: SourceFile) => {
   const pairs = suppressionsIn(file).flatMap(({ covers, transforms }) =>
     (transforms.length > 0 ? transforms : [EVERY_TRANSFORM]).map((id) => ({ id, covers })),
   );
-  const groups = [...groupBy(pairs, ({ id }) => id)];
+  const groups = [...Map.groupBy(pairs, ({ id }) => id)];
   return new Map(groups.map(([id, group]) => [id, new SpanSet(group.map(({ covers }) => covers))]));
-}, new WeakMap());
+});
 
 export function isSuppressed(transform: string, at: Span): boolean {
   const coverage = coverageIn(at.file);

@@ -1,11 +1,11 @@
 /** Decides which of the proposed changes are made, and says why the others are not. */
 import { relative } from "node:path";
-import type { Analysis } from "../analysis/analysis.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import { type Span, span } from "../edit/edits.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
-import { type Span, span } from "./edits.ts";
 import type { Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";

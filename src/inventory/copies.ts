@@ -1,8 +1,7 @@
 /** Modules that began as copies of one another, and how they have drifted since. */
 import { join } from "node:path";
-import { fingerprint } from "../analysis/fingerprint.ts";
-import { groupBy } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { fingerprint } from "../analysis/names/fingerprint.ts";
+import { memoize } from "../support/memoize.ts";
 import type { EntryNode, Expression } from "../syntax/nodes.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import { roleOf } from "../workspace/file-names.ts";
@@ -70,7 +69,7 @@ function namelessArguments({ kind, type, body, entry }: Declaration): string[] {
 }
 
 function printArguments({ body, entry }: Declaration): ReadonlyMap<string, string> {
-  const byName = groupBy(body?.entries ?? [entry], ({ name }) => name ?? "");
+  const byName = Map.groupBy(body?.entries ?? [entry], ({ name }) => name ?? "");
   return new Map([...byName].map(([name, entries]) => [name, entries.map((each) => fingerprint(each)).join()]));
 }
 

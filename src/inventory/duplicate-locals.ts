@@ -1,6 +1,5 @@
 /** Locals that are written more than once, in one module or across several. */
-import { fingerprint, textPrint } from "../analysis/fingerprint.ts";
-import { groupBy } from "../collections.ts";
+import { fingerprint, textPrint } from "../analysis/names/fingerprint.ts";
 import type { Expression, Node } from "../syntax/nodes.ts";
 import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -28,7 +27,7 @@ export function findDuplicateLocals(modules: readonly Module[]): DuplicateLocals
   const locals = [...new Set(modules.flatMap((module) => module.ofKind("local")))].filter(
     ({ entry }) => descendantsOf(unwrap(entry.value)).length > 1,
   );
-  const equivalents = [...groupBy(locals, ({ entry }) => meaningOf(entry.value)).values()];
+  const equivalents = [...Map.groupBy(locals, ({ entry }) => meaningOf(entry.value)).values()];
   const parts = equivalents
     .toSorted((a, b) => b.length - a.length)
     .map((group) => [group, partsOf((group[0] as Declaration).entry.value)] as const)
@@ -40,7 +39,7 @@ export function findDuplicateLocals(modules: readonly Module[]): DuplicateLocals
 
   return equivalents.flatMap((group) => {
     if (absorbed.has(group) || (group.length === 1 && !similar.has(group))) return [];
-    const spellings = groupBy(group, ({ entry }) => fingerprint(entry.value));
+    const spellings = Map.groupBy(group, ({ entry }) => fingerprint(entry.value));
     const [commonest = [], ...others] = [...spellings.values()].sort((a, b) => b.length - a.length);
     const places = [
       ...commonest.map((local) => placeOf(local, "identical")),

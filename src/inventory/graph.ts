@@ -1,12 +1,12 @@
 /** What depends on what, and the order to migrate in. The patch series and the HTML report need no more than this. */
 import { dirname } from "node:path";
 import { transforms } from "../../transforms/index.ts";
-import { remoteStatesIn } from "../analysis/remote-states.ts";
-import { addToGroup } from "../collections.ts";
+import { remoteStatesIn } from "../analysis/states/remote-states.ts";
 import { type Run, runTransforms } from "../engine/run.ts";
-import { memoize } from "../memoize.ts";
 import { migrationOf } from "../migrate.ts";
-import type { MigrateOptions, Migration } from "../migration.ts";
+import { addToGroup } from "../support/collections.ts";
+import { memoize } from "../support/memoize.ts";
+import type { MigrateOptions, Migration } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
 import { type ModuleRole, roleOfModule } from "../workspace/roles.ts";
 import { orderInWaves } from "./order.ts";

@@ -1,7 +1,7 @@
 /** Who last changed each module, from one pass over git's log. */
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { isGitRoot } from "../output/paths.ts";
+import { isGitRoot } from "../support/paths.ts";
 
 export interface LastChange {
   /** When it was committed, in ISO 8601. */

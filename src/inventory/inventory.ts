@@ -1,12 +1,11 @@
 /** The survey of a repository. It is made from the same run as the migration, so the code is read once. */
 import { relative, sep } from "node:path";
 import { transforms } from "../../transforms/index.ts";
-import { providersUsedBy } from "../analysis/providers.ts";
-import { groupBy } from "../collections.ts";
+import { providersUsedBy } from "../analysis/names/providers.ts";
 import { type Run, runTransforms } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
-import type { Dialect, FileChange, MigrateOptions, Migration } from "../migration.ts";
-import { countLines } from "../output/lines.ts";
+import { countLines } from "../support/lines.ts";
+import type { Dialect, FileChange, MigrateOptions, Migration } from "../support/migration.ts";
 import { entryNamed, literalText } from "../syntax/tree.ts";
 import { blocksNamed } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
@@ -147,7 +146,7 @@ function callersBySubfolder(modules: readonly Module[]): (subfolder: string) => 
       return { folder: module.folder, subfolder: /^[^.].*[^:/]\/\/([^?]*[^?/])/.exec(source)?.[1] };
     }),
   );
-  const bySubfolder = groupBy(calls, ({ subfolder }) => subfolder);
+  const bySubfolder = Map.groupBy(calls, ({ subfolder }) => subfolder);
   return (subfolder) => [...new Set(bySubfolder.get(subfolder)?.map(({ folder }) => folder))];
 }
 

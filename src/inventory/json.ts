@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { relativePath } from "../output/paths.ts";
+import { relativePath } from "../support/paths.ts";
 import type { Inventory } from "./inventory.ts";
 
 /** Text from the user's code or from git, which may look like a path without being one. */

@@ -1,9 +1,10 @@
 /** Every remote state that is read, with its producer or the reason why it has none. */
-import type { Analysis } from "../analysis/analysis.ts";
-import { STATE_SETTINGS, WILDCARD } from "../analysis/backends.ts";
-import { remoteStatesIn } from "../analysis/remote-states.ts";
-import { isTelling } from "../analysis/state-keys.ts";
-import type { LinkBasis, StateLink } from "../analysis/state-links.ts";
+
+import { STATE_SETTINGS, WILDCARD } from "../analysis/states/backends.ts";
+import { remoteStatesIn } from "../analysis/states/remote-states.ts";
+import { isTelling } from "../analysis/states/state-keys.ts";
+import type { LinkBasis, StateLink } from "../analysis/states/state-links.ts";
+import type { Analysis } from "../decisions/analysis.ts";
 import type { Module } from "../workspace/module.ts";
 
 export interface RemoteStateSummary {

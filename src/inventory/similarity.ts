@@ -1,5 +1,5 @@
 /** Groups things that have most of their features in common, without comparing every pair. */
-import { addToGroup } from "../collections.ts";
+import { addToGroup } from "../support/collections.ts";
 
 export interface Likeness<Item> {
   readonly item: Item;

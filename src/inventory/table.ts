@@ -1,6 +1,5 @@
 /** The inventory for a person: a table of the modules in migration order, then whatever needs attention. */
-import { groupBy } from "../collections.ts";
-import { type Colors, colorsFor, plural, printable } from "../output/text.ts";
+import { type Colors, colorsFor, plural, printable } from "../support/text.ts";
 import type { CopiedModule } from "./copies.ts";
 import type { DuplicateLocals } from "./duplicate-locals.ts";
 import type { Inventory, ModuleSummary } from "./inventory.ts";
@@ -78,7 +77,7 @@ function table(modules: readonly ModuleSummary[], colors: Colors): string {
 }
 
 function evidence(modules: readonly ModuleSummary[]): string[] {
-  const groups = groupBy(
+  const groups = Map.groupBy(
     modules.filter(({ dialect }) => dialect !== "unreadable"),
     (module) => `${module.dialect}, by ${module.evidence.replace("none", "default")}`,
   );
@@ -93,7 +92,7 @@ function evidence(modules: readonly ModuleSummary[]): string[] {
 
 function remoteStates({ remoteStates: all }: Inventory): [string, string[]] {
   const linked = all.filter(({ linkedBy }) => linkedBy);
-  const byProducer = groupBy(linked, ({ producers, linkedBy }) => {
+  const byProducer = Map.groupBy(linked, ({ producers, linkedBy }) => {
     const basis = linkedBy === "settings" ? "" : ` (linked by its ${linkedBy})`;
     return `${producers.join(" or ")}${basis}`;
   });
@@ -115,7 +114,7 @@ function remoteStates({ remoteStates: all }: Inventory): [string, string[]] {
 }
 
 function describeCopy({ path, original, similarity, drift }: CopiedModule): string[] {
-  const kinds = [...groupBy(drift, ({ kind }) => kind)].map(([kind, group]) => {
+  const kinds = [...Map.groupBy(drift, ({ kind }) => kind)].map(([kind, group]) => {
     const names = group.map(
       (each) => each.address + (each.arguments.length > 0 ? ` (${abridged(each.arguments, 3)})` : ""),
     );
@@ -142,7 +141,9 @@ function describeLocals({ locals }: DuplicateLocals): string[] {
 }
 
 function totals({ modules, waves }: Inventory): string {
-  const statuses = [...groupBy(modules, ({ status }) => status)].map(([status, group]) => `${group.length} ${status}`);
+  const statuses = [...Map.groupBy(modules, ({ status }) => status)].map(
+    ([status, group]) => `${group.length} ${status}`,
+  );
   const changing = modules.filter(({ change, isHeld }) => change.files > 0 || isHeld).length;
   const waiting = modules.filter(({ reviews }) => reviews > 0).length;
   return (

@@ -10,8 +10,8 @@ import {
   type Diagnostic,
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { type Change, type Finding, type Migration, UsageError } from "../migration.ts";
 import { ruleFor } from "../output/rules.ts";
+import { type Change, type Finding, type Migration, UsageError } from "../support/migration.ts";
 import { changeDiagnostic, changesIn, findingDiagnostic } from "./diagnostics.ts";
 import { workspaceEdit } from "./edits.ts";
 import { ignoreEdit } from "./ignore.ts";

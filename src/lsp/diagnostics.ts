@@ -1,8 +1,8 @@
 import { type Diagnostic, DiagnosticSeverity, type Hover, MarkupKind, type Position } from "vscode-languageserver";
-import type { Change, Finding, Location, Migration } from "../migration.ts";
-import { relativePath } from "../output/paths.ts";
 import { ruleFor } from "../output/rules.ts";
-import { docsUrl } from "../package.ts";
+import type { Change, Finding, Location, Migration } from "../support/migration.ts";
+import { docsUrl } from "../support/package.ts";
+import { relativePath } from "../support/paths.ts";
 import { rangeOf, touching } from "./ranges.ts";
 
 const SEVERITIES = {

@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import type { ClientCapabilities, TextDocumentEdit, WorkspaceEdit } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { type FileChange, UsageError } from "../migration.ts";
-import { textEdits } from "../output/lines.ts";
+import { textEdits } from "../support/lines.ts";
+import { type FileChange, UsageError } from "../support/migration.ts";
 
 type Step = NonNullable<WorkspaceEdit["documentChanges"]>[number];
 

@@ -1,6 +1,6 @@
 import type { Position, TextEdit } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { DIALECTS } from "../migration.ts";
+import { DIALECTS } from "../support/migration.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { isInsideInterpolation } from "../syntax/tree.ts";

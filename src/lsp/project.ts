@@ -5,10 +5,9 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import { findConfig } from "../config/find.ts";
 import { readConfig } from "../config/read.ts";
 import { migrate } from "../migrate.ts";
-import { type MigrateOptions, type Migration, UsageError } from "../migration.ts";
-import { realPath } from "../output/paths.ts";
 import { describePending, pendingWrites } from "../output/write/recover.ts";
-import { isInside } from "../workspace/ignore-rules.ts";
+import { type MigrateOptions, type Migration, UsageError } from "../support/migration.ts";
+import { isInside, realPath } from "../support/paths.ts";
 
 /** As the engine names it, with links resolved. A buffer that is not a file has none. */
 export function pathOf(uri: string): string | undefined {

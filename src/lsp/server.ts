@@ -15,8 +15,8 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { CONFIG_NAME, findConfig } from "../config/find.ts";
-import { messageOf } from "../output/text.ts";
-import { packageVersion } from "../package.ts";
+import { packageVersion } from "../support/package.ts";
+import { messageOf } from "../support/text.ts";
 import { roleOf } from "../workspace/file-names.ts";
 import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
 import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";

@@ -1,9 +1,9 @@
 /** Findings and changes as one list of marks on lines, for CI services. */
 
 import { createHash } from "node:crypto";
-import type { Location, Severity } from "../migration.ts";
-import { splitLines } from "./lines.ts";
-import { patchBase, relativePath } from "./paths.ts";
+import { splitLines } from "../support/lines.ts";
+import type { Location, Severity } from "../support/migration.ts";
+import { patchBase, relativePath } from "../support/paths.ts";
 import type { Report } from "./report.ts";
 import { ruleFor } from "./rules.ts";
 

@@ -1,10 +1,9 @@
 /** Patches in git's format. */
 
 import { statSync } from "node:fs";
-import { last } from "../collections.ts";
-import type { FileChange, LineWindow } from "../migration.ts";
-import { diffLines, type LineDiff } from "./lines.ts";
-import { relativePath } from "./paths.ts";
+import { diffLines, type LineDiff } from "../support/lines.ts";
+import type { FileChange, LineWindow } from "../support/migration.ts";
+import { relativePath } from "../support/paths.ts";
 
 const CONTEXT = 3;
 
@@ -54,7 +53,7 @@ function hunks({ before, after, blocks }: LineDiff): string {
 }
 
 function marked(mark: string, lines: readonly string[]): string {
-  const lastLine = last(lines);
+  const lastLine = lines.at(-1);
   if (lastLine === undefined) return "";
   return mark + lines.join(mark) + (lastLine.endsWith("\n") ? "" : "\n\\ No newline at end of file\n");
 }

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Change, FileChange } from "../migration.ts";
+import type { Change, FileChange } from "../support/migration.ts";
 
 /** Splits the changed files into groups that can be applied apart: whole folders, joined where a change spans them. */
 export function independentGroups({

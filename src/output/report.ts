@@ -1,5 +1,5 @@
 import type { ModuleGraph } from "../inventory/graph.ts";
-import type { Migration, Severity } from "../migration.ts";
+import type { Migration, Severity } from "../support/migration.ts";
 
 /** What every output format is given. */
 export interface Report {

@@ -1,10 +1,10 @@
 /** What a person reads on stderr: findings, withheld changes and the summary. */
 
-import type { Change, Finding, Location, Severity } from "../migration.ts";
-import { withoutBom } from "./lines.ts";
-import { relativePath } from "./paths.ts";
+import { withoutBom } from "../support/lines.ts";
+import type { Change, Finding, Location, Severity } from "../support/migration.ts";
+import { relativePath } from "../support/paths.ts";
+import { type Colors, colorsFor, plural, printable, printableLines } from "../support/text.ts";
 import { type Report, totalsOf } from "./report.ts";
-import { type Colors, colorsFor, plural, printable, printableLines } from "./text.ts";
 
 /** The gravest come last, next to the prompt. */
 const SEVERITIES: readonly Severity[] = ["note", "review", "error"];

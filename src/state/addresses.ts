@@ -1,6 +1,6 @@
 /** The addresses that a root's state holds, before and after the migration. */
-import type { Analysis } from "../analysis/analysis.ts";
-import { addressRenames } from "../analysis/renames.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import { addressRenames } from "../decisions/renames.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 

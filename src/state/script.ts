@@ -1,13 +1,13 @@
 /** The state steps as a POSIX script: first what is particular to each root, then the procedure. */
 import { basename } from "node:path";
-import type { Analysis } from "../analysis/analysis.ts";
-import { backendOfRoot, cloudBlockOf } from "../analysis/backend-uses.ts";
-import { isOn011 } from "../analysis/engines.ts";
-import { modulesUnder } from "../analysis/roots.ts";
+import { backendOfRoot, cloudBlockOf } from "../analysis/states/backend-uses.ts";
+import { isOn011 } from "../analysis/states/engines.ts";
+import { modulesUnder } from "../analysis/states/roots.ts";
+import type { Analysis } from "../decisions/analysis.ts";
 import type { Run } from "../engine/run.ts";
-import { relativePath } from "../output/paths.ts";
-import { printable } from "../output/text.ts";
-import { COMMANDS } from "../surroundings/releases.ts";
+import { relativePath } from "../support/paths.ts";
+import { COMMANDS } from "../support/releases.ts";
+import { printable } from "../support/text.ts";
 import { isAutoLoaded } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import { PROCEDURE } from "./procedure.ts";

@@ -1,12 +1,13 @@
 /** What each root module's state needs, so that the migrated code plans no change against it. */
-import type { Analysis } from "../analysis/analysis.ts";
-import { mayPredate013 } from "../analysis/engines.ts";
-import { providersUsedBy, sourceOf } from "../analysis/providers.ts";
-import { remainingProviders } from "../analysis/requirements.ts";
-import { isRoot, modulesUnder } from "../analysis/roots.ts";
-import { leavesProvider } from "../analysis/templates/conversions.ts";
+
+import { providersUsedBy, sourceOf } from "../analysis/names/providers.ts";
+import { mayPredate013 } from "../analysis/states/engines.ts";
+import { isRoot, modulesUnder } from "../analysis/states/roots.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import { remainingProviders } from "../decisions/requirements.ts";
+import { leavesProvider } from "../decisions/templates/conversions.ts";
 import type { Run } from "../engine/run.ts";
-import type { StateStep } from "../migration.ts";
+import type { StateStep } from "../support/migration.ts";
 import { isIdentifier } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
 import { placedUnder } from "./addresses.ts";

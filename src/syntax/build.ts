@@ -1,7 +1,4 @@
-/** Joins the grammar's shape of the masked text with the tokens of the original, which gives the typed nodes. */
-import { appended, trimmed } from "../collections.ts";
-import { createNode, createObject, createReference, Entry, Template } from "./create-node.ts";
-import { interned } from "./intern.ts";
+import { createNode, createObject, Entry, Reference, Template } from "./create-node.ts";
 import type { EntryNode, Expression, ForNode, Label, ListNode, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
 import { OPERAND, type Token } from "./tokens.ts";
@@ -60,7 +57,7 @@ class Builder {
     const entries: EntryNode[] = [];
     while (this.#tokens[this.#next]?.symbol !== "}") entries.push(this.argumentOrBlock());
     const { end } = this.#tokens[this.#next++] as Token;
-    return register(createObject(open, open.start, end, trimmed(entries)));
+    return register(createObject(open, open.start, end, entries));
   }
 
   #brackets(): ListNode {
@@ -71,7 +68,7 @@ class Builder {
       if (this.#tokens[this.#next]?.symbol === ",") this.#next++;
     }
     const { end } = this.#tokens[this.#next++] as Token;
-    return register(createNode("list", open, open.start, end, { items: trimmed(items) }));
+    return register(createNode("list", open, open.start, end, { items: items }));
   }
 
   /** Its mask is a call: the first piece of text, `(`, and each expression with the piece after it. */
@@ -127,7 +124,7 @@ class Builder {
     const { operand, start, end } = token;
     switch (operand) {
       case "reference":
-        return file.add(createReference(token, start, end));
+        return file.add(new Reference(token, start, end));
       case "plain string":
         return new Template(token, start, end, file.text.slice(start + 1, end - 1));
       default:
@@ -144,7 +141,7 @@ class Builder {
   ): EntryNode {
     const file = this.#file;
     const quoted = literalText(key);
-    const name = key ? quoted && interned(quoted) : interned(file.text, first.start, first.end);
+    const name = key ? quoted : file.text.slice(first.start, first.end);
     return file.add(
       new Entry(
         first,
@@ -171,14 +168,14 @@ class Builder {
       case "function_call": {
         const args = this.#operands(children);
         if (first.operand) return fillTemplate(first.operand as Template, (index) => args[index] as Expression);
-        const name = { start, end: first.end, text: interned(file.text, start, first.end) };
+        const name = { start, end: first.end, text: file.text.slice(start, first.end) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
-        return register(createNode("call", first, start, end, { name, args: trimmed(args), isExpanded }));
+        return register(createNode("call", first, start, end, { name, args: args, isExpanded }));
       }
       case "tuple":
-        return register(createNode("list", first, start, end, { items: trimmed(this.#operands(children)) }));
+        return register(createNode("list", first, start, end, { items: this.#operands(children) }));
       case "object":
-        return register(createObject(first, start, end, trimmed(this.#entries(children))));
+        return register(createObject(first, start, end, this.#entries(children)));
       case "unary_operation": {
         const operand = this.#term(children.slice(1));
         return register(createNode("unary", first, start, end, { operator: first.symbol, operand }));
@@ -215,10 +212,9 @@ class Builder {
 
   /** The children that are expressions, without the punctuation between them. */
   #operands(children: readonly Shape[]): Expression[] {
-    let operands: Expression[] = [];
+    const operands: Expression[] = [];
     for (const child of children) {
-      if (child.children.length > 0 || child.type === "variable_expr")
-        operands = appended(operands, this.expression(child));
+      if (child.children.length > 0 || child.type === "variable_expr") operands.push(this.expression(child));
     }
     return operands;
   }

@@ -1,10 +1,4 @@
-/**
- * Makes every node in one of four layouts. V8 reads a property quickly only where it has seen at most four, and most
- * code here reads nodes of all seventeen kinds.
- */
-import { trimmed } from "../collections.ts";
-import { idSeries } from "../id-map.ts";
-import { interned } from "./intern.ts";
+/** Makes nodes. An entry, a reference and a template work out their less used parts only when asked. */
 import type {
   EntryNode,
   Expression,
@@ -26,22 +20,30 @@ export interface Origin {
   readonly isLegacy: boolean;
 }
 
-type PlainKind = "word" | "reference" | "object";
-type RareKind = Exclude<Node["kind"], PlainKind | "template" | "entry">;
 type OwnFields<Kind extends Node["kind"]> = Omit<NodeOfKind<Kind>, keyof Omit<ObjectNode, "entries">>;
 
-const entryIds = idSeries();
-const wordIds = idSeries();
-const referenceIds = idSeries();
-const objectIds = idSeries();
-const templateIds = idSeries();
-const rareIds = idSeries();
-const NO_ENTRIES: readonly EntryNode[] = [];
+export function createNode<Kind extends Node["kind"]>(
+  kind: Kind,
+  { file, isLegacy }: Origin,
+  start: number,
+  end: number,
+  fields: OwnFields<Kind>,
+): NodeOfKind<Kind> {
+  return { kind, start, end, file, parent: undefined, isLegacy, ...fields } as unknown as NodeOfKind<Kind>;
+}
+
+export function createObject(
+  { file, isLegacy }: Origin,
+  start: number,
+  end: number,
+  entries: readonly EntryNode[],
+): ObjectNode {
+  return { kind: "object", start, end, file, parent: undefined, isLegacy, entries };
+}
 
 /** A bare key becomes a node only when it is asked for, which few are. */
 export class Entry implements EntryNode {
   readonly kind = "entry";
-  readonly id: number = entryIds();
   readonly start: number;
   readonly end: number;
   readonly file: SourceFile;
@@ -82,51 +84,34 @@ export class Entry implements EntryNode {
   get key(): Expression {
     if (!this.#key) {
       const { start, name = "" } = this;
-      this.#key = new PlainNode("word", wordIds(), this, start, start + name.length, name);
+      this.#key = createNode("word", this, start, start + name.length, { text: name });
       this.#key.parent = this;
     }
     return this.#key;
   }
 }
 
-export function createReference(origin: Origin, start: number, end: number): NodeOfKind<"reference"> {
-  const text = origin.file.text.slice(start, end);
-  const node = new PlainNode("reference", referenceIds(), origin, start, end, text);
-  const firstDot = text.indexOf(".");
-  node.root = interned(origin.file.text, start, firstDot === -1 ? end : start + firstDot);
-  for (let dot = firstDot; dot !== -1; dot = text.indexOf(".", dot + 1)) node.stepCount++;
-  return node;
-}
-
-export function createObject(origin: Origin, start: number, end: number, entries: readonly EntryNode[]): ObjectNode {
-  const node = new PlainNode("object", objectIds(), origin, start, end, "");
-  node.entries = entries;
-  return node;
-}
-
-/** A word, a reference or an object. */
-class PlainNode<Kind extends PlainKind> {
-  readonly kind: Kind;
-  readonly id: number;
+export class Reference implements NodeOfKind<"reference"> {
+  readonly kind = "reference";
   readonly start: number;
   readonly end: number;
   readonly file: SourceFile;
   parent: Node | undefined;
   isLegacy: boolean;
   readonly text: string;
-  root = "";
-  stepCount = 1;
-  entries: readonly EntryNode[] = NO_ENTRIES;
+  readonly root: string;
+  readonly stepCount: number;
   #steps: readonly Name[] | undefined;
 
-  constructor(kind: Kind, id: number, { file, isLegacy }: Origin, start: number, end: number, text: string) {
-    this.kind = kind;
-    this.id = id;
+  constructor({ file, isLegacy }: Origin, start: number, end: number) {
     this.start = start;
     this.end = end;
     this.file = file;
     this.isLegacy = isLegacy;
-    this.text = text;
+    this.text = file.text.slice(start, end);
+    const names = this.text.split(".");
+    this.root = names[0] as string;
+    this.stepCount = names.length;
   }
 
   get steps(): readonly Name[] {
@@ -140,16 +125,15 @@ function splitSteps(name: string, start: number): Name[] {
   for (let from = 0; from < name.length; ) {
     const dot = name.indexOf(".", from);
     const to = dot === -1 ? name.length : dot;
-    steps.push({ start: start + from, end: start + to, text: interned(name, from, to) });
+    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
     from = to + 1;
   }
-  return trimmed(steps);
+  return steps;
 }
 
 /** Half of all strings are plain text, whose one part is made only when it is asked for. */
 export class Template implements TemplateNode {
   readonly kind = "template";
-  readonly id: number = templateIds();
   readonly start: number;
   end: number;
   readonly file: SourceFile;
@@ -183,23 +167,4 @@ export class Template implements TemplateNode {
     this.literal = only?.kind === "text" ? only.value : parts.length === 0 ? "" : undefined;
     this.lone = only?.kind === "interpolation" ? only.expression : undefined;
   }
-}
-
-/** The other kinds, which are one node in fourteen. */
-export function createNode<Kind extends RareKind>(
-  kind: Kind,
-  { file, isLegacy }: Origin,
-  start: number,
-  end: number,
-  fields: OwnFields<Kind>,
-): NodeOfKind<Kind> {
-  const none = undefined;
-  // biome-ignore format: a list of names
-  const node = {
-    kind, id: rareIds(), start, end, file, parent: none, isLegacy,
-    value: none, isFloat: none, items: none, name: none, args: none, isExpanded: none, target: none, key: none,
-    operator: none, operand: none, left: none, right: none, condition: none, whenTrue: none, whenFalse: none,
-    inner: none, names: none, collection: none,
-  };
-  return Object.assign(node, fields) as unknown as NodeOfKind<Kind>;
 }

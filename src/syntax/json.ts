@@ -2,7 +2,6 @@
 
 import { buildExpression, register } from "./build.ts";
 import { createNode, createObject, Entry, Template } from "./create-node.ts";
-import { interned } from "./intern.ts";
 import type { EntryNode, Expression, Range, TemplateNode } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { LimitError, ParseError, type SourceFile } from "./source-file.ts";
@@ -107,7 +106,7 @@ class JsonReader {
     this.#skipSpace();
     const text = literalText(key) as string;
     const value = this.#value(isLiteral || text === "//" || (isTopLevel && text === "variable"));
-    const name = !isLiteral && text.includes("${") ? undefined : interned(text);
+    const name = !isLiteral && text.includes("${") ? undefined : text;
     return stream.file.add(new Entry(stream, key.start, key, name, [], equalsAt, value, undefined));
   }
 

@@ -6,13 +6,16 @@ export interface Range {
   readonly end: number;
 }
 
+/** A range of one file. Every node is one. */
+export interface Span extends Range {
+  readonly file: SourceFile;
+}
+
 export interface Name extends Range {
   readonly text: string;
 }
 
 interface NodeBase extends Range {
-  /** Unique in the process. */
-  readonly id: number;
   readonly file: SourceFile;
   parent: Node | undefined;
   /** Whether the node has 0.11's meaning. It can differ within a half-converted file. */

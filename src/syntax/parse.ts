@@ -1,4 +1,4 @@
-import type { Dialect } from "../migration.ts";
+import type { Dialect } from "../support/migration.ts";
 import { buildEntry, buildExpression } from "./build.ts";
 import { readJson } from "./json.ts";
 import { MAX_TOKENS } from "./limits.ts";

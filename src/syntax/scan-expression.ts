@@ -1,6 +1,5 @@
 /** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
 import { createNode } from "./create-node.ts";
-import { interned } from "./intern.ts";
 import { LEGACY_FUNCTIONS, MODERN_REFERENCE } from "./legacy-names.ts";
 import { MAX_NESTING, MAX_TREE_DEPTH } from "./limits.ts";
 
@@ -49,7 +48,7 @@ export function scanExpression(stream: TokenStream, place: Place, boundary: Boun
     if (operator === "?") openConditionals++;
     if (operator === ":") openConditionals--;
     else stream.limit(++operators, MAX_TREE_DEPTH, "operators in a row");
-    stream.take(interned(operator));
+    stream.take(operator);
   }
 }
 

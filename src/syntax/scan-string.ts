@@ -1,5 +1,4 @@
 /** Masks quoted strings and heredocs, and reads their text as the dialect does. */
-import { trimmed } from "../collections.ts";
 import { Template } from "./create-node.ts";
 import { findHeredoc, heredocText } from "./heredoc.ts";
 import type { Heredoc, Label, MarkedPart, TemplatePart } from "./nodes.ts";
@@ -78,7 +77,7 @@ class TemplateScan {
 
   finish(): void {
     this.#node.end = this.stream.position;
-    this.#node.parts = trimmed(this.#parts);
+    this.#node.parts = this.#parts;
     this.#emitPiece(this.#hasExpression ? ")" : OPERAND, this.#hasExpression);
   }
 

@@ -3,7 +3,6 @@
  * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
  */
 
-import { interned } from "./intern.ts";
 import { MAX_NESTING } from "./limits.ts";
 import type { Label } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
@@ -24,7 +23,7 @@ export function scanFile(stream: TokenStream, onEntry: () => void): void {
   stream.skipTrivia();
   const isVariables = stream.file.role === "variables";
   while (stream.current !== undefined) {
-    stream.blockType = interned(stream.match(BLOCK_TYPE)?.replace('"', "") ?? "");
+    stream.blockType = stream.match(BLOCK_TYPE)?.replace('"', "") ?? "";
     const isLiteral = isVariables || stream.blockType === "variable";
     const { start, hasEquals } = scanEntry(stream, { isLiteral, inValue: false, inInterpolation: false }, true);
     if (hasEquals !== isVariables)

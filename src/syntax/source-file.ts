@@ -1,4 +1,4 @@
-import type { Dialect } from "../migration.ts";
+import type { Dialect } from "../support/migration.ts";
 import { createObject } from "./create-node.ts";
 import type { Node, ObjectNode, Range } from "./nodes.ts";
 

@@ -1,4 +1,3 @@
-import { last } from "../collections.ts";
 import type { Origin } from "./create-node.ts";
 import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
 import type { Expression, Label, Range } from "./nodes.ts";
@@ -145,7 +144,7 @@ export class TokenStream {
     this.count();
     const { comments } = this.file;
     // A JSON string that is scanned twice has its comments recorded once.
-    if ((last(comments)?.start ?? -1) < start) comments.push({ start, end: this.position });
+    if ((comments.at(-1)?.start ?? -1) < start) comments.push({ start, end: this.position });
     return true;
   }
 

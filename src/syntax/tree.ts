@@ -1,5 +1,3 @@
-/** Questions about nodes that need no more than the syntax. */
-import { appended } from "../collections.ts";
 import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { partition } from "./source-file.ts";
 
@@ -109,8 +107,8 @@ export function entryNamed(body: ObjectNode | undefined, name: string): EntryNod
 }
 
 export function entriesNamed(body: ObjectNode | undefined, name: string): readonly EntryNode[] {
-  let found: EntryNode[] = [];
-  for (const entry of body?.entries ?? NO_ENTRIES) if (entry.name === name) found = appended(found, entry);
+  const found: EntryNode[] = [];
+  for (const entry of body?.entries ?? NO_ENTRIES) if (entry.name === name) found.push(entry);
   return found;
 }
 

@@ -1,7 +1,4 @@
-import { flatMap } from "../collections.ts";
-import { idSeries } from "../id-map.ts";
-import { memoize } from "../memoize.ts";
-import { interned } from "../syntax/intern.ts";
+import { memoizeWeakly } from "../support/memoize.ts";
 import type { EntryNode, Name, Node, ObjectNode, Range } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { bodiesOf, entriesNamed } from "../syntax/tree.ts";
@@ -11,8 +8,6 @@ export type DeclarationKind =
 
 /** A top-level block, or one local value. */
 export interface Declaration {
-  /** Unique in the process. */
-  readonly id: number;
   readonly kind: DeclarationKind;
   /** A resource's or data source's type; otherwise empty. */
   readonly type: string;
@@ -56,7 +51,7 @@ function labelledBlocks(entry: EntryNode, labelCount: number, outer?: readonly N
 
 /** The nested blocks of one type, such as a resource's provisioners. */
 export function blocksNamed(body: ObjectNode | undefined, name: string, labelCount = 0): readonly LabelledBlock[] {
-  return flatMap(entriesNamed(body, name), (entry) => labelledBlocks(entry, labelCount));
+  return entriesNamed(body, name).flatMap((entry) => labelledBlocks(entry, labelCount));
 }
 
 export function declarationsIn(file: SourceFile): readonly Declaration[] {
@@ -65,7 +60,7 @@ export function declarationsIn(file: SourceFile): readonly Declaration[] {
 
 /** The declaration whose body this is, or which this local is. */
 export function declarationAt(node: Node): Declaration | undefined {
-  return indexOf(node.file).byNodeId.get(node.id);
+  return indexOf(node.file).byNode.get(node);
 }
 
 /** The block's type and labels, for a finding that is about the block as a whole. */
@@ -74,14 +69,14 @@ export function headerOf({ file, entry, label }: Declaration): Range & { readonl
 }
 
 export function declarationAround(node: Node): Declaration | undefined {
-  const index = indexOf(node.file).byNodeId;
+  const index = indexOf(node.file).byNode;
   for (let current: Node | undefined = node; current; current = current.parent) {
     const { kind } = current;
     if (kind !== "object" && kind !== "entry") continue;
     // A block's header, which is the entry or its key, is outside its body.
     const declaration =
-      index.get(current.id) ??
-      (kind === "entry" && (current === node || current === node.parent) ? index.get(current.value.id) : undefined);
+      index.get(current) ??
+      (kind === "entry" && (current === node || current === node.parent) ? index.get(current.value) : undefined);
     if (declaration) return declaration;
   }
   return undefined;
@@ -89,17 +84,15 @@ export function declarationAround(node: Node): Declaration | undefined {
 
 interface Index {
   readonly all: readonly Declaration[];
-  readonly byNodeId: ReadonlyMap<number, Declaration>;
+  readonly byNode: ReadonlyMap<Node, Declaration>;
 }
 
-const indexOf: (file: SourceFile) => Index = memoize((file: SourceFile) => {
-  const all = file.role === "configuration" ? flatMap(file.body.entries, declare) : [];
-  const byNodeId = new Map<number, Declaration>();
-  for (const declaration of all) byNodeId.set((declaration.body ?? declaration.entry).id, declaration);
-  return { all, byNodeId };
-}, new WeakMap());
-
-const declarationIds = idSeries();
+const indexOf: (file: SourceFile) => Index = memoizeWeakly((file: SourceFile) => {
+  const all = file.role === "configuration" ? file.body.entries.flatMap(declare) : [];
+  const byNode = new Map<Node, Declaration>();
+  for (const declaration of all) byNode.set(declaration.body ?? declaration.entry, declaration);
+  return { all, byNode };
+});
 
 function declare(top: EntryNode): Declaration[] {
   const { file } = top;
@@ -113,7 +106,6 @@ function declare(top: EntryNode): Declaration[] {
       .map((entry) => {
         const label = keyOf(entry);
         return {
-          id: declarationIds(),
           kind: "local",
           type: "",
           name: label.text,
@@ -128,10 +120,10 @@ function declare(top: EntryNode): Declaration[] {
   const kind = top.name as DeclarationKind;
   return blocks.map(({ labels, entry, body }) => {
     const label = labels[labelCount - 1];
-    const type = labelCount === 2 ? interned((labels[0] as Name).text) : "";
+    const type = labelCount === 2 ? (labels[0] as Name).text : "";
     const name = label?.text ?? "";
     const address = `${ADDRESS_PREFIXES[kind] ?? `${kind}.`}${type && `${type}.`}${name}`;
-    return { id: declarationIds(), kind, type, name, address, label, entry, body, file };
+    return { kind, type, name, address, label, entry, body, file };
   });
 }
 

@@ -1,8 +1,7 @@
 /** Decides which dialect each file of a module is read in. The order of the evidence is in docs/dialects.md. */
 import { join } from "node:path";
-import { flatMap } from "../collections.ts";
-import { memoize } from "../memoize.ts";
-import type { Dialect } from "../migration.ts";
+import { memoize } from "../support/memoize.ts";
+import type { Dialect } from "../support/migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
@@ -151,7 +150,7 @@ function dialectOfVersion(text: string | undefined): Dialect | undefined {
 }
 
 function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
-  const clauses = requiredVersions(flatMap(files, declarationsIn)).flatMap(
+  const clauses = requiredVersions(files.flatMap(declarationsIn)).flatMap(
     ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
   );
   if (clauses.length === 0) return undefined;

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { memoize } from "../memoize.ts";
-import type { FileChange } from "../migration.ts";
+import { memoize } from "../support/memoize.ts";
+import type { FileChange } from "../support/migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
 import { roleOf } from "./file-names.ts";
 

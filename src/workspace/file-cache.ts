@@ -1,5 +1,4 @@
 /** Results that last between runs, so that an editor pays only for the file that changed. */
-import { flatMap } from "../collections.ts";
 import type { Disk } from "./disk.ts";
 
 const MAX_FILES = 10_000;
@@ -25,5 +24,5 @@ export function textSearch<Found>(
 ): (disk: Disk, folder: string) => readonly Found[] {
   const findIn = cacheByFile(find);
   return (disk, folder) =>
-    flatMap(disk.list(folder).configuration, (path) => findIn(disk.readIfPossible(path) ?? "", path));
+    disk.list(folder).configuration.flatMap((path) => findIn(disk.readIfPossible(path) ?? "", path));
 }

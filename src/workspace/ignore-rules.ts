@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { memoize } from "../memoize.ts";
+import { memoize } from "../support/memoize.ts";
+import { below, isInside } from "../support/paths.ts";
 import { type Disk, pathIn } from "./disk.ts";
 
 /** Copies that engines and package managers make. They are never the user's code. */
@@ -73,17 +74,4 @@ export class IgnoreRules {
     const hasRules = /^[^#\s]/m.test(text);
     return hasRules ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
   }
-}
-
-/** True for the folder itself too. */
-export function isInside(path: string, folder: string): boolean {
-  return (
-    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
-  );
-}
-
-/** The rest of a path within the folder, with forward slashes. */
-export function below(folder: string, path: string): string {
-  const rest = path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1);
-  return sep === "/" ? rest : rest.replaceAll(sep, "/");
 }

@@ -1,7 +1,8 @@
 /** From a module call's `source` to a folder on this disk. */
 
 import { isAbsolute, join, resolve } from "node:path";
-import { captures, distinct } from "../collections.ts";
+import { distinct } from "../support/collections.ts";
+import { captures } from "../support/text.ts";
 import type { Disk } from "./disk.ts";
 import { textSearch } from "./file-cache.ts";
 

@@ -1,5 +1,3 @@
-import { flatMap, groupBy } from "../collections.ts";
-
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entriesNamed, entryNamed } from "../syntax/tree.ts";
@@ -34,8 +32,8 @@ export class Module {
     this.failures = failures;
     this.dialect = dialect;
     const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
-    this.declarations = flatMap(overridesLast, declarationsIn);
-    this.#byKind = groupBy(this.declarations, ({ kind }) => kind);
+    this.declarations = overridesLast.flatMap(declarationsIn);
+    this.#byKind = Map.groupBy(this.declarations, ({ kind }) => kind);
     for (const declaration of this.declarations) {
       const { address } = declaration;
       const first = this.#firsts.get(address);

@@ -1,6 +1,6 @@
 /** Parses a file under each dialect that could apply, and says which of them accept it. */
 
-import type { Dialect } from "../migration.ts";
+import type { Dialect } from "../support/migration.ts";
 import { parse } from "../syntax/parse.ts";
 import { type FileRole, LimitError, ParseError, SourceFile } from "../syntax/source-file.ts";
 import { type Disk, UnreadableError } from "./disk.ts";

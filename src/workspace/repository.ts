@@ -1,11 +1,12 @@
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { memoize } from "../memoize.ts";
-import { type MigrateOptions, UsageError } from "../migration.ts";
+import { memoize } from "../support/memoize.ts";
+import { type MigrateOptions, UsageError } from "../support/migration.ts";
+import { isInside } from "../support/paths.ts";
 import { Disk, pathIn } from "./disk.ts";
 import { roleOf } from "./file-names.ts";
-import { IgnoreRules, isInside } from "./ignore-rules.ts";
+import { IgnoreRules } from "./ignore-rules.ts";
 
 /** Where the code is, and which of it this run may change. Every path has its links resolved. */
 export class Repository {

@@ -1,10 +1,11 @@
 /** Which module a variable file feeds. Nothing in the file says so. */
 
 import { dirname } from "node:path";
-import { addToGroup, captures, distinct } from "../collections.ts";
-import { memoize } from "../memoize.ts";
+import { addToGroup, distinct } from "../support/collections.ts";
+import { memoize } from "../support/memoize.ts";
+import { isInside } from "../support/paths.ts";
+import { captures } from "../support/text.ts";
 import { textSearch } from "./file-cache.ts";
-import { isInside } from "./ignore-rules.ts";
 import { ancestorsOf, type Repository } from "./repository.ts";
 
 const ASSIGNED_NAME = /^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]/gmu;

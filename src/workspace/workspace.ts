@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { distinct, groupBy } from "../collections.ts";
-import { memoize, memoizeRecursion, once } from "../memoize.ts";
-import type { Dialect } from "../migration.ts";
+import { distinct } from "../support/collections.ts";
+import { memoize, memoizeRecursion, once } from "../support/memoize.ts";
+import type { Dialect } from "../support/migration.ts";
 import { SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";
 import type { Declaration } from "./declarations.ts";
@@ -139,7 +139,7 @@ export class Workspace {
   );
 
   readonly #callsByChild: (caller: Module) => ReadonlyMap<Module | undefined, ModuleCall[]> = memoize((caller) =>
-    groupBy(
+    Map.groupBy(
       caller.ofKind("module").map((declaration) => ({ caller, declaration })),
       (call) => this.childOf(call),
     ),
@@ -224,7 +224,7 @@ export class Workspace {
         .links.filter(roleOf)
         .map((name) => join(folder, name)),
     );
-    const byTarget = groupBy(links, (link) => disk.realPath(link));
+    const byTarget = Map.groupBy(links, (link) => disk.realPath(link));
     return new Map([...byTarget].map(([target, paths]) => [target, paths.map(dirname)]));
   });
 }

@@ -9,7 +9,7 @@ import { fillIn } from "../../scripts/schemas/fill-in.ts";
 import { RELEASES } from "../../scripts/schemas/releases.ts";
 import { SchemaCatalog } from "../../src/analysis/schema/catalog.ts";
 import { INDEX_FOLDER, ProviderIndex } from "../../src/analysis/schema/provider-index.ts";
-import { UsageError } from "../../src/migration.ts";
+import { UsageError } from "../../src/support/migration.ts";
 
 const test = suite("provider schemas");
 const builtIn = new SchemaCatalog([]);

@@ -1,8 +1,8 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { WILDCARD } from "../../src/analysis/backends.ts";
-import { agree, KeyIndex } from "../../src/analysis/state-keys.ts";
+import { WILDCARD } from "../../src/analysis/states/backends.ts";
+import { agree, KeyIndex } from "../../src/analysis/states/state-keys.ts";
 
 test("a key agrees with a pattern whichever side is partly known", () => {
   assert.ok(agree(`${WILDCARD}/vpc.tfstate`, "prod/vpc.tfstate"));
@@ -11,7 +11,7 @@ test("a key agrees with a pattern whichever side is partly known", () => {
   assert.not.ok(agree(`ab${WILDCARD}ba`, "aba"));
 });
 
-test("the index finds just what a comparison with every key finds", () => {
+test("the index finds just what a comparison with every key finds", async () => {
   const key = fc.string({ unit: fc.constantFrom("a", "b", "/", "я", WILDCARD), maxLength: 5 });
   const property = fc.property(fc.array(key, { maxLength: 40, size: "max" }), key, (keys, sought) => {
     const found = new KeyIndex(keys.map((own, position) => [own, position])).find(sought);
@@ -20,7 +20,7 @@ test("the index finds just what a comparison with every key finds", () => {
       [...keys.keys()].filter((position) => agree(sought, keys[position])),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test.run();

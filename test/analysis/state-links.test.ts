@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { remoteStatesIn } from "../../src/analysis/remote-states.ts";
+import { remoteStatesIn } from "../../src/analysis/states/remote-states.ts";
 import { runTransforms } from "../../src/engine/run.ts";
 import { withFiles } from "../support/scratch.ts";
 

@@ -5,7 +5,7 @@ import * as assert from "uvu/assert";
 import { addMigrationOptions, resolveOptions } from "../../src/cli/options.ts";
 import { findConfig } from "../../src/config/find.ts";
 import { readConfig } from "../../src/config/read.ts";
-import { UsageError } from "../../src/migration.ts";
+import { UsageError } from "../../src/support/migration.ts";
 import { transforms } from "../../transforms/index.ts";
 import { folderWith, repositoryWith } from "../output/support.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { transforms } from "../../transforms/index.ts";
 import { filesIn, folderWith, git, repositoryWith } from "../output/support.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift } from "./support.ts";

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 
 /** Node's arguments to run the command from its sources, in any folder. */
-export const COMMAND = ["--import", import.meta.resolve("tsx"), join(packageRoot, "src/cli/main.ts")];
+export const COMMAND = [join(packageRoot, "src/cli/main.ts")];
 
 export function tflift(cwd, args = [], options = {}) {
   return spawnSync(process.execPath, [...COMMAND, ...args], { cwd, encoding: "utf8", maxBuffer: 1 << 28, ...options });

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { rewrite } from "../../src/engine/edits.ts";
+import { rewrite } from "../../src/edit/edits.ts";
 import { runTransforms } from "../../src/engine/run.ts";
 import { transforms } from "../../transforms/index.ts";
 import { withFiles } from "../support/scratch.ts";

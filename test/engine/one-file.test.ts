@@ -5,7 +5,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { runTransforms } from "../../src/engine/run.ts";
 import { migrate } from "../../src/index.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { isOverrideFile } from "../../src/workspace/file-names.ts";
 import { transforms } from "../../transforms/index.ts";
 import { withFiles } from "../support/scratch.ts";

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { transforms } from "../../transforms/index.ts";
 import { applyMigration, inScratchFolder, opentofu, parallelTest, terraform011 } from "./support/index.ts";
 
 const test = suite("clean-ups on OpenTofu");
-const FIXTURES = join(packageRoot, "fixtures");
+const FIXTURES = join(packageRoot, "fixtures/clean-ups");
 
 /** What a plan would do after the clean-up. Outputs change type on the way from 0.11, so there only resources count. */
 function plannedChanges(id, name, tamper = (_folder) => {}) {

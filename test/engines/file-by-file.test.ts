@@ -2,7 +2,7 @@
 
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import glob from "fast-glob";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";

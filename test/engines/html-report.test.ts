@@ -7,7 +7,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrateWithGraph } from "../../src/inventory/graph.ts";
 import { render } from "../../src/output/formats/html.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { OUTPUT } from "../cli/support.ts";
 import { withFiles } from "../support/scratch.ts";
 import { inScratchFolder } from "./support/index.ts";

@@ -5,7 +5,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE } from "../cli/support.ts";
 import { filesIn, folderWith, repositoryWith } from "../output/support.ts";
 import { programPath } from "./support/index.ts";

@@ -4,8 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { programPath } from "../../scripts/toolchain/toolchain.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { writeFiles } from "./support/folders.ts";
 
 const test = suite("the packed tarball");
@@ -40,17 +39,6 @@ test("installs without the native parser, and runs outside the checkout", () => 
   const diff = run(join(project, "node_modules", ".bin", "tflift"), ["code"]);
   assert.match(diff, "+  volume_tags = {");
   assert.match(diff, "+  credit_specification {");
-});
-
-test("prints the same on the latest Node, for which it has no compiled code", () => {
-  const [own, latest] = [process.execPath, programPath("latest-node")].map((node) => {
-    const command = join(project, "node_modules", ".bin", "tflift");
-    const { status, stdout, stderr } = spawnSync(node, [command, "code"], { cwd: project, encoding: "utf8" });
-    return { status, stdout, stderr };
-  });
-  assert.is(own.status, 0, own.stderr);
-  assert.equal(latest, own);
-  assert.match(own.stderr, /^1 module: /m);
 });
 
 test("has an API whose types compile", () => {

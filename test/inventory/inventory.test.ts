@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { inventory } from "../../src/index.ts";
 import { withRelativePaths } from "../../src/inventory/json.ts";
 import { orderInWaves } from "../../src/inventory/order.ts";
 import { families } from "../../src/inventory/similarity.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { tflift } from "../cli/support.ts";
 import { commitAll } from "../support/git.ts";
 import { withFiles, writeTree } from "../support/scratch.ts";
@@ -169,7 +169,7 @@ test("the command prints a table or JSON, escapes names, and exits 2 on a file t
   });
 });
 
-test("every dependency is in an earlier wave, or in a cycle that both are part of", () => {
+test("every dependency is in an earlier wave, or in a cycle that both are part of", async () => {
   const graphs = fc.array(fc.array(fc.nat(7), { maxLength: 3 }), { minLength: 8, maxLength: 8 });
   const holds = (edges) => {
     const { waves, cycles } = orderInWaves([...edges.keys()], (item) => edges[item]);
@@ -190,7 +190,7 @@ test("every dependency is in an earlier wave, or in a cycle that both are part o
       }
     }
   };
-  fc.assert(fc.property(graphs, holds), { seed: 6, numRuns: 300 });
+  await fc.assert(fc.property(graphs, holds), { seed: 6, numRuns: 300 });
 });
 
 test("a chain longer than the stack is ordered", () => {
@@ -198,13 +198,13 @@ test("a chain longer than the stack is ordered", () => {
   assert.is(orderInWaves(items, (item) => (item < 49_999 ? [item + 1] : [])).waves.length, 50_000);
 });
 
-test("the index of rare features misses no pair that is alike", () => {
+test("the index of rare features misses no pair that is alike", async () => {
   const sets = fc.uniqueArray(fc.constantFrom(..."abcdefghij"), { minLength: 5, size: "max", maxLength: 10 });
   const holds = (a, b) => {
     const isAlike = a.filter((each) => b.includes(each)).length / new Set([...a, ...b]).size >= 0.7;
     return families(new Map([a, b].map((each, index) => [index, new Set(each)])), 0.7).length === Number(isAlike);
   };
-  fc.assert(fc.property(sets, sets, holds), { seed: 6, numRuns: 500 });
+  await fc.assert(fc.property(sets, sets, holds), { seed: 6, numRuns: 500 });
 });
 
 test.run();

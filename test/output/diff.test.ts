@@ -1,13 +1,13 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { applyPatch } from "diff";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { diffFile } from "../../src/output/diff.ts";
 import { render } from "../../src/output/formats/diff.ts";
-import { diffLines, textEdits } from "../../src/output/lines.ts";
+import { diffLines, textEdits } from "../../src/support/lines.ts";
 import { fileChange, filesIn, folderWith, git, migrationWith, repositoryWith } from "./support.ts";
 
 const test = suite("diff");
@@ -73,7 +73,7 @@ test("a terminal gets control characters spelled out, and a pipe gets them as th
   assert.match(preview(migration, "/r"), "\n-a\r\n+\x1b[2Jb\u202E\r\n");
 });
 
-test("patches and edits give the new text, whatever the windows say", () => {
+test("patches and edits give the new text, whatever the windows say", async () => {
   const text = fc
     .tuple(
       fc.array(fc.constantFrom("a\n", "b\n", "}\n", "\n"), { maxLength: 500, size: "max" }),
@@ -82,7 +82,7 @@ test("patches and edits give the new text, whatever the windows say", () => {
     .map(([lines, end]) => lines.join("") + end);
   const count = fc.nat(400);
   const windows = fc.array(fc.record({ beforeStart: count, beforeCount: count, afterStart: count, afterCount: count }));
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, windows, (before, after, windows) => {
       const file = fileChange("/r/a.tf", before, after, { windows });
       assert.is(applyPatch(before, diffFile(file, "/r")), after);

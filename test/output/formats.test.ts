@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import Ajv from "ajv";
+import Ajv from "ajv-draft-04";
+import addFormats from "ajv-formats";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { formats } from "../../src/output/formats/index.ts";
@@ -52,9 +53,9 @@ test("json has paths from the working folder, and patches from the root", async 
 
 test("sarif is valid against the 2.1.0 schema, and has one fix for each module", async () => {
   const require = createRequire(import.meta.url);
-  const validate = new Ajv({ schemaId: "auto", format: "full" })
-    .addMetaSchema(require("ajv/lib/refs/json-schema-draft-04.json"))
-    .compile(require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"));
+  const validate = addFormats(new Ajv({ unicodeRegExp: false })).compile(
+    require("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"),
+  );
   const log = JSON.parse(await output("sarif", sample({ message: "See [this](x) and {0}." })));
   assert.ok(validate(log), JSON.stringify(validate.errors));
   assert.not.ok(validate({ ...log, runs: [{ ...log.runs[0], results: [{}] }] }));

@@ -4,7 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { migrateWithGraph } from "../../src/inventory/graph.ts";
 import { saveSeries } from "../../src/output/patches/save.ts";
-import { packageRoot } from "../../src/package-root.ts";
+import { packageRoot } from "../../src/support/package.ts";
 import { OUTPUT, tflift } from "../cli/support.ts";
 import { commitAll, git } from "../support/git.ts";
 import { migrateInPlace, readTree, withFiles, writeTree } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { relative } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
@@ -91,8 +91,8 @@ test("code that went to 0.12 earlier still needs its providers' sources", () =>
     );
   }));
 
-test("the shell reads a quoted name back as it was", () => {
-  const names = fc.sample(fc.string({ unit: fc.constantFrom(..."a'\"$`\\ \n;*!я") }), { seed: 1, numRuns: 200 });
+test("the shell reads a quoted name back as it was", async () => {
+  const names = await fc.sample(fc.string({ unit: fc.constantFrom(..."a'\"$`\\ \n;*!я") }), { seed: 1, numRuns: 200 });
   const { stdout } = spawnSync("sh", ["-c", `printf '%s\\0' ${names.map(shellQuote).join(" ")}`], { encoding: "utf8" });
   assert.equal(stdout.split("\0").slice(0, -1), names);
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { TARGETS } from "../../src/migration.ts";
+import { TARGETS } from "../../src/support/migration.ts";
 import { migrateTexts } from "../support/scratch.ts";
 import { withCrlf } from "./forms.ts";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { DIALECTS } from "../../src/migration.ts";
+import { DIALECTS } from "../../src/support/migration.ts";
 import { parse, parseTemplate } from "../../src/syntax/parse.ts";
 import { ParseError } from "../../src/syntax/source-file.ts";
 import { migrateTexts } from "../support/scratch.ts";
@@ -15,7 +15,7 @@ const JSON_FILES = FILES.filter(({ name }) => name.endsWith(".json"));
 
 const errorsOf = ({ findings }) => findings.filter(({ severity }) => severity === "error");
 
-test("the readers give nodes that nest, or an error within the text", () => {
+test("the readers give nodes that nest, or an error within the text", async () => {
   const property = fc.property(fc.oneof(damaged(FILES), damaged([MODERN]), damaged(JSON_FILES)), ({ text }) => {
     for (const dialect of DIALECTS) {
       const readers = [
@@ -35,20 +35,20 @@ test("the readers give nodes that nest, or an error within the text", () => {
       }
     }
   });
-  fc.assert(property, settings(1500));
+  await fc.assert(property, settings(1500));
 });
 
-test("damaged input is migrated or refused, and no transform throws", () => {
+test("damaged input is migrated or refused, and no transform throws", async () => {
   const property = fc.property(damaged(FILES), ({ name, text }) => {
     const migration = migrateTexts({ [name]: text });
     const errors = errorsOf(migration);
     assert.not.match(errors.map(({ message }) => message).join(), /failed here|Error:/);
     if (errors.length > 0) assert.equal(migration.files, []);
   });
-  fc.assert(property, settings(500));
+  await fc.assert(property, settings(500));
 });
 
-test("whatever stands between tokens, no comment is lost and a second run changes nothing", () => {
+test("whatever stands between tokens, no comment is lost and a second run changes nothing", async () => {
   const property = fc.property(respaced(FILES), ({ name, text }) => {
     const migration = migrateTexts({ [name]: text });
     assert.equal(errorsOf(migration), []);
@@ -56,10 +56,10 @@ test("whatever stands between tokens, no comment is lost and a second run change
     for (const comment of text.match(/ c\d+\./g) ?? []) assert.ok(after.includes(comment), `${comment} is lost`);
     assert.equal(migrateTexts(migration.texts).files, []);
   });
-  fc.assert(property, settings(400));
+  await fc.assert(property, settings(400));
 });
 
-test("CRLF, a BOM, tabs and a missing final newline change nothing else", () => {
+test("CRLF, a BOM, tabs and a missing final newline change nothing else", async () => {
   const plain = FILES.filter(({ text }) => !/<<|\r|\t|\uFEFF/.test(text) && /\n {2}\S/.test(text));
   const withTabs = (text) => text.replace(/^(?: {2})+(?=\S)/gm, (indent) => "\t".repeat(indent.length / 2));
   const squeezed = (text) => text.replace(/[ \t]+/g, " ").trimEnd();
@@ -71,7 +71,7 @@ test("CRLF, a BOM, tabs and a missing final newline change nothing else", () => 
     assert.fixture(squeezed(migrated(withTabs(text))), squeezed(expected));
     assert.fixture(migrated(text.trimEnd()).trimEnd(), expected.trimEnd());
   });
-  fc.assert(property, settings(100));
+  await fc.assert(property, settings(100));
 });
 
 test.run();

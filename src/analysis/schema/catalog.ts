@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { memoize } from "../../memoize.ts";
+import { memoize } from "../../support/memoize.ts";
 import { SchemaDocument, schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
 import { INDEX_FOLDER, ProviderIndex } from "./provider-index.ts";

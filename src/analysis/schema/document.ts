@@ -1,7 +1,7 @@
 /** Reads the output of `providers schema -json`, as Terraform 0.12 and everything since print it. */
 
 import { readFileSync } from "node:fs";
-import { UsageError } from "../../migration.ts";
+import { UsageError } from "../../support/migration.ts";
 import type { Field, SchemaKind } from "./field.ts";
 
 type Dictionary<Value> = Readonly<Record<string, Value>>;

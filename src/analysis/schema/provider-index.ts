@@ -9,7 +9,7 @@
  */
 
 import { join } from "node:path";
-import { packageRoot } from "../../package-root.ts";
+import { packageRoot } from "../../support/package.ts";
 import type { Field, FieldType } from "./field.ts";
 
 export const INDEX_FOLDER: string = join(packageRoot, "src", "analysis", "schema", "providers");

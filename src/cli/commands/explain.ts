@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { transforms } from "../../../transforms/index.ts";
-import { UsageError } from "../../migration.ts";
 import { OTHER_SOURCES } from "../../output/rules.ts";
-import { type Colors, colorsFor } from "../../output/text.ts";
+import { UsageError } from "../../support/migration.ts";
+import { type Colors, colorsFor } from "../../support/text.ts";
 import { print } from "../io.ts";
 
 type Transform = (typeof transforms)[number];

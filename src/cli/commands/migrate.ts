@@ -3,11 +3,11 @@
 import { type Command, Option } from "commander";
 import { transforms } from "../../../transforms/index.ts";
 import { migrate } from "../../migrate.ts";
-import { type MigrateOptions, UsageError } from "../../migration.ts";
 import { type FormatName, formats } from "../../output/formats/index.ts";
 import type { Report } from "../../output/report.ts";
 import { describeFindings, describeSummary, describeWithheld } from "../../output/summary.ts";
 import { writeFiles } from "../../output/write/write.ts";
+import { type MigrateOptions, UsageError } from "../../support/migration.ts";
 import { runFilter } from "../filter.ts";
 import { EXIT, exitStatus, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { relativePath } from "../../output/paths.ts";
-import { colorsFor } from "../../output/text.ts";
+import { relativePath } from "../../support/paths.ts";
+import { colorsFor } from "../../support/text.ts";
 import { EXIT, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
 

@@ -1,7 +1,7 @@
+import { patchBase } from "../../support/paths.ts";
+import { type Colors, colorsFor, printable } from "../../support/text.ts";
 import { diffFile } from "../diff.ts";
-import { patchBase } from "../paths.ts";
 import type { Report } from "../report.ts";
-import { type Colors, colorsFor, printable } from "../text.ts";
 
 export function* render({ migration, cwd, stream }: Report): Iterable<string> {
   const base = patchBase(migration, cwd);

@@ -1,8 +1,8 @@
 /** GitHub Actions' workflow commands, which become annotations. */
 
+import { printableLines } from "../../support/text.ts";
 import { annotationsOf } from "../annotations.ts";
 import type { Report } from "../report.ts";
-import { printableLines } from "../text.ts";
 
 const LEVELS = { error: "error", review: "warning", change: "warning", note: "notice" } as const;
 

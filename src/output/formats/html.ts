@@ -2,16 +2,15 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { groupBy } from "../../collections.ts";
 import { type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import type { Migration } from "../../migration.ts";
-import { packageRoot } from "../../package-root.ts";
+import type { Migration } from "../../support/migration.ts";
+import { packageRoot } from "../../support/package.ts";
+import { relativePath } from "../../support/paths.ts";
+import { printable, printableLines } from "../../support/text.ts";
 import { diffFile } from "../diff.ts";
 import { embeddedJson, html, Markup } from "../html/markup.ts";
 import * as sections from "../html/sections.ts";
-import { relativePath } from "../paths.ts";
 import type { Report } from "../report.ts";
-import { printable, printableLines } from "../text.ts";
 
 export function render({ migration, cwd, written }: Report): Iterable<string> {
   const graph = migration.graph as ModuleGraph;
@@ -62,10 +61,10 @@ function dataFor({ files, changes, root }: Migration, graph: ModuleGraph, local:
   const ownersOf = ownersIn(graph);
   const indexOf = new Map(graph.modules.map(({ path }, index) => [path, index]));
   const indexes = (paths: readonly string[]): number[] => paths.flatMap((path) => indexOf.get(path) ?? []);
-  const changesByPath = groupBy(changes, ({ path }) => path);
+  const changesByPath = Map.groupBy(changes, ({ path }) => path);
   const described = files.map((file) => {
     const source = file.renamedFrom ?? file.path;
-    const own = groupBy(changesByPath.get(source) ?? [], ({ transform }) => transform);
+    const own = Map.groupBy(changesByPath.get(source) ?? [], ({ transform }) => transform);
     const patch = diffFile(file, root);
     return {
       path: printable(file.renamedFrom ? `${local(source)} → ${local(file.path)}` : local(file.path)),

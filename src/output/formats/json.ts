@@ -1,6 +1,6 @@
-import type { Change, Location } from "../../migration.ts";
+import type { Change, Location } from "../../support/migration.ts";
+import { patchBase, relativePath } from "../../support/paths.ts";
 import { diffFile } from "../diff.ts";
-import { patchBase, relativePath } from "../paths.ts";
 import { type Report, totalsOf } from "../report.ts";
 
 export function* render({ migration, cwd, written }: Report): Iterable<string> {

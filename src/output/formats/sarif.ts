@@ -2,15 +2,15 @@
 
 import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { FileChange } from "../../migration.ts";
-import { packageVersion } from "../../package.ts";
+import { textEdits } from "../../support/lines.ts";
+import type { FileChange } from "../../support/migration.ts";
+import { packageVersion } from "../../support/package.ts";
+import { patchBase, relativePath } from "../../support/paths.ts";
+import { plural } from "../../support/text.ts";
 import { type Annotation, annotationsOf } from "../annotations.ts";
 import { independentGroups } from "../groups.ts";
-import { textEdits } from "../lines.ts";
-import { patchBase, relativePath } from "../paths.ts";
 import type { Report } from "../report.ts";
 import { ruleFor } from "../rules.ts";
-import { plural } from "../text.ts";
 
 const LEVELS = { error: "error", review: "warning", change: "warning", note: "note" } as const;
 const BASE_ID = "%SRCROOT%";

@@ -1,5 +1,5 @@
 /** HTML in which every inserted string is text, unless it was made here too. */
-import { printableLines } from "../text.ts";
+import { printableLines } from "../../support/text.ts";
 
 export class Markup {
   readonly source: string;

@@ -1,12 +1,11 @@
 /** The parts of the report that are plain HTML. The page's script adds the graph's lines and the diffs. */
 
-import { groupBy } from "../../collections.ts";
 import { type GraphNode, groupByOwner, type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import type { Change, Finding, Migration, Severity } from "../../migration.ts";
+import type { Change, Finding, Migration, Severity } from "../../support/migration.ts";
+import { plural } from "../../support/text.ts";
 import { totalsOf } from "../report.ts";
 import { ruleFor } from "../rules.ts";
 import { describeStateStep } from "../state-steps.ts";
-import { plural } from "../text.ts";
 import { html, type Markup } from "./markup.ts";
 
 /** Spells a path as the report shows it. */
@@ -50,7 +49,7 @@ export function findings({ findings: all, withheld }: Migration, local: Local): 
     }<p class="quiet">${remedy}</p></li>`;
   const groups = CONSEQUENCES.map(([severity, heading]) => {
     const own = all.filter((finding) => finding.severity === severity);
-    const kinds = [...groupBy(own, ({ transform }) => transform)].map(
+    const kinds = [...Map.groupBy(own, ({ transform }) => transform)].map(
       ([id, group]) =>
         html`<details class="${severity}"${severity !== "note" && group.length <= MAX_UNFOLDED && html` open`}>
 <summary><b>${id}</b> <span class="count">${group.length}</span> <span class="quiet">${ruleFor(id).summary}</span></summary>
@@ -80,7 +79,7 @@ export function order({ findings: all }: Migration, graph: ModuleGraph, local: L
     });
     return html`<button type="button" class="module ${module.role}" data-module="${indexOf.get(module)}" aria-pressed="false" tabindex="-1">${local(module.path)}${badges}</button>`;
   };
-  const waves = [...groupBy(graph.modules, ({ wave }) => wave)].map(
+  const waves = [...Map.groupBy(graph.modules, ({ wave }) => wave)].map(
     ([wave, modules]) => html`<li><span class="quiet">Wave ${wave}</span><div>${modules.map(button)}</div></li>`,
   );
   return html`<p class="quiet">From the top down. Root modules are bold. A solid line is a call, a dashed one a remote state.
@@ -92,7 +91,7 @@ ${graph.cycles.map((cycle) => html`<p><b>Cycle:</b> ${cycle.map(local).join(", "
 
 export function stateSteps({ stateSteps: steps }: Migration, local: Local): Markup {
   if (steps.length === 0) return html`<p class="quiet">The state needs no command.</p>`;
-  const roots = [...groupBy(steps, ({ root }) => root)].map(
+  const roots = [...Map.groupBy(steps, ({ root }) => root)].map(
     ([root, own], _, all) =>
       html`<details${all.length <= MAX_UNFOLDED && html` open`}><summary><b>${local(root)}</b> <span class="count">${own.length}</span></summary>
 <ol>${own.map((step) => html`<li><code>${describeStateStep(step)}</code></li>`)}</ol></details>`,

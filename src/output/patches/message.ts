@@ -1,9 +1,9 @@
 /** A patch as a commit: its subject, its message, and the envelope that `git am` reads. */
-import { groupBy } from "../../collections.ts";
+
+import { relativePath } from "../../support/paths.ts";
+import { printable } from "../../support/text.ts";
 import { diffFile } from "../diff.ts";
-import { relativePath } from "../paths.ts";
 import { describeStateStep } from "../state-steps.ts";
-import { printable } from "../text.ts";
 import type { Patch } from "./series.ts";
 
 export interface Envelope {
@@ -48,7 +48,7 @@ function messageOf({ modules, changes, findings, stateSteps }: Patch, base: stri
     section("These modules must change together:", modules.length > 1 ? modules.map(({ path }) => local(path)) : []),
     section(
       "Transforms:",
-      [...groupBy(changes, ({ transform }) => transform)].map(([id, { length }]) => `${id} (${length})`),
+      [...Map.groupBy(changes, ({ transform }) => transform)].map(([id, { length }]) => `${id} (${length})`),
     ),
     section(
       "Findings:",
@@ -57,7 +57,7 @@ function messageOf({ modules, changes, findings, stateSteps }: Patch, base: stri
         ...`${message}\n${remedy}`.split("\n").map((text) => `  ${text}`),
       ]),
     ),
-    ...[...groupBy(stateSteps, ({ root }) => root)].map(([root, steps]) =>
+    ...[...Map.groupBy(stateSteps, ({ root }) => root)].map(([root, steps]) =>
       section(
         `State steps in ${printable(local(root))} ("tflift steps" prints them as a script):`,
         steps.map(describeStateStep),

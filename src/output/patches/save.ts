@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ModuleGraph } from "../../inventory/graph.ts";
-import { UsageError } from "../../migration.ts";
-import { patchBase, relativePath } from "../paths.ts";
+import { UsageError } from "../../support/migration.ts";
+import { patchBase, relativePath } from "../../support/paths.ts";
+import { plural, printable } from "../../support/text.ts";
 import type { Report } from "../report.ts";
-import { plural, printable } from "../text.ts";
 import { renderPatch, subjectOf } from "./message.ts";
 import { splitIntoPatches } from "./series.ts";
 

@@ -1,8 +1,7 @@
 /** Splits a migration into patches that can be reviewed and applied one by one. */
 import { dirname, join } from "node:path";
-import { groupBy } from "../../collections.ts";
 import { type GraphNode, type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
-import type { Change, FileChange, Finding, Migration, StateStep } from "../../migration.ts";
+import type { Change, FileChange, Finding, Migration, StateStep } from "../../support/migration.ts";
 import { independentGroups } from "../groups.ts";
 
 export interface Patch {
@@ -41,9 +40,9 @@ export function splitIntoPatches(migration: Migration, graph: ModuleGraph): Patc
   );
   const groupOf = ({ path }: { readonly path: string }): unknown =>
     byFolder.get(ownersOf(path)[0]?.path ?? dirname(path));
-  const changes = groupBy(migration.changes, groupOf);
-  const findings = groupBy(migration.findings, groupOf);
-  const steps = groupBy(migration.stateSteps, ({ root }) => byFolder.get(root));
+  const changes = Map.groupBy(migration.changes, groupOf);
+  const findings = Map.groupBy(migration.findings, groupOf);
+  const steps = Map.groupBy(migration.stateSteps, ({ root }) => byFolder.get(root));
   return groups.map((group) => ({
     ...group,
     changes: changes.get(group) ?? [],

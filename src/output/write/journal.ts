@@ -6,8 +6,7 @@
 
 import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isInside } from "../../workspace/ignore-rules.ts";
-import { realPath, relativePath } from "../paths.ts";
+import { isInside, realPath, relativePath } from "../../support/paths.ts";
 
 export const JOURNAL_NAME = ".tflift-journal";
 

@@ -3,9 +3,9 @@
 import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Migration } from "../../migration.ts";
+import type { Migration } from "../../support/migration.ts";
+import { isGitRoot } from "../../support/paths.ts";
 import { ancestorsOf } from "../../workspace/repository.ts";
-import { isGitRoot } from "../paths.ts";
 import { closeJournal, digestOnDisk, type Entry, JOURNAL_NAME, readJournal, restore, WriteError } from "./journal.ts";
 import { swap } from "./write.ts";
 

@@ -4,9 +4,9 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
-import type { FileChange } from "../../migration.ts";
+import type { FileChange } from "../../support/migration.ts";
+import { messageOf } from "../../support/text.ts";
 import { commonFolder } from "../../workspace/repository.ts";
-import { messageOf } from "../text.ts";
 import {
   closeJournal,
   createJournal,

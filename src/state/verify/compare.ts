@@ -1,5 +1,4 @@
 /** Gives each resource and output its verdict, from the new plan and, if there is one, the plan of 0.11. */
-import { groupBy } from "../../collections.ts";
 import type { Scalar } from "./flatmap.ts";
 import type { OldChange } from "./old-plan.ts";
 import { FlatChange, type Plan, type Planned, UNKNOWN } from "./plan.ts";
@@ -89,7 +88,7 @@ export class Comparison {
 
   /** The values that 0.11 plans and the new engine does not. */
   #mismatches(change: FlatChange, old: OldChange): Pair[] {
-    const bySlot = groupBy(change.after, ([path]) => withoutIndexes(path));
+    const bySlot = Map.groupBy(change.after, ([path]) => withoutIndexes(path));
     const pairs = [...old.values].flatMap(([key, text]): Pair[] => {
       const isSize = /\.[#%]$/.test(key);
       const isInSet = SET_HASH.test(key);

@@ -1,8 +1,8 @@
 /** Finds the user's engines, and runs them apart from the user's settings and, where it can, from the network. */
 import { spawn, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
-import { once } from "../../memoize.ts";
-import { type Target, UsageError } from "../../migration.ts";
+import { once } from "../../support/memoize.ts";
+import { type Target, UsageError } from "../../support/migration.ts";
 import { compareVersions, parseVersion, type Version } from "../../workspace/version-constraint.ts";
 
 export interface Engine {

@@ -1,6 +1,5 @@
 /** Between nested values and 0.11's flat attributes, such as `tags.%` and `ingress.0.port`. */
 import type { Field } from "../../analysis/schema/field.ts";
-import { groupBy } from "../../collections.ts";
 import type { Flatmap, Json } from "./stored-state.ts";
 
 export type Scalar = string | number | boolean | null;
@@ -38,7 +37,7 @@ function byFirstStep(
   entries: Entries,
   stepOf = (key: string): string => key.split(".", 1)[0] as string,
 ): Map<string, Entries> {
-  const groups = [...groupBy(entries, ([key]) => stepOf(key))];
+  const groups = [...Map.groupBy(entries, ([key]) => stepOf(key))];
   return new Map(groups.map(([step, group]) => [step, group.map(([key, text]) => [key.slice(step.length + 1), text])]));
 }
 

@@ -2,16 +2,15 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { LOCK_FILE } from "../../analysis/engines.ts";
-import { groupBy } from "../../collections.ts";
-import { code, type Edit, isTextEdit, replace } from "../../engine/edits.ts";
+import { LOCK_FILE } from "../../analysis/states/engines.ts";
+import { code, type Edit, isTextEdit, replace } from "../../edit/edits.ts";
+import { objectOf, setting } from "../../edit/settings.ts";
 import { finishFile } from "../../engine/finish-file.ts";
 import { Renderer } from "../../engine/render.ts";
-import { type Dialect, UsageError } from "../../migration.ts";
-import { objectOf, setting } from "../../rewrite/settings.ts";
+import { type Dialect, UsageError } from "../../support/migration.ts";
+import { isInside } from "../../support/paths.ts";
 import { entryNamed } from "../../syntax/tree.ts";
 import { isOverrideFile } from "../../workspace/file-names.ts";
-import { isInside } from "../../workspace/ignore-rules.ts";
 import type { Module } from "../../workspace/module.ts";
 import { Repository } from "../../workspace/repository.ts";
 import { Workspace } from "../../workspace/workspace.ts";
@@ -84,7 +83,7 @@ export function keepAwsOffline(copy: PrivateCopy, modules: readonly Module[], ma
 }
 
 export function applyEdits(copy: PrivateCopy, edits: readonly Edit[]): void {
-  const byFile = groupBy(edits.filter(isTextEdit), ({ span }) => span.file);
+  const byFile = Map.groupBy(edits.filter(isTextEdit), ({ span }) => span.file);
   const renderer = new Renderer((file) => byFile.get(file) ?? []);
   for (const file of byFile.keys()) copy.write(file.path, finishFile(file, renderer.replacementsIn(file)).text);
 }

@@ -1,7 +1,7 @@
 /** Runs the two plans, each in a private copy. */
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { knownSource, providersUsedBy } from "../../analysis/providers.ts";
+import { knownSource, providersUsedBy } from "../../analysis/names/providers.ts";
 import { SchemaCatalog } from "../../analysis/schema/catalog.ts";
 import { withoutKeys } from "../addresses.ts";
 import { type Engine, run, type Session, withoutNetwork } from "./engine.ts";

@@ -1,10 +1,9 @@
 /** A copy of a root module and of what it reads. It holds no link, so nothing written in it can reach the original. */
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { groupBy } from "../../collections.ts";
-import type { FileChange } from "../../migration.ts";
+import type { FileChange } from "../../support/migration.ts";
+import { isInside } from "../../support/paths.ts";
 import type { Disk } from "../../workspace/disk.ts";
-import { isInside } from "../../workspace/ignore-rules.ts";
 import type { Module } from "../../workspace/module.ts";
 import { ancestorsOf } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -46,7 +45,7 @@ export class PrivateCopy {
     const ancestors = ancestorsOf(paths[0] as string);
     this.#base = ancestors.find((each) => paths.every((path) => isInside(path, each))) ?? (ancestors.at(-1) as string);
     this.#changes = new Map(changes.map((change) => [change.renamedFrom ?? change.path, change]));
-    this.#created = groupBy(
+    this.#created = Map.groupBy(
       changes.filter(({ status }) => status === "created"),
       ({ path }) => dirname(path),
     );

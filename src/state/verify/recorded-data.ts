@@ -5,8 +5,7 @@
 import { join } from "node:path";
 import type { SchemaCatalog } from "../../analysis/schema/catalog.ts";
 import { hasSecretField } from "../../analysis/schema/field.ts";
-import { groupBy } from "../../collections.ts";
-import { type Edit, replace, span } from "../../engine/edits.ts";
+import { type Edit, replace, span } from "../../edit/edits.ts";
 import type { Name, Node } from "../../syntax/nodes.ts";
 import { entryAround, entryNamed, literalText } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
@@ -53,7 +52,7 @@ export function recordedSources(
 /** The first module is the root. One module may be called many times, so each call hands down its own address. */
 export function useRecordedData(copy: PrivateCopy, modules: readonly Module[], recordings: Recordings): Edit[] {
   const path = join(copy.folder, "tflift-recorded.json");
-  const bySource = groupBy(recordings.instances, ({ address }) => address);
+  const bySource = Map.groupBy(recordings.instances, ({ address }) => address);
   const values = [...bySource].map(([address, instances]) => [
     address,
     Object.fromEntries(instances.map((instance) => [instance.key ?? 0, valueOfInstance(instance, recordings)])),

@@ -1,6 +1,6 @@
 /** A verification, for a person. */
-import { relativePath } from "../../output/paths.ts";
-import { type Colors, plural, printable, printableLines } from "../../output/text.ts";
+import { relativePath } from "../../support/paths.ts";
+import { type Colors, plural, printable, printableLines } from "../../support/text.ts";
 import type { Difference, SourceLine, Subject, Verdict, Verification } from "./verdicts.ts";
 
 /** The gravest come last, next to the prompt. */

@@ -1,5 +1,5 @@
 /** Collects sensitive values, so that they stay hidden even where an engine has lost their mark. */
-import type { Analysis } from "../../analysis/analysis.ts";
+import type { Analysis } from "../../decisions/analysis.ts";
 import { descendantsOf, entryNamed, literalText } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
 import { flatten } from "./flatmap.ts";

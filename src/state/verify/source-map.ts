@@ -1,5 +1,5 @@
 /** Links the addresses in states and plans to each other, and to the user's code. */
-import type { Analysis } from "../../analysis/analysis.ts";
+import type { Analysis } from "../../decisions/analysis.ts";
 import type { EntryNode } from "../../syntax/nodes.ts";
 import { bodiesOf } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";

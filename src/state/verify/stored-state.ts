@@ -1,5 +1,5 @@
 /** Reads a state of format 3 (0.11) or 4, and does to a copy what the state steps do to the real one. */
-import { UsageError } from "../../migration.ts";
+import { UsageError } from "../../support/migration.ts";
 
 export type Json = string | number | boolean | null | readonly Json[] | { readonly [key: string]: Json };
 export type Flatmap = Readonly<Record<string, string>>;

@@ -1,5 +1,5 @@
 /** What `verify` takes and gives. No value in a result is sensitive. */
-import type { MigrateOptions } from "../../migration.ts";
+import type { MigrateOptions } from "../../support/migration.ts";
 
 export interface VerifyOptions {
   /** The root module's folder. */

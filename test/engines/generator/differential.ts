@@ -1,7 +1,7 @@
 /** Compares 0.11 on generated modules with 0.12 and OpenTofu on their migration. */
 
 import { relative } from "node:path";
-import type { Finding, MigrateOptions, Migration } from "../../../src/migration.ts";
+import type { Finding, MigrateOptions, Migration } from "../../../src/support/migration.ts";
 import { opentofu, terraform011, terraform012 } from "../support/engine.ts";
 import { inScratchFolder, writeFiles } from "../support/folders.ts";
 import { queued } from "../support/jobs.ts";

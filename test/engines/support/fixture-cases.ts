@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import glob from "fast-glob";
 import { PROVIDERS } from "../../../scripts/toolchain/toolchain.ts";
-import type { MigrateOptions } from "../../../src/migration.ts";
-import { packageRoot } from "../../../src/package-root.ts";
+import type { MigrateOptions } from "../../../src/support/migration.ts";
+import { packageRoot } from "../../../src/support/package.ts";
 import { configurationText } from "./folders.ts";
 
 export interface FixtureCase {
@@ -18,7 +18,7 @@ const FIXTURES = join(packageRoot, "fixtures");
 
 export function runnableCases(): FixtureCase[] {
   return glob
-    .sync("*/*/input", { cwd: FIXTURES, onlyDirectories: true })
+    .sync("*/*/*/input", { cwd: FIXTURES, onlyDirectories: true })
     .sort()
     .map((input) => ({
       name: dirname(input),

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import type { Migration } from "../../../src/migration.ts";
+import type { Migration } from "../../../src/support/migration.ts";
 import { writeFiles } from "./folders.ts";
 
 /** Lays a migration's result over the scratch folder that it was made from. */

@@ -2,7 +2,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as assert from "uvu/assert";
 import { migrate } from "../../../src/index.ts";
-import type { MigrateOptions, Target } from "../../../src/migration.ts";
+import type { MigrateOptions, Target } from "../../../src/support/migration.ts";
 import {
   type Engine,
   type Outputs,

@@ -1,0 +1,32 @@
+/** Root modules, which have a state, and the modules that they call. */
+import { entryNamed } from "../../syntax/tree.ts";
+import type { Module } from "../../workspace/module.ts";
+import type { Facts } from "../facts.ts";
+import { backendOfRoot, cloudBlockOf } from "./backend-uses.ts";
+
+const TRACES_OF_STATE = /^(?:terraform\.tfstate(?:\.d)?|\.terraform)$/;
+
+/** A module that nothing calls is a library only if it cannot be applied as it stands. */
+export function isRoot(module: Module, { workspace }: Facts): boolean {
+  if (backendOfRoot(module) || cloudBlockOf(module)) return true;
+  if (module.files.length === 0 || workspace.callsTo(module).length > 0) return false;
+  const { files, folders } = workspace.repository.disk.list(module.folder);
+  return (
+    [...files, ...folders].some((name) => TRACES_OF_STATE.test(name)) ||
+    workspace.variableFilesOf(module).files.length > 0 ||
+    module
+      .ofKind("provider")
+      .some(({ body }) => body?.entries.some(({ name }) => name !== "alias" && name !== "version")) ||
+    module.ofKind("variable").every(({ body }) => entryNamed(body, "default"))
+  );
+}
+
+/** The module, and every module whose code is here and that it calls at any depth. */
+export function modulesUnder(root: Module, { workspace }: Pick<Facts, "workspace">): Set<Module> {
+  const modules = new Set([root]);
+  for (const caller of modules) {
+    for (const declaration of caller.ofKind("module"))
+      modules.add(workspace.childOf({ caller, declaration }) ?? caller);
+  }
+  return modules;
+}

@@ -1,0 +1,192 @@
+/** Follows a value forwards, to everything that observes it. A conversion is needed only where a difference shows. */
+import { memoize, memoizeRecursion } from "../../support/memoize.ts";
+import type { BinaryNode, EntryNode, Expression } from "../../syntax/nodes.ts";
+import { unwrap } from "../../syntax/tree.ts";
+import { type Declaration, declarationAround } from "../../workspace/declarations.ts";
+import type { Facts } from "../facts.ts";
+import { hasMapName } from "../legacy/conventions.ts";
+import { constantText, isEquality, isPlainNumber, legacyTypeOf } from "../legacy/legacy-types.ts";
+import { splicingListAround } from "../legacy/splicing.ts";
+import type { Field } from "../schema/field.ts";
+import type { Reader } from "./flow.ts";
+import { isConstant } from "./numbers.ts";
+import { ANY_KEY, BY_TYPE, canMatch, converted, extracted, type Follow, ITEM, mingled, type Path, Use } from "./use.ts";
+import { usesInCall } from "./uses-in-calls.ts";
+
+const MAX_PATH = 8;
+const DEPENDS_ON_TYPE: number =
+  Use.digits | Use.mingledOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
+
+interface Query {
+  readonly declaration: Declaration;
+  readonly path: Path;
+}
+
+export class Uses {
+  readonly #facts: Facts;
+  readonly #queries: (declaration: Declaration) => Map<string, Query> = memoize(() => new Map());
+
+  constructor(facts: Facts) {
+    this.#facts = facts;
+  }
+
+  /** How the expression is observed, or the part of it at the end of the path. */
+  readonly of: Follow = (node, path = []) => {
+    const { parent } = node;
+    if (path.length > MAX_PATH) return Use.unknown | Use.text;
+    switch (parent?.kind) {
+      case "parentheses":
+        return this.of(parent, path);
+      case "template":
+        return parent.parts.length === 1 ? this.of(parent, path) : Use.text;
+      case "unary":
+        return converted(node);
+      case "binary":
+        return isEquality(parent) ? compared(node, parent) : converted(node);
+      case "conditional":
+        if (node === parent.condition || (parent.isLegacy && legacyTypeOf(parent) !== "string")) return converted(node);
+        return mingled(this.of(parent, path));
+      case "index":
+        if (node === parent.target)
+          return extracted(this.of, parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
+        return this.#facts.shapes.knownShapeOf(parent.target) === "list" ? Use.number : Use.text;
+      case "attribute":
+        return parent.name === "*" ? Use.unknown : extracted(this.of, parent, path, parent.name, Use.asMap);
+      case "call":
+        return usesInCall({ node, call: parent, path, follow: this.of, shapes: this.#facts.shapes });
+      case "list": {
+        const splicer = splicingListAround(node);
+        if (splicer && this.#isList(node, path)) {
+          const isAlone = splicer.items.length === 1 && parent.items.length === 1;
+          return mingled(this.of(splicer, path)) | (isAlone || path.length > 0 ? 0 : Use.needsList);
+        }
+        return mingled(this.of(splicer ?? parent, [ITEM, ...path]));
+      }
+      case "entry":
+        return node !== parent.value
+          ? Use.text
+          : this.#inEntry(
+              parent,
+              parent.labels.length > 0 ? [...parent.labels.map(({ text }) => text), ...path] : path,
+            );
+      default:
+        return Use.unknown | Use.text;
+    }
+  };
+
+  /** How a variable, local or output is observed, through all the references to it. */
+  ofDeclaration(declaration: Declaration, path: Path = []): number {
+    const queries = this.#queries(declaration);
+    const key = path.join("\0");
+    const query = queries.get(key) ?? { declaration, path };
+    queries.set(key, query);
+    return this.#answer(query);
+  }
+
+  readonly #answer: (query: Query) => number = memoizeRecursion(
+    ({ declaration, path }) =>
+      this.#facts.flow.readersOf(declaration).reduce((uses, reader) => uses | this.#ofReader(reader, path), 0),
+    0,
+  );
+
+  #ofReader({ reference, steps }: Reader, path: Path): number {
+    const keys = reference.stepCount - steps;
+    if (keys < 0) return Use.unknown;
+    if (keys > path.length) return Use.asMap;
+    if (keys > 0 && reference.steps.slice(steps).some(({ text }, index) => !canMatch(path[index], text))) return 0;
+    const isSplat = reference.text.includes("*") && reference.steps.slice(0, steps).some(({ text }) => text === "*");
+    const rest = keys > 0 ? path.slice(keys) : path;
+    const uses = this.of(reference, isSplat ? [ITEM, ...rest] : rest);
+    // A reader of remote state cannot know which spelling it gets.
+    if (keys > 0 || reference.root === "data") return mingled(uses);
+    // Nor can a file that modules share, where each of them declares the name in its own way.
+    const { workspace, references } = this.#facts;
+    const isShared = workspace.modulesOf(reference.file).length > 1;
+    return isShared && references.resolve(reference)?.declaration.file !== reference.file ? mingled(uses) : uses;
+  }
+
+  #isList(node: Expression, path: Path): boolean {
+    return path.length > 0 ? path[0] === ITEM : this.#facts.shapes.knownShapeOf(node) === "list";
+  }
+
+  #indexedAs(target: Expression, key: Expression): number {
+    const shape = this.#facts.shapes.knownShapeOf(target);
+    const isList = shape === "list" || (shape !== "map" && legacyTypeOf(key) === "int");
+    return isList ? Use.asList | Use.needsList | Use.order | (isConstant(key) ? Use.size : 0) : Use.asMap;
+  }
+
+  #inEntry(entry: EntryNode, path: Path): number {
+    const { slots, flow, remoteStates } = this.#facts;
+    const { form, field } = slots.of(entry);
+    if (form === "map-entry") return mingled(this.of(entry.parent as Expression, [entry.name ?? ANY_KEY, ...path]));
+    const destination = flow.destinationOf(entry);
+    if (destination?.kind === "local") return this.ofDeclaration(destination.declaration, path);
+    if (destination?.kind === "output") {
+      const isRead = path.length > 0 && remoteStates.mayBeRead(destination.declaration);
+      return Use.output | (isRead ? Use.nestedInState : 0) | this.ofDeclaration(destination.declaration, path);
+    }
+    if (destination?.kind === "variable" && destination.variables.length > 0) {
+      return destination.variables.reduce((uses, variable) => uses | this.#intoVariable(variable, path), 0);
+    }
+    const holder = declarationAround(entry);
+    if (entry.name === "defaults" && holder?.type === "terraform_remote_state" && path.length > 0)
+      return Use.text | Use.unknown;
+    if (field)
+      return (
+        usesOfField(field, path) |
+        (form === "block" ? Use.block : 0) |
+        (field.type === "number" && !entry.isLegacy ? Use.digits : 0)
+      );
+    return Use.unknown | (path.length === 1 && path[0] !== ITEM && hasMapName(entry.name ?? "") ? Use.text : 0);
+  }
+
+  #intoVariable(variable: Declaration, given: Path): number {
+    const { variables } = this.#facts;
+    const stated = variables.statedTypeOf(variable);
+    // 0.11 let a map in brackets stand for the map.
+    const path = stated.type === "map" && given[0] === ITEM ? given.slice(1) : given;
+    const uses = mingled(this.ofDeclaration(variable, path));
+    // Deciding the type means reading every caller, so ask only where the answer depends on it.
+    const type = uses & DEPENDS_ON_TYPE ? variables.typeOf(variable) : stated;
+    const leaf = path.reduce<Field | undefined>((field) => (field?.type === "any" ? field : field?.element), type);
+    if (leaf?.type === "bool") return Use.condition;
+    if (leaf?.type === "number") return Use.number | Use.digits;
+    return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.nestedInState | Use.needsList) : uses;
+  }
+}
+
+function compared(node: Expression, comparison: BinaryNode): number {
+  const other = node === comparison.left ? comparison.right : comparison.left;
+  if (!comparison.isLegacy) {
+    // Newer code that compares with a string, such as a reader of remote state, counts on getting one.
+    const { kind } = unwrap(other);
+    return kind === "bool" ? Use.condition : Use.text | Use.otherTest | (kind === "template" ? Use.typed : 0);
+  }
+  if (legacyTypeOf(comparison.left) !== "string") return converted(node);
+  const text = constantText(other);
+  if (text === "true" || text === "false") return Use.wordTest;
+  return text !== undefined && isPlainNumber(text) ? Use.numberTest : Use.text | Use.otherTest;
+}
+
+/** 0.11 let one object stand for a list of them, and a map in brackets for the map. */
+function usesOfField(field: Field, path: Path): number {
+  if (field.type === "string" || field.type === "bool") return BY_TYPE[field.type] as number;
+  if (field.type === "number") return Use.number;
+  if (field.type === "any") return Use.unknown;
+  const [step, ...rest] = path;
+  if (field.type === "list" || field.type === "set") {
+    if (step === undefined) return field.type === "list" ? Use.asList | Use.order : Use.asList;
+    return field.element ? usesOfField(field.element, step === ITEM ? rest : path) : Use.unknown;
+  }
+  if (step === undefined) return Use.asMap;
+  if (step === ITEM) return usesOfField(field, rest);
+  const inner = field.element
+    ? [field.element]
+    : step === ANY_KEY
+      ? [...(field.fields?.values() ?? [])]
+      : [field.fields?.get(step)];
+  return inner.reduce(
+    (uses, each) => uses | (each ? usesOfField(each, rest) : Use.unknown),
+    inner.length === 0 ? Use.unknown : 0,
+  );
+}

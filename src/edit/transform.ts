@@ -1,0 +1,100 @@
+/** All that a transform is written against. A transform reads facts and proposes changes; it does no I/O. */
+import type { Analysis } from "../decisions/analysis.ts";
+import type { Target } from "../support/migration.ts";
+import type { EntryNode, Expression, Node, NodeOfKind } from "../syntax/nodes.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import type { Declaration } from "../workspace/declarations.ts";
+import type { Module } from "../workspace/module.ts";
+import type { Edit, Span } from "./edits.ts";
+
+export interface Advice {
+  readonly message: string;
+  readonly remedy: string;
+  /** Findings of one transform with the same cause are reported once in a run. */
+  readonly cause?: unknown;
+}
+
+export interface ChangeDetails {
+  /** What the expression gave on 0.11. A change that has one is right only if the file is 0.11. */
+  readonly meaning?: string;
+  /** Reported only if the change is made. */
+  readonly note?: Advice;
+  /** Reported only if the change is made. */
+  readonly review?: Advice;
+  /** A second run would make the edit again, unless it can tell that the file is no longer 0.11. */
+  readonly isRepeatable?: boolean;
+}
+
+export interface Context {
+  readonly analysis: Analysis;
+  /** The module being visited. A file that modules share is visited once, with the first of them. */
+  readonly module: Module;
+  readonly target: Target;
+  /** Proposes edits, in one file or several, that are applied together or not at all. */
+  change(at: Span, edits: Edit | readonly Edit[], details?: ChangeDetails): void;
+  note(at: Span, advice: Advice): void;
+  review(at: Span, advice: Advice): void;
+}
+
+type Visit<Subject> = (subject: Subject, context: Context) => void;
+
+/** These edit and report only within the file that they visit, or its overrides. So a run may skip them in other files. */
+type LocalVisitors = { readonly [Kind in Exclude<Node["kind"], "word">]?: Visit<NodeOfKind<Kind>> } & {
+  /** The expressions that can be a bool or a float to 0.11: literals, calls and operations, but no names or strings. */
+  readonly typed?: Visit<Expression>;
+  /** The entries that have these names. */
+  readonly named?: Readonly<Record<string, Visit<EntryNode>>>;
+
+  /** The declarations of one kind. */
+  readonly variable?: Visit<Declaration>;
+  readonly output?: Visit<Declaration>;
+  readonly resource?: Visit<Declaration>;
+};
+
+export type Visitors = LocalVisitors & {
+  readonly declaration?: Visit<Declaration>;
+  /** Configuration files and variable files. */
+  readonly file?: Visit<SourceFile>;
+  readonly module?: Visit<Module>;
+  /** Once, with every selected module, whatever becomes of them. For files that belong to none. */
+  readonly run?: Visit<readonly Module[]>;
+  /** After all else, and only for a module that is left with nothing of 0.11. */
+  readonly completedModule?: Visit<Module>;
+  /** Once, at the very end, with those modules. For the files around the code, which several modules share. */
+  readonly completedRun?: Visit<ReadonlySet<Module>>;
+};
+
+export interface Transform {
+  readonly id: string;
+  /** A `required` transform keeps syntax or meaning, so a write always includes it. */
+  readonly kind: "required" | "default" | "opt-in";
+  /** It runs in a pass of its own, on the text that the transforms before it have made, so it needs to know no 0.11. */
+  readonly isCleanUp?: boolean;
+  /** Where it changes something, a required transform has held back, so a choice of changes takes it along. */
+  readonly standsInForRequired?: boolean;
+  /** Once it has changed a module, later runs read that module as 0.12. */
+  readonly marksDialect?: boolean;
+  /** Absent for all targets. */
+  readonly targets?: readonly Target[];
+  readonly summary: string;
+  readonly why: string;
+  /**
+   * Whole files, which a test runs. A line such as `# terraform.tfvars` starts one; the default is main.tf. `after`
+   * leaves out the version and provider requirements.
+   */
+  readonly example: { readonly before: string; readonly after: string };
+  /**
+   * Within a file, children are visited before their parents. Bare keys are not visited, nor outside JSON is quoted ASCII
+   * with no `\`, `$` or `%`: reach them from their parents.
+   */
+  readonly visit: Visitors;
+  /**
+   * For an opt-in transform that a module may not do without. While it is off, a module for which this gives any
+   * finding stays untouched.
+   */
+  readonly holds?: (module: Module, analysis: Analysis) => readonly (readonly [Span, Advice])[];
+}
+
+export function defineTransform(transform: Transform): Transform {
+  return transform;
+}

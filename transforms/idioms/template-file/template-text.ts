@@ -1,0 +1,209 @@
+/** The expression that gives what one instance of a `template_file` rendered. */
+
+import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
+import { member, Type, UNKNOWN } from "../../../src/analysis/values/value.ts";
+import type { Analysis } from "../../../src/decisions/analysis.ts";
+import { HOLE } from "../../../src/decisions/templates/content.ts";
+import { type Conversion, isHeredoc } from "../../../src/decisions/templates/conversions.ts";
+import { nameOf, type Template, typesThatShow } from "../../../src/decisions/templates/language.ts";
+import {
+  type Code,
+  code,
+  type Edit,
+  type Fragment,
+  joinCode,
+  operand,
+  rewrite,
+  type Span,
+} from "../../../src/edit/edits.ts";
+import { hasLineBreak, removeEntry } from "../../../src/edit/entries.ts";
+import { precedenceAt } from "../../../src/edit/precedence.ts";
+import type { EntryNode, Expression, Range, ReferenceNode } from "../../../src/syntax/nodes.ts";
+import { accessor, escapeMarkers, escapeQuoted, quote } from "../../../src/syntax/quoting.ts";
+import { entryNamed, isIdentifier, loneInterpolation, unwrap } from "../../../src/syntax/tree.ts";
+
+export interface TemplateText {
+  readonly code: Code;
+  /** Edits within the text that it embeds. */
+  readonly edits: readonly Edit[];
+  /** The text that it embeds, comments included. */
+  readonly moved: readonly Span[];
+  readonly isMultiline: boolean;
+  readonly isHeredoc: boolean;
+}
+
+/** Literal text, or a whole `${…}` or `%{…}`. */
+type Piece = string | Code;
+
+export function templateText(conversion: Conversion, analysis: Analysis): TemplateText {
+  const { content, vars } = conversion;
+  const { value } = content;
+  if (content.kind === "inline") return inlineText(conversion, analysis);
+  if (content.kind === "plain") {
+    const isString = analysis.after.of(value).types === Type.string;
+    const text = isString ? code`${value}` : code`tostring(${value})`;
+    return { code: text, edits: [], moved: [value], isMultiline: spansLines(value), isHeredoc: isHeredoc(value) };
+  }
+
+  const maps = vars.map((map) => stringMap(map, content.templates, analysis));
+  const given =
+    maps.length > 1
+      ? code`merge(${joinCode(
+          maps.map((map) => map.code),
+          ", ",
+        )})`
+      : (maps[0]?.code ?? "{}");
+  const call = code`templatefile(${value}, ${given})`;
+  // A file that is one interpolation and nothing else gives that value, whatever its type.
+  const mayNotBeString = content.templates.some(
+    ({ root }) => (loneInterpolation(root)?.kind ?? "reference") !== "reference",
+  );
+  return {
+    code: mayNotBeString ? code`tostring(${call})` : call,
+    edits: [
+      ...content.calls.map((file) => rewrite(file, file.args[0] as Expression)),
+      ...maps.flatMap((map) => map.edits),
+    ],
+    moved: [value, ...vars],
+    isMultiline: [value, ...vars].some(spansLines),
+    isHeredoc: false,
+  };
+}
+
+function spansLines({ file, start, end }: Span): boolean {
+  return hasLineBreak(file, start, end);
+}
+
+/** The provider made every value a string. That is kept only where a template can tell. */
+function stringMap(
+  map: Expression,
+  templates: readonly Template[],
+  { after }: Analysis,
+): { code: Code; edits: Edit[] } {
+  const showing = new Map<string | undefined, number>();
+  for (const variable of templates.flatMap(({ variables }) => variables)) {
+    const name = nameOf(variable);
+    showing.set(name, (showing.get(name) ?? 0) | typesThatShow(variable));
+  }
+  if (map.kind !== "object" || map.entries.some(({ name }) => name === undefined)) {
+    const shows = [...showing].some(([name, types]) => (member(after.of(map), name).types || UNKNOWN.types) & types);
+    return { code: shows ? code`{ for name, value in ${map} : name => tostring(value) }` : code`${map}`, edits: [] };
+  }
+  const edits = map.entries.flatMap((entry): Edit[] => {
+    // No template can read such a key, and OpenTofu rejects it.
+    if (!isIdentifier(entry.name ?? "")) return [removeEntry(entry)];
+    const value = unwrap(entry.value);
+    if (!(after.of(entry.value).types & (showing.get(entry.name) ?? 0))) return [];
+    return [constantText(value) === undefined ? rewrite(value, asString(value)) : takeOver(value, asString(value))];
+  });
+  return { code: code`${map}`, edits };
+}
+
+function asString(value: Expression): Code {
+  const text = constantText(value);
+  return text === undefined ? code`tostring(${value})` : code`${quote(text)}`;
+}
+
+/** Replaces a node, whatever an earlier transform has put in its place. Wraps around it stay. */
+export function takeOver(node: Expression, fragment: Fragment): Edit {
+  return { kind: "rewrite", span: node, code: code`${fragment}`, isFinal: true };
+}
+
+/** Writes the template as a string of Terraform's own, with the values of `vars` in place of their names. */
+function inlineText({ content, vars }: Conversion, { after }: Analysis): TemplateText {
+  const { root, variables, bound } = content.templates[0] as Template;
+  const moved: Span[] = [];
+  const keep = <Moved extends Span>(node: Moved): Moved => {
+    moved.push(node);
+    return node;
+  };
+  const entryFor = (variable: ReferenceNode): EntryNode | undefined =>
+    vars.flatMap((map) => (map.kind === "object" && entryNamed(map, nameOf(variable))) || []).at(-1);
+
+  const valueFor = (variable: ReferenceNode): Fragment => {
+    const value = entryFor(variable)?.value;
+    if (!value) {
+      const map = keep(vars[0] as Expression);
+      const picked = code`${operand(map)}${accessor(nameOf(variable))}`;
+      const { types } = member(after.of(map), nameOf(variable));
+      return types & typesThatShow(variable) ? code`tostring(${picked})` : picked;
+    }
+    const inner = keep(unwrap(value));
+    return after.of(value).types & typesThatShow(variable) ? asString(inner) : operand(inner, precedenceAt(variable));
+  };
+
+  const filled = ({ start, end }: Range): Code => {
+    const within = variables.filter((each) => start <= each.start && each.end <= end && !bound.has(nameOf(each)));
+    let position = start;
+    const fragments = within.flatMap((variable) => {
+      const text = root.file.text.slice(position, variable.start);
+      position = variable.start + nameOf(variable).length;
+      return [text, valueFor(variable)];
+    });
+    return joinCode([...fragments, root.file.text.slice(position, end)]);
+  };
+
+  const spliced = (expression: Expression): Piece[] => {
+    const node = unwrap(expression);
+    const text = constantText(node);
+    if (text !== undefined) return [text];
+    if (node.kind !== "template" || node.parts.some(({ kind }) => kind === "directive"))
+      return [code`\${${keep(node)}}`];
+    return node.parts.flatMap((part) => (part.kind === "text" ? [part.value] : spliced(part.expression as Expression)));
+  };
+
+  const result = (text: Code, isHeredoc = false): TemplateText => {
+    return { code: text, edits: [], moved, isHeredoc, isMultiline: isHeredoc || moved.some(spansLines) };
+  };
+  const lone = loneInterpolation(root);
+  if (lone) return result(lone.kind === "reference" ? filled(lone) : code`tostring(${filled(lone)})`);
+
+  const holes = [...content.holes];
+  const pieces = root.parts.flatMap((part): Piece[] => {
+    if (part.kind === "text")
+      return part.value
+        .split(HOLE)
+        .flatMap((text, index) => [...(index > 0 ? spliced(holes.shift() as Expression) : []), text]);
+    const variable =
+      part.kind === "interpolation" && part.expression?.kind === "reference" ? part.expression : undefined;
+    const entry = variable && entryFor(variable);
+    return entry ? spliced(entry.value) : [filled(part)];
+  });
+  const heredoc = asHeredoc(mergeTexts(pieces), content.value);
+  return heredoc ? result(heredoc, true) : result(code`"${escaped(mergeTexts(pieces), escapeQuoted)}"`);
+}
+
+function mergeTexts(pieces: readonly Piece[]): Piece[] {
+  const merged: Piece[] = [];
+  for (const piece of pieces) {
+    const last = merged.at(-1);
+    if (typeof piece === "string" && typeof last === "string") merged[merged.length - 1] = last + piece;
+    else merged.push(piece);
+  }
+  return merged;
+}
+
+function escaped(pieces: readonly Piece[], escapeText: typeof escapeQuoted): Code {
+  return joinCode(
+    pieces.map((piece, index) => (typeof piece === "string" ? escapeText(piece, index < pieces.length - 1) : piece)),
+  );
+}
+
+/** In the form of the original heredoc, where that gives the same text. A heredoc takes over its file's line ends. */
+function asHeredoc(pieces: readonly Piece[], original: Expression): Code | undefined {
+  if (original.kind !== "template" || !original.heredoc || original.file.lineEnd !== "\n") return undefined;
+  const { marker, isIndented, body } = original.heredoc;
+  const lines = pieces
+    .map((piece) => (typeof piece === "string" ? piece : HOLE))
+    .join("")
+    .split("\n");
+  if (lines.at(-1) !== "" || !isIdentifier(marker) || lines.some((line) => line.trim() === marker)) return undefined;
+
+  const closingIndent = /[ \t]*$/.exec(original.file.slice(body).split("\n").at(-1) ?? "")?.[0] ?? "";
+  const indent = isIndented && lines.some((line) => /^\S/.test(line)) ? closingIndent : "";
+  // Later engines leave blank lines as they are, so those get no indent.
+  const withIndent = mergeTexts(["\n", ...pieces]).map((piece) =>
+    typeof piece === "string" ? piece.replace(/\n(?![ \t]*\n)/g, `\n${indent}`) : piece,
+  );
+  return code`<<${indent ? "-" : ""}${marker}${escaped(withIndent, escapeMarkers)}${marker}`;
+}

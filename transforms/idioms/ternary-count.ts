@@ -1,0 +1,45 @@
+import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
+import { BOOL } from "../../src/analysis/schema/built-in-schemas.ts";
+import { asBooleanTest } from "../../src/edit/convert.ts";
+import { respell } from "../../src/edit/edits.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import { declareType } from "../../src/edit/variable-type.ts";
+import { literalText } from "../../src/syntax/tree.ts";
+
+export default defineTransform({
+  id: "ternary-count",
+  kind: "default",
+  // A variable that becomes a switch takes its type from this change, and from no other.
+  standsInForRequired: true,
+  summary: 'Make a switch that is compared with "true" a real bool.',
+  why: "0.11 had no bool variables, so an optional resource compared a string. The comparison goes only where every known value is one of the two words.",
+  example: {
+    before:
+      'variable "create" {\n  default = "true"\n}\n\nresource "null_resource" "alias" {\n  count = "${var.create == "true" ? 1 : 0}"\n}\n',
+    after:
+      'variable "create" {\n  type    = bool\n  default = true\n}\n\nresource "null_resource" "alias" {\n  count = var.create ? 1 : 0\n}\n',
+  },
+
+  visit: {
+    declaration(variable, { change, module, analysis: { variables } }) {
+      if (variable.kind !== "variable" || !module.isFirst(variable)) return;
+      const tests = variables.possibleSwitchTestsOf(variable);
+      if (tests.length === 0) return;
+      const edits = [
+        ...declareType(variable, module, BOOL),
+        ...variables.quotedInputsOf(variable).map((value) => respell(value, literalText(value) ?? "")),
+        ...tests.map((test) => {
+          const [subject, word] =
+            constantText(test.right) === undefined ? [test.right, test.left] : [test.left, test.right];
+          return asBooleanTest(test, subject, constantText(word) === "true");
+        }),
+      ];
+      change({ file: variable.file, ...(variable.label ?? variable.entry) }, edits, {
+        note: {
+          message: `${variable.address} is now a bool. "true" and "false" still work from anywhere, but other words are rejected, and 1 or an unquoted true, which did not equal "true" on 0.11, now turn it on.`,
+          remedy: "Check callers outside this repository, -var options and TF_VAR_ settings.",
+        },
+      });
+    },
+  },
+});

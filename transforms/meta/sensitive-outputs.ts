@@ -1,0 +1,66 @@
+import { constantText, legacyBoolean } from "../../src/analysis/legacy/legacy-types.ts";
+import { hasSecretField } from "../../src/analysis/schema/field.ts";
+import { valueEntryOf } from "../../src/analysis/values/flow.ts";
+import { has, Trait, type Value } from "../../src/analysis/values/value.ts";
+import { respell } from "../../src/edit/edits.ts";
+import { addEntry } from "../../src/edit/entries.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import { memoizeWeakly } from "../../src/support/memoize.ts";
+import type { ObjectNode } from "../../src/syntax/nodes.ts";
+import { literalText } from "../../src/syntax/tree.ts";
+import { headerOf } from "../../src/workspace/declarations.ts";
+import { requiredVersions } from "../../src/workspace/dialect.ts";
+import type { Module } from "../../src/workspace/module.ts";
+import { admitsAnyBetween, parseConstraint } from "../../src/workspace/version-constraint.ts";
+
+export default defineTransform({
+  id: "sensitive-outputs",
+  kind: "required",
+  summary: "Mark a root module's output sensitive where it is made from a sensitive value.",
+  why: "Terraform 0.15 and later, and OpenTofu, reject it otherwise.",
+  example: {
+    before:
+      'resource "tls_private_key" "ca" {\n  algorithm = "RSA"\n}\n\noutput "key" {\n  value = "${tls_private_key.ca.private_key_pem}"\n}\n',
+    after:
+      'resource "tls_private_key" "ca" {\n  algorithm = "RSA"\n}\n\noutput "key" {\n  value     = tls_private_key.ca.private_key_pem\n  sensitive = true\n}\n',
+  },
+
+  visit: {
+    output(output, { module, analysis, change }) {
+      if (!module.isFirst(output)) return;
+      const value = valueEntryOf(output, module);
+      const stated = module.argument(output, "sensitive");
+      if (!value || (stated && legacyBoolean(constantText(stated.value) ?? "") !== false)) return;
+      if (!analysis.flow.isInRoot(output) || alreadyChecks(module) || !holdsSecret(analysis.after.of(value.value)))
+        return;
+
+      const line = value.file.isJson ? '"sensitive": true' : "sensitive = true";
+      change(
+        headerOf(output),
+        stated ? respell(stated.value, "true") : addEntry(value.parent as ObjectNode, line, value),
+        {
+          note: {
+            message: `The output ${output.name} is made from a sensitive value, so later engines require it to be marked. They then hide it in plans and lists.`,
+            remedy: `A script can still read it with \`output -json ${output.name}\`.`,
+          },
+        },
+      );
+    },
+  },
+});
+
+/** It runs only on engines that would have rejected such an output. */
+const alreadyChecks = memoizeWeakly((module: Module): boolean => {
+  const clauses = requiredVersions(module.ofKind("terraform")).flatMap(
+    ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
+  );
+  return !admitsAnyBetween(clauses, [0], [0, 15]);
+});
+
+function holdsSecret(value: Value): boolean {
+  return (
+    has(value, Trait.sensitive) ||
+    hasSecretField(value.schema) ||
+    (value.element !== undefined && holdsSecret(value.element))
+  );
+}

@@ -1,0 +1,6 @@
+import type { Transform } from "../../src/edit/transform.ts";
+import requiredProviders from "./required-providers.ts";
+import requiredVersion from "./required-version.ts";
+
+/** Which engines and providers a module needs. They are written only into a module that is completely migrated. */
+export const requirements: readonly Transform[] = [requiredVersion, requiredProviders];

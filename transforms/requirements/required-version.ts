@@ -1,0 +1,87 @@
+import { floorOf, isAlreadyModern, missingVersion } from "../../src/decisions/requirements.ts";
+import { respell } from "../../src/edit/edits.ts";
+import { addEntry } from "../../src/edit/entries.ts";
+import { newTerraformBlock, startOf, terraformBlockOf } from "../../src/edit/terraform-block.ts";
+import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import type { EntryNode } from "../../src/syntax/nodes.ts";
+import { quote } from "../../src/syntax/quoting.ts";
+import { literalText } from "../../src/syntax/tree.ts";
+import { requiredVersions } from "../../src/workspace/dialect.ts";
+import {
+  admits,
+  admitsAnyBetween,
+  type Clause,
+  compareVersions,
+  parseConstraint,
+  parseVersion,
+  type Version,
+} from "../../src/workspace/version-constraint.ts";
+
+/** Stands for the last patch release of the newest OpenTofu that compares the constraint with its own version. */
+const LATEST_OPENTOFU: Version = [1, 11, 99];
+
+export default defineTransform({
+  id: "required-version",
+  kind: "required",
+  marksDialect: true,
+  summary: "Widen or add required_version, so that it admits the later engines and keeps 0.11 out.",
+  why: "An old constraint stops later engines at init. The new one also marks the module as migrated, so that it is never read as 0.11 again.",
+  example: {
+    before: 'terraform {\n  required_version = "~> 0.11.0"\n}\n',
+    after: 'terraform {\n  required_version = ">= 0.12.26"\n}\n',
+  },
+
+  visit: {
+    completedModule(module, context) {
+      const { analysis, target, change } = context;
+      for (const entry of requiredVersions(module.ofKind("terraform"))) widen(entry, context);
+
+      const version = missingVersion(module, analysis, target);
+      if (!version) return;
+      const body = terraformBlockOf(module, analysis);
+      if (!body) return change(startOf(module, analysis), newTerraformBlock(context));
+      change(body, addEntry(body, `required_version = ${quote(version)}${body.entries.length > 0 ? "\n" : ""}`));
+    },
+  },
+});
+
+function widen(entry: EntryNode, context: Context): void {
+  const { module, analysis, target } = context;
+  const clauses = parseConstraint(literalText(entry.value) ?? "");
+  if (!clauses) return;
+  const sharers = analysis.workspace.modulesOf(entry.file);
+  // Every module that shares the file has to arrive at the same text.
+  const floors = sharers.filter((each) => !isAlreadyModern(each)).map((each) => parseVersion(floorOf(each, target)));
+  const isTooLow = floors.some((floor) => admitsAnyBetween(clauses, [0], floor));
+  if (!isTooLow && !shutsTargetOut(clauses, context)) return;
+
+  const others = sharers.filter((sharer) => sharer !== module).flatMap(({ files }) => files);
+  if (others.some((file) => file.reading === "0.11" && !analysis.scope.mayChange("required-version", file.body))) {
+    context.review(entry, {
+      message: "Modules that this run does not migrate share this constraint, so it stays as it is.",
+      remedy: "Run tflift on all the modules that link to this file.",
+      cause: entry,
+    });
+    return;
+  }
+
+  const stated = clauses.filter(({ operator }) => !/[<!]/.test(operator)).map(({ version }) => version);
+  const usable = stated.map((version) =>
+    target === "opentofu" && compareVersions(version, [1, 12]) >= 0 ? [1, 11] : version,
+  );
+  const floor = [...floors, ...usable].sort(compareVersions).at(-1) ?? parseVersion(floorOf(module, target));
+  const exclusions = clauses.filter(
+    ({ operator, version }) => operator === "!=" && compareVersions(version, floor) > 0,
+  );
+  const widened = [`>= ${floor.join(".")}`, ...exclusions.map(({ text }) => text)].join(", ");
+  context.change(entry, respell(entry.value, quote(widened)));
+}
+
+/** A pin to some 1.x release is the owner's choice, unless the code is moving from Terraform to OpenTofu. */
+function shutsTargetOut(clauses: readonly Clause[], { module, analysis, target }: Context): boolean {
+  const isOnOpenTofu = (): boolean =>
+    module.files.some(({ path }) => /\.tofu(?:\.json)?$/.test(path)) ||
+    analysis.workspace.repository.findUpwards(module.folder, ".opentofu-version") !== undefined;
+  if (target !== "opentofu") return !admitsAnyBetween(clauses, [1]);
+  return isOnOpenTofu() ? !admitsAnyBetween(clauses, [1, 6]) : !admits(clauses, LATEST_OPENTOFU);
+}

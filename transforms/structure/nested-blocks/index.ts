@@ -1,0 +1,114 @@
+import type { Shape } from "../../../src/analysis/values/shapes.ts";
+import { has, member, Trait, UNKNOWN } from "../../../src/analysis/values/value.ts";
+import {
+  type Code,
+  code,
+  insert,
+  joinCode,
+  onOneLine,
+  remove,
+  replace,
+  rewrite,
+  span,
+} from "../../../src/edit/edits.ts";
+import { commentLines, removeEntry } from "../../../src/edit/entries.ts";
+import { placeItems } from "../../../src/edit/items.ts";
+import { type Context, defineTransform } from "../../../src/edit/transform.ts";
+import type { EntryNode, Expression } from "../../../src/syntax/nodes.ts";
+import { loneInterpolation } from "../../../src/syntax/tree.ts";
+import {
+  type DynamicBlock,
+  hasKnownKeys,
+  planDynamicBlock,
+  printDynamicBlock,
+  printJsonMembers,
+} from "./dynamic-blocks.ts";
+
+export default defineTransform({
+  id: "nested-blocks",
+  kind: "required",
+  summary: "Write nested blocks as blocks, and as `dynamic` blocks where an expression fed them.",
+  why: "0.11 let a map, a list of maps or an expression stand for nested blocks. Later engines do not.",
+  example: {
+    before: 'resource "tls_cert_request" "web" {\n  subject = {\n    common_name = "example.com"\n  }\n}\n',
+    after: 'resource "tls_cert_request" "web" {\n  subject {\n    common_name = "example.com"\n  }\n}\n',
+  },
+
+  visit: {
+    entry(entry, context) {
+      const { file, equalsAt, value, name = "" } = entry;
+      if (!equalsAt || context.analysis.slots.of(entry).form !== "block") return;
+      const items = value.kind === "list" ? value.items : [value];
+      if (file.isJson) {
+        if (name === "//" || items.every(({ kind }) => kind === "object")) return;
+        writeJsonBlock(entry, items, context);
+      } else if (value.kind === "object") context.change(entry.key, remove(span(file, equalsAt, equalsAt + 1)));
+      else if (items.length === 0) context.change(entry.key, removeEntry(entry));
+      else {
+        const placed = placeItems(value, items);
+        const isSpaced = items.length > 1 && placed.isMultiline;
+        const blocks = placed.items.map(({ item, above, beside }, index) => {
+          const block = item.kind === "object" ? code`${name} ${item}` : dynamicBlockFor(entry, item, context);
+          return code`${isSpaced && index > 0 && !above.startsWith("\n") ? "\n" : ""}${above}${block}${beside}`;
+        });
+        const header = commentLines(span(file, entry.start, value.start));
+        context.change(
+          entry.key,
+          replace(entry, code`${header}${joinCode(blocks, "\n")}${placed.below && `\n${placed.below.trimEnd()}`}`),
+        );
+      }
+    },
+  },
+});
+
+function dynamicBlockFor(entry: EntryNode, source: Expression, context: Context): Code {
+  const shape = shapeOf(entry, source, context);
+  const collection = shape === "list" ? onOneLine(source) : shape ? code`[${source}]` : code`flatten([${source}])`;
+  return printDynamicBlock(planFor(entry, source, context), collection);
+}
+
+function writeJsonBlock(entry: EntryNode, [source, ...others]: readonly Expression[], context: Context): void {
+  const { file, key, value, name } = entry;
+  const expression = source && loneInterpolation(source);
+  if (!expression || others.length > 0) {
+    context.review(key, {
+      message: `An expression cannot stand among the ${name} blocks on later engines, so they reject this.`,
+      remedy: `Write "dynamic": { "${name}": { "for_each": …, "content": … } } for it.`,
+    });
+    return;
+  }
+  const collection = shapeOf(entry, source, context) === "list" ? expression : code`flatten([${expression}])`;
+  context.change(key, [
+    replace(key, `"dynamic": { "${name}": { "for_each"`),
+    ...(value === source && collection === expression
+      ? []
+      : [rewrite(value, { ...code`\${${collection}}`, isJsonString: true })]),
+    insert(file, value.end, `, ${printJsonMembers(planFor(entry, source, context))} } }`),
+  ]);
+}
+
+function shapeOf(entry: EntryNode, source: Expression, { analysis }: Context): Shape | undefined {
+  return analysis.shapes.of(source) ?? (source === entry.value ? "list" : undefined);
+}
+
+function planFor(entry: EntryNode, source: Expression, context: Context): DynamicBlock {
+  const { analysis, review, note } = context;
+  const { field } = analysis.slots.of(entry);
+  const value = analysis.before.of(source);
+  const shape = shapeOf(entry, source, context);
+  const element = shape === "map" ? value : member(value);
+  const known = has(value, Trait.outside | Trait.unset) ? UNKNOWN : element;
+  const schema = field?.element ?? field;
+  if (hasKnownKeys(known)) {
+    note(entry.key, {
+      message: `The ${entry.name} blocks are now written out from the keys that the values in this repository have: ${[...known.fields.keys()].join(", ")}.`,
+      remedy: "Add a line to `content` before you pass any other key.",
+    });
+  } else if (!schema?.fields) {
+    review(entry.key, {
+      message: `Nothing shows which keys the ${entry.name} blocks have, so their content is empty.`,
+      remedy: "Fill in `content`, or run again with `--schema` and the output of `terraform providers schema -json`.",
+    });
+  }
+  return planDynamicBlock(entry.name ?? "", schema, known);
+}

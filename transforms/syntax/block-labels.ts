@@ -1,0 +1,53 @@
+import { code, remove, replace, span } from "../../src/edit/edits.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import type { Label } from "../../src/syntax/nodes.ts";
+import { quote } from "../../src/syntax/quoting.ts";
+import { isIdentifier } from "../../src/syntax/tree.ts";
+import { declarationAround, LABEL_COUNTS, RESERVED_VARIABLES } from "../../src/workspace/declarations.ts";
+
+export default defineTransform({
+  id: "block-labels",
+  kind: "required",
+  summary: "Give each block the header that later engines expect.",
+  why: "0.11 passed over a spare label, read `terraform backend` as two blocks, and took `Backend` in any case.",
+  example: {
+    before: 'output "zone" "north" {\n  value = "north"\n}\n',
+    after: 'output "zone" {\n  value = "north"\n}\n',
+  },
+
+  visit: {
+    entry(entry, { change, analysis }) {
+      if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
+      const { file, name = "", labels } = entry;
+      if (labels.length === LABEL_COUNTS.get(name) && labels.every(isPlainlyQuoted)) return;
+      const { key } = entry;
+      if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {
+        change(key, replace(key, "backend"));
+      }
+
+      if (name === "terraform") {
+        const [inner, ...outer] = labels as [Label, ...Label[]];
+        const header = [inner.text.toLowerCase(), ...outer.map(({ text }) => quote(text))].join(" ");
+        change(key, replace(span(file, key.end, entry.end), code` {\n${header} ${entry.value}\n}`));
+        return;
+      }
+
+      const kept = labels.slice(0, entry.parent === file.body ? LABEL_COUNTS.get(name) : undefined);
+      if (kept.length < labels.length)
+        change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
+      // A label that has to be renamed gets its quotes with its new name.
+      const bare = kept.filter(
+        (label) => !isPlainlyQuoted(label) && isIdentifier(label.text) && !RESERVED_VARIABLES.has(label.text),
+      );
+      change(
+        key,
+        bare.map((label) => replace({ file, ...label }, quote(label.text))),
+      );
+    },
+  },
+});
+
+/** An escape is longer than what it stands for. */
+function isPlainlyQuoted({ start, end, text, isQuoted }: Label): boolean {
+  return isQuoted && end - start === text.length + 2;
+}

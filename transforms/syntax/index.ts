@@ -1,0 +1,23 @@
+import type { Transform } from "../../src/edit/transform.ts";
+import atlasBlock from "./atlas-block.ts";
+import blockLabels from "./block-labels.ts";
+import fileFormat from "./file-format.ts";
+import heredocs from "./heredocs.ts";
+import layout from "./layout.ts";
+import mapKeys from "./map-keys.ts";
+import numberLiterals from "./number-literals.ts";
+import repeatedArguments from "./repeated-arguments.ts";
+import stringEscapes from "./string-escapes.ts";
+
+/** What later engines cannot parse. */
+export const syntax: readonly Transform[] = [
+  layout,
+  blockLabels,
+  atlasBlock,
+  mapKeys,
+  repeatedArguments,
+  stringEscapes,
+  heredocs,
+  numberLiterals,
+  fileFormat,
+];

@@ -1,0 +1,35 @@
+import { replace } from "../../src/edit/edits.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import { escapeMarkers, escapeQuoted } from "../../src/syntax/quoting.ts";
+
+/** Text that the dialects may read differently. The first branch steps over an escaped backslash. */
+const SUSPECT = /\\\\|(\$\$|[$%]\{|\\[^nrt"uU]|[\r\n])/g;
+
+export default defineTransform({
+  id: "string-escapes",
+  kind: "required",
+  summary: "Escape each string so that it keeps its text.",
+  why: "In 0.11 `$$` was always one dollar, `%{` was plain text, byte escapes existed, and a variable's default was no template.",
+  example: {
+    before: 'locals {\n  probe = "echo $$HOME %{http_code}"\n}\n',
+    after: 'locals {\n  probe = "echo $HOME %%{http_code}"\n}\n',
+  },
+
+  visit: {
+    template(template, { change }) {
+      const { file, parts } = template;
+      if (!template.isLegacy) return;
+      for (const part of parts) {
+        if (part.kind !== "text") continue;
+        // A JSON string that is no template is plain text to later engines too.
+        const isPlainJson = file.isJson && part.start < file.original.length;
+        const written = file.slice(part);
+        if (template.heredoc || isPlainJson || !/[$%\\\r\n]/.test(written)) continue;
+        if (![...written.matchAll(SUSPECT)].some((match) => match[1])) continue;
+        const escaped = (file.isJson ? escapeMarkers : escapeQuoted)(part.value, part !== parts.at(-1));
+        const meaning = `On 0.11 this text was ${JSON.stringify(part.value)}.`;
+        if (escaped !== written) change(template, replace({ file, ...part }, escaped), { meaning, isRepeatable: true });
+      }
+    },
+  },
+});

@@ -1,0 +1,68 @@
+import { constantText, legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
+import type { FieldType } from "../../src/analysis/schema/field.ts";
+import { Type } from "../../src/analysis/values/value.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
+import { toBool, toNumber } from "../../src/edit/convert.ts";
+import { code, type Edit, respell, rewrite } from "../../src/edit/edits.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
+import { unwrap } from "../../src/syntax/tree.ts";
+import { declarationAround } from "../../src/workspace/declarations.ts";
+
+export default defineTransform({
+  id: "argument-types",
+  kind: "required",
+  summary: "Give bool and number arguments a value of that type.",
+  why: '0.11 took 1, 0, "True" and "" for a bool, and a boolean for a count. Later engines reject them.',
+  example: {
+    before:
+      'locals {\n  enabled = true\n}\n\nresource "random_string" "id" {\n  count  = "${local.enabled}"\n  length = 8\n  upper  = 0\n}\n',
+    after:
+      'locals {\n  enabled = true\n}\n\nresource "random_string" "id" {\n  count  = local.enabled ? 1 : 0\n  length = 8\n  upper  = false\n}\n',
+  },
+
+  visit: {
+    entry(entry, { change, analysis }) {
+      const { value } = entry;
+      if (!entry.isLegacy || value.kind === "object" || value.kind === "list") return;
+      const type = analysis.slots.of(entry).field?.type;
+      if (type === value.kind) return;
+      if (type === "bool" || type === "number") change(value, convertArgument(value, type, analysis));
+      else if (type === undefined) change(value, convertInput(entry, analysis));
+    },
+  },
+});
+
+function convertArgument(value: Expression, type: FieldType, analysis: Analysis): Edit[] {
+  const node = unwrap(value);
+  const zero = type === "bool" ? "false" : "0";
+  if (constantText(node) === "") return [respell(node, zero)];
+  const edits =
+    type === "bool"
+      ? toBool(node, "implicit", analysis)
+      : toNumber(node, legacyTypeOf(node) === "string" ? "int" : "float", "implicit", analysis);
+  const { texts, types } = analysis.after.of(node);
+  // A provider read "" as the zero value. 0.11 itself rejected it for a count.
+  const mayBeEmpty = texts.includes("") && types & Type.string && (value.parent as EntryNode).name !== "count";
+  if (!mayBeEmpty) return edits;
+  const branches = node.kind === "conditional" ? [node.whenTrue, node.whenFalse] : [];
+  const empty = branches.filter((branch) => analysis.after.of(branch).texts.includes(""));
+  if (empty.length > 0 && empty.every((branch) => constantText(branch) === ""))
+    return [...edits, ...empty.map((branch) => respell(unwrap(branch), `"${zero}"`))];
+  return [rewrite(node, code`coalesce(${node}, ${zero})`), ...edits];
+}
+
+/** A value for a variable that is a bool. A switch's own words are `ternary-count`'s to respell. */
+function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
+  const destination = analysis.flow.destinationOf(entry);
+  const variable = destination?.kind === "variable" ? destination.variables[0] : undefined;
+  if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
+  // A number keeps a variable with no default from becoming a bool.
+  if (analysis.variables.isUndecided(variable) && !analysis.variables.defaultOf(variable)) return [];
+  // A caller's quoted "true" converts by itself, and finding out whether it must would mean reading every other caller.
+  const isOwnLiteral = declarationAround(entry)?.kind !== "module" && constantText(entry.value) !== undefined;
+  if (!isOwnLiteral && !(analysis.declared.of(entry.value).types & Type.number)) return [];
+  const edits = toBool(entry.value, isOwnLiteral ? "exact" : "implicit", analysis);
+  const isBool = edits.length > 0 && analysis.variables.typeOf(variable).type === "bool";
+  return isBool && analysis.variables.switchTestsOf(variable).length === 0 ? edits : [];
+}

@@ -1,0 +1,112 @@
+import { isInstanceStep } from "../../src/analysis/names/references.ts";
+import { ANY_KEY, ITEM, type Path, Use } from "../../src/analysis/values/use.ts";
+import {
+  isFullyKnown,
+  isOnly,
+  listOf,
+  memberAt,
+  SCALAR,
+  SEQUENCE,
+  Type,
+  union,
+  type Value,
+} from "../../src/analysis/values/value.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
+import { convertLeaves } from "../../src/edit/convert.ts";
+import { binding, type Code, code, type Fragment, operand, rewrite } from "../../src/edit/edits.ts";
+import { Precedence } from "../../src/edit/precedence.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
+import type { Expression, ReferenceNode } from "../../src/syntax/nodes.ts";
+import { isCall } from "../../src/syntax/tree.ts";
+
+const SHOWS_DIGIT: number = Use.text | Use.number | Use.numberTest | Use.wordTest | Use.output;
+
+/** The argument that an attribute repeats, where it has another name. */
+const ARGUMENTS: ReadonlyMap<string, string> = new Map([
+  ["null_data_source.outputs", "inputs"],
+  ["random_shuffle.result", "input"],
+]);
+
+export default defineTransform({
+  id: "attribute-booleans",
+  kind: "required",
+  summary: 'Keep "1" and "0" where they came out of a resource\'s map or list.',
+  why: 'When 0.11 read a whole map or list from a resource, it turned each "true" in it into "1" and each "false" into "0".',
+  example: {
+    before:
+      'data "null_data_source" "site" {\n  inputs = { tls = "true" }\n}\n\noutput "url" {\n  value = "/?tls=${data.null_data_source.site.outputs["tls"]}"\n}\n',
+    after:
+      'data "null_data_source" "site" {\n  inputs = { tls = "true" }\n}\n\noutput "url" {\n  value = "/?tls=${data.null_data_source.site.outputs["tls"] ? "1" : "0"}"\n}\n',
+  },
+
+  visit: {
+    reference(reference, { change, analysis }) {
+      if (!reference.isLegacy || reference.root === "var" || reference.root === "local") return;
+      const whole = collectionOf(reference, analysis);
+      if (!whole) return;
+      const [node, value] = narrowed(reference, whole, analysis);
+      // A bool is converted where it is compared or counted, like any other.
+      const shows = value.types === Type.bool && value.schema ? Use.text : SHOWS_DIGIT;
+      if (!wordPaths(value).some((path) => analysis.uses.of(node, path) & shows)) return;
+
+      const isSwitch = isFullyKnown(value) && value.texts.every(isWord) && !isCall(node, "element", "lookup");
+      const digits = isSwitch
+        ? binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? "1" : "0"`)
+        : convertLeaves(node, value, asDigit);
+      if (!digits) return;
+      const sink = analysis.flow.describeSink(node) ?? "what reads it";
+      change(node, rewrite(node, digits), {
+        meaning: 'On 0.11 a "true" or "false" in this was read as "1" or "0".',
+        note: {
+          message: `0.11 turned "true" and "false" into "1" and "0" when it read this attribute whole, and that is how they reach ${sink}. They are converted so that nothing changes.`,
+          remedy: `Drop the conversion when you are ready for ${sink} to change.`,
+        },
+      });
+    },
+  },
+});
+
+/** What the map or list that the reference reads from a state is known to hold. */
+function collectionOf(reference: ReferenceNode, { references, shapes, before }: Analysis): Value | undefined {
+  const resolution = references.resolve(reference);
+  if (!resolution?.declaration.type || shapes.demandedOf(reference) === "string") return undefined;
+  const { module, declaration, rest } = resolution;
+  const isSplat = rest[0]?.text === "*";
+  const read = before.of(reference);
+  const one = isSplat ? read.element : read;
+  if (!one || !isOnly(one, SEQUENCE | Type.map)) return undefined;
+  if (declaration.type === "terraform_remote_state" || one.element?.schema?.fields) return read;
+
+  const [name, ...deeper] = isInstanceStep(rest[0]) ? rest.slice(1) : rest;
+  const argument = ARGUMENTS.get(`${declaration.type}.${name?.text}`) ?? name?.text;
+  const entries = module.definitions(declaration.address).flatMap(({ body }) => body?.entries ?? []);
+  const written = union(entries.filter((entry) => entry.name === argument).map(({ value }) => before.of(value)));
+  if (written.types === 0 || deeper.length > 0) return undefined;
+  return isSplat ? listOf(written) : written;
+}
+
+/** The outermost expression that only picks from the collection, and its value. */
+function narrowed(node: Expression, value: Value, analysis: Analysis): [Expression, Value] {
+  const { parent } = node;
+  const [target, key] =
+    parent?.kind === "index" ? [parent.target, parent.key] : isCall(parent, "lookup", "element") ? parent.args : [];
+  if (target !== node || !key) return [node, value];
+  return narrowed(parent as Expression, memberAt(value, analysis.before.of(key)), analysis);
+}
+
+function isWord(text: string): boolean {
+  return text === "true" || text === "false";
+}
+
+/** Where in the value the two words can be. Lists and maps of mixed depth cannot be converted, and have none. */
+function wordPaths(value: Value): Path[] {
+  if (isOnly(value, SCALAR)) return value.texts.some(isWord) ? [[]] : [];
+  const { element, fields } = value;
+  if (!element || !(isOnly(value, SEQUENCE) || isOnly(value, Type.map)) || wordPaths(element).length === 0) return [];
+  const members = fields ?? new Map([[value.types & Type.map ? ANY_KEY : ITEM, element]]);
+  return [...members].flatMap(([step, inner]) => wordPaths(inner).map((path) => [step, ...path]));
+}
+
+function asDigit(word: Fragment): Code {
+  return code`lookup({ "true" = "1", "false" = "0" }, ${word}, ${word})`;
+}

@@ -1,0 +1,106 @@
+import { basename, dirname } from "node:path";
+import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
+import { addEntry } from "../../src/edit/entries.ts";
+import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
+import { quote } from "../../src/syntax/quoting.ts";
+import { isIdentifier } from "../../src/syntax/tree.ts";
+import { isAutoLoaded } from "../../src/workspace/file-names.ts";
+
+export default defineTransform({
+  id: "map-variable-merge",
+  kind: "required",
+  summary: "Write the merged map into each variable file.",
+  why: "0.11 merged a map in a variable file with the default and with earlier files. Now the last one replaces the others.",
+  example: {
+    before:
+      '# main.tf\nvariable "size" {\n  default = { web = "2", db = "1" }\n}\n\n# terraform.tfvars\nsize = {\n  db = "3"\n}\n',
+    after:
+      '# main.tf\nvariable "size" {\n  type    = map(string)\n  default = { web = "2", db = "1" }\n}\n\n# terraform.tfvars\nsize = {\n  web = "2"\n  db  = "3"\n}\n',
+  },
+
+  visit: {
+    file(file, context) {
+      if (file.role === "variables") for (const entry of file.body.entries) addInheritedKeys(entry, context);
+    },
+  },
+});
+
+function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Context): void {
+  const { file, value } = entry;
+  if (!entry.isLegacy || value.kind !== "object") return;
+  const destination = analysis.flow.destinationOf(entry);
+  const variables = destination?.kind === "variable" ? destination.variables : [];
+  const own = new Set(membersOf(entry).map(({ name }) => name));
+  const [lines = [], ...others] = variables.map((variable) => {
+    const inputs = analysis.flow.inputsOf(variable);
+    // An override file's default replaces the one before it.
+    const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
+    const earlier = inputs
+      .filter((input) => !replaced.includes(input))
+      .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
+    const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
+    const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));
+    return [...byKey.values()].map((each) => printEntry(each, file.isJson, analysis));
+  });
+
+  if (others.some((other) => other.join() !== lines.join())) {
+    review(entry.key, {
+      message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,
+      remedy: "Give each module a variable file with its whole map.",
+    });
+  } else if (lines.length > 0 && entry.labels.length > 0) {
+    review(entry.key, {
+      message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files. Later engines use only the keys written here.`,
+      remedy: `Add these to it: ${lines.join(", ")}.`,
+    });
+  } else if (lines.length > 0) {
+    change(entry.key, addEntry(value, lines.join(file.isJson ? ", " : "\n")), {
+      meaning: "0.11 merged this map with the variable's default and with earlier variable files.",
+      note: {
+        message: `0.11 merged this map with the default and with earlier variable files, so the keys that it took from them are now written here.`,
+        remedy: "Do the same for a map that you pass with -var, with TF_VAR_, or in two -var-file options at once.",
+      },
+    });
+  }
+}
+
+type Member = Pick<EntryNode, "name" | "labels" | "value">;
+
+/** In `name "key" { }` the first label is the map's only key. */
+function membersOf({ labels: [label, ...labels], value }: EntryNode): readonly Member[] {
+  if (label) return [{ name: label.text, labels, value }];
+  return value.kind === "object" ? value.entries : [];
+}
+
+/** Sorts inputs as an engine loads them. Files that are named with -var-file come last, and none before another. */
+function rank({ file, name }: EntryNode, moduleFolder: string): string {
+  if (file.role === "configuration") return name === "default" ? "0" : "9";
+  if (!isAutoLoaded(file.path) || (moduleFolder !== "" && dirname(file.path) !== moduleFolder)) return "3";
+  return `${basename(file.path).startsWith("terraform.tfvars") ? 1 : 2}${basename(file.path)}`;
+}
+
+/** Prints a literal from its value, since it moves between files that may differ in format and dialect. */
+function printEntry({ name = "", labels, value }: Member, isJson: boolean, analysis: Analysis): string {
+  const pair = (key: string, text: string): string =>
+    isJson ? `${JSON.stringify(key)}: ${text}` : `${isIdentifier(key) && key !== "for" ? key : quote(key)} = ${text}`;
+  const print = (node: Expression): string => {
+    if (node.kind === "list") return `[${node.items.map(print).join(", ")}]`;
+    if (node.kind === "object")
+      return node.entries.length === 0
+        ? "{}"
+        : `{ ${node.entries.map((inner) => printEntry(inner, isJson, analysis)).join(", ")} }`;
+    const text = constantText(node) ?? "";
+    const isString =
+      node.kind === "template" ||
+      analysis.spelling.isRespelledFlag(node) ||
+      analysis.spelling.isStringifiedElement(node);
+    if (isString) return isJson ? JSON.stringify(text) : quote(text);
+    return node.kind === "number" ? text : node.file.slice(node);
+  };
+  return pair(
+    name,
+    labels.reduceRight((inner, label) => `{ ${pair(label.text, inner)} }`, print(value)),
+  );
+}
