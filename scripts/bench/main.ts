@@ -5,7 +5,7 @@ import { availableParallelism, cpus } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import glob from "fast-glob";
-import { inScratchFolder, writeFiles } from "../../test/engines/support/folders.ts";
+import { inScratchFolder, writeTree } from "../../test/support/scratch.ts";
 import { installProgram } from "../toolchain/toolchain.ts";
 import { timeEdits } from "./editor.ts";
 import { medians, peakMegabytes, timeCommand, timeTflift } from "./measure.ts";
@@ -122,7 +122,7 @@ async function growth(small: string, large: string): Promise<Record<string, numb
 
 function inRepository<Result>(files: Files, work: (folder: string) => Result | Promise<Result>): Promise<Result> {
   return inScratchFolder((folder) => {
-    writeFiles(folder, files);
+    writeTree(folder, files);
     return work(folder);
   });
 }

@@ -3,7 +3,8 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import glob from "fast-glob";
-import { configurationText, inScratchFolder } from "../../test/engines/support/folders.ts";
+import { configurationText } from "../../test/engines/support/folders.ts";
+import { inScratchFolder } from "../../test/support/scratch.ts";
 import { RELEASES } from "../schemas/releases.ts";
 import { installProvider, link } from "../toolchain/conda.ts";
 import { ENGINE_ENVIRONMENT, engineCommand } from "../toolchain/offline.ts";

@@ -7,7 +7,7 @@ import { findConfig } from "../../src/config/find.ts";
 import { readConfig } from "../../src/config/read.ts";
 import { UsageError } from "../../src/support/migration.ts";
 import { transforms } from "../../transforms/index.ts";
-import { folderWith, repositoryWith } from "../output/support.ts";
+import { folderWith, repositoryWith } from "../support/scratch.ts";
 
 const test = suite("config");
 

@@ -6,7 +6,8 @@ import * as assert from "uvu/assert";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { packageRoot } from "../../src/support/package.ts";
 import { transforms } from "../../transforms/index.ts";
-import { filesIn, folderWith, git, repositoryWith } from "../output/support.ts";
+import { git } from "../support/git.ts";
+import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift } from "./support.ts";
 
 const test = suite("command line");
@@ -39,20 +40,20 @@ test("the preview changes nothing, and applies to the same bytes as --write; the
   const preview = tflift(join(patched, "infra"), [], { env: { ...process.env, CI: "1", FORCE_COLOR: "1" } });
   assert.is(preview.status, 0);
   assert.match(preview.stderr, /2 modules: \d+ changes to make in \d files/);
-  assert.equal(filesIn(patched), files);
-  git(join(patched, "infra"), ["apply"], preview.stdout);
+  assert.equal(readTree(patched, "utf8"), files);
+  git(join(patched, "infra"), ["apply"], { input: preview.stdout });
 
   assert.is(tflift(written, ["--check"]).status, 1);
   const write = tflift(written, ["--write"]);
   assert.equal([write.status, write.stdout], [0, ""]);
-  assert.equal(filesIn(patched), filesIn(written));
-  assert.match(filesIn(written)["infra/my vpc/name.tf"], "value = var.name\n");
+  assert.equal(readTree(patched, "utf8"), readTree(written, "utf8"));
+  assert.match(readTree(written, "utf8")["infra/my vpc/name.tf"], "value = var.name\n");
   const check = tflift(written, ["--check"]);
   assert.equal([check.status, check.stdout], [0, ""]);
 });
 
 test("SARIF's fixes together give the text that --write gives", () => {
-  const demo = filesIn(join(packageRoot, "fixtures/demo"));
+  const demo = readTree(join(packageRoot, "fixtures/demo"), "utf8");
   const root = repositoryWith(demo);
   const { results } = JSON.parse(tflift(root, ["--to", "opentofu", "--format", "sarif"]).stdout).runs[0];
   const fixed = { ...demo };
@@ -69,8 +70,8 @@ test("SARIF's fixes together give the text that --write gives", () => {
     if (fixed[name] === "") delete fixed[name];
   }
   tflift(root, ["--to", "opentofu", "--write"]);
-  assert.not.equal(filesIn(root), demo);
-  assert.equal(fixed, filesIn(root));
+  assert.not.equal(readTree(root, "utf8"), demo);
+  assert.equal(fixed, readTree(root, "utf8"));
 });
 
 test("a file that cannot be read gets an error and exit 2, and the other modules are written", () => {
@@ -79,8 +80,8 @@ test("a file that cannot be read gets an error and exit 2, and the other modules
   const { status, stderr } = tflift(root, ["--write"]);
   assert.is(status, 2);
   assert.match(stderr, /bad\/b\.tf:2:11: error: .*\n {2}2 \| {3}value = = 1\n/);
-  assert.is(filesIn(root)["bad/a.tf"], OUTPUT);
-  assert.match(filesIn(root)["good/a.tf"], "value = var.name\n");
+  assert.is(readTree(root, "utf8")["bad/a.tf"], OUTPUT);
+  assert.match(readTree(root, "utf8")["good/a.tf"], "value = var.name\n");
 });
 
 test("a large report reaches a pipe whole, and a reader may leave early", async () => {
@@ -103,7 +104,7 @@ test("--only hides required transforms from a preview, but not from a write", ()
   assert.match(preview.stdout, '+  value = list("a")\n');
   assert.match(preview.stderr, "do not apply it");
   tflift(root, ["--write", "--only", "interpolation"]);
-  assert.match(filesIn(root)["main.tf"], 'value = ["a"]\n');
+  assert.match(readTree(root, "utf8")["main.tf"], 'value = ["a"]\n');
 });
 
 test("the config file's excludes hold from a subfolder", () => {
@@ -121,7 +122,7 @@ test("Ctrl-C or a full disk during a write leaves every file as it was", () => {
   const root = folderWith(files);
   const interrupted = writeUntil(root, "SIGINT");
   assert.is(interrupted.status, 130);
-  assert.equal(filesIn(root), files);
+  assert.equal(readTree(root, "utf8"), files);
 
   const limited = ["-c", 'ulimit -f 4 && exec "$@"', "sh", process.execPath, ...COMMAND, "--write"];
   const full = spawnSync("sh", limited, {
@@ -131,21 +132,21 @@ test("Ctrl-C or a full disk during a write leaves every file as it was", () => {
   });
   assert.is(full.status, 2);
   assert.match(full.stderr, /large\.tf could not be written.*\nNo file was changed/);
-  assert.equal(filesIn(root), files);
+  assert.equal(readTree(root, "utf8"), files);
 });
 
 test("after kill -9, a preview refuses, and the next write ends where an unbroken one does", () => {
   const [root, unbroken] = [folderWith(MODULE), folderWith(MODULE)];
   assert.is(writeUntil(root, "SIGKILL").signal, "SIGKILL");
-  const left = filesIn(root);
+  const left = readTree(root, "utf8");
   const preview = tflift(root);
   assert.equal([preview.status, preview.stdout], [2, ""]);
   assert.match(preview.stderr, "A write was interrupted");
-  assert.equal(filesIn(root), left);
+  assert.equal(readTree(root, "utf8"), left);
 
   assert.match(tflift(root, ["--write"]).stderr, "It is now finished");
   tflift(unbroken, ["--write"]);
-  assert.equal(filesIn(root), filesIn(unbroken));
+  assert.equal(readTree(root, "utf8"), readTree(unbroken, "utf8"));
 });
 
 test("the filter migrates the buffer, not the disk, and names what it withholds", () => {
@@ -157,7 +158,7 @@ test("the filter migrates the buffer, not the disk, and names what it withholds"
   assert.match(stdout, 'data "template_file" "greeting"');
   assert.match(stdout, 'output "unsaved" {\n  value = terraform.workspace\n}');
   assert.match(stderr, /withheld: .*outputs\.tf/);
-  assert.equal(filesIn(root), files);
+  assert.equal(readTree(root, "utf8"), files);
 });
 
 test("the filter takes a file that is not saved yet, echoes an ignored one, and prints nothing on an error", () => {

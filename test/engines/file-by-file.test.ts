@@ -7,7 +7,7 @@ import glob from "fast-glob";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
-import { filesIn, folderWith } from "../output/support.ts";
+import { folderWith, readTree } from "../support/scratch.ts";
 import { runnableCases } from "./support/fixture-cases.ts";
 import { applyMigration, inScratchFolder, opentofu, parallelTest, readOutputs, statePath } from "./support/index.ts";
 
@@ -93,7 +93,7 @@ function assertOrderDoesNotMatter(input, options, numRuns) {
         applyMigration(migrate({ ...settings, paths: [path], buffers: new Map([[path, readFileSync(path, "utf8")]]) }));
       }
       applyMigration(migrate(settings));
-      return JSON.stringify(Object.entries(filesIn(folder)).sort());
+      return JSON.stringify(Object.entries(readTree(folder, "utf8")).sort());
     }
 
     async function meaning(order) {

@@ -7,7 +7,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { packageRoot } from "../../src/support/package.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE } from "../cli/support.ts";
-import { filesIn, folderWith, repositoryWith } from "../output/support.ts";
+import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
 import { programPath } from "./support/index.ts";
 
 const test = suite("Neovim");
@@ -67,7 +67,7 @@ test("diagnostics appear, a template conversion edits two files, and a quick fix
     return seen`,
   );
   assert.equal(seen, { codes: ["interpolation"] });
-  const files = filesIn(root);
+  const files = readTree(root, "utf8");
   assert.is(files["main.tf"], 'output "module" {\n  value = terraform.workspace\n}\n');
   assert.match(files["outputs.tf"], 'templatefile("${path.module}/greeting.tpl"');
 });
@@ -85,7 +85,7 @@ test("the filter migrates a buffer, and leaves one that cannot be read", () => {
     vim.cmd("Tflift")
     return vim.fn.getline(1, "$")`,
   );
-  assert.is(filesIn(root)["my name.tf"], OUTPUT_MIGRATED.replaceAll("\n", "\r\n"));
+  assert.is(readTree(root, "utf8")["my name.tf"], OUTPUT_MIGRATED.replaceAll("\n", "\r\n"));
   assert.equal(broken, ['output "a" {']);
 });
 

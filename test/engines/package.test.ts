@@ -1,11 +1,10 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { packageRoot } from "../../src/support/package.ts";
-import { writeFiles } from "./support/folders.ts";
+import { folderWith, writeTree } from "../support/scratch.ts";
 
 const test = suite("the packed tarball");
 let project: string;
@@ -18,15 +17,13 @@ function run(file, args, cwd = project) {
 }
 
 test.before(() => {
-  project = mkdtempSync(join(tmpdir(), "tflift-"));
-  writeFiles(project, {
+  project = folderWith();
+  writeTree(project, {
     "package.json": '{ "type": "module" }',
     // Only the provider index can tell that the first is a map and the second a block.
     "code/main.tf": `resource "aws_instance" "a" {\n  volume_tags {\n    a = "\${path.cwd}"\n  }\n\n  credit_specification = {\n    cpu_credits = "standard"\n  }\n}\n`,
   });
 });
-
-test.after(() => rmSync(project, { recursive: true }));
 
 test("is under 5 MB unpacked", () => {
   [tarball] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", project], packageRoot));
@@ -43,7 +40,7 @@ test("installs without the native parser, and runs outside the checkout", () => 
 
 test("has an API whose types compile", () => {
   const program = `import { migrate } from "tflift";\nconsole.log(migrate({ paths: ["code"] }).modules.length.toString());\n`;
-  writeFiles(project, {
+  writeTree(project, {
     "use.js": program,
     "use.ts": `${program}// @ts-expect-error\nmigrate({ to: "0.10" });\n`,
   });

@@ -13,7 +13,7 @@ import {
   PLUGINS,
   programPath,
   terraform011,
-  writeFiles,
+  writeTree,
 } from "./support/index.ts";
 
 const APP = "it's an app";
@@ -82,7 +82,7 @@ test("the script takes two layers with two workspaces from 0.11 to OpenTofu", ()
     const estate = join(scratch, "estate");
     const paths = LAYERS.flatMap((layer) => Object.values(STATES).map((state) => join(estate, layer, state)));
     const texts = () => paths.map((path) => readFileSync(path, "utf8"));
-    writeFiles(estate, ESTATE);
+    writeTree(estate, ESTATE);
     for (const folder of LAYERS.map((layer) => join(estate, layer))) {
       await terraform011.init(folder);
       await terraform011.apply(folder);
@@ -97,7 +97,7 @@ test("the script takes two layers with two workspaces from 0.11 to OpenTofu", ()
     );
 
     const options = ["--to", "opentofu", "--with", "rename-resources"];
-    writeFiles(scratch, { "steps.sh": tflift(estate, ["steps", ...options]).stdout });
+    writeTree(scratch, { "steps.sh": tflift(estate, ["steps", ...options]).stdout });
     const script = (phase, ...roots) => {
       const { status, stdout, stderr } = spawnSync(...offline("sh", ["../steps.sh", phase, ...roots]), {
         cwd: estate,
@@ -126,9 +126,9 @@ test("the script takes two layers with two workspaces from 0.11 to OpenTofu", ()
     };
 
     stops(/There is no backup/, "after");
-    writeFiles(estate, { "network/new.tf": 'resource "random_id" "new" {\n  byte_length = 1\n}\n' });
+    writeTree(estate, { "network/new.tf": 'resource "random_id" "new" {\n  byte_length = 1\n}\n' });
     stops(/The old code plans changes/, "before");
-    writeFiles(estate, { "network/new.tf": "" });
+    writeTree(estate, { "network/new.tf": "" });
 
     succeeds("before");
     succeeds("before", "network");

@@ -1,7 +1,7 @@
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
+import { inScratchFolder, writeTree } from "../support/scratch.ts";
 import { terraform011, terraform012 } from "./support/engine.ts";
-import { inScratchFolder, writeFiles } from "./support/folders.ts";
 import { isSameValue } from "./support/values.ts";
 
 const test = suite("the engine tests' own checks");
@@ -9,10 +9,10 @@ const test = suite("the engine tests' own checks");
 test("a replaced resource is seen, and a removed data source is not", () =>
   inScratchFolder(async (folder) => {
     const resource = 'resource "null_resource" "a" {\n  triggers = { on = true }\n}\n';
-    writeFiles(folder, { "main.tf": `${resource}data "null_data_source" "b" {}\n` });
+    writeTree(folder, { "main.tf": `${resource}data "null_data_source" "b" {}\n` });
     await terraform011.init(folder);
     await terraform011.apply(folder);
-    writeFiles(folder, { "main.tf": resource });
+    writeTree(folder, { "main.tf": resource });
     await terraform012.init(folder);
     assert.equal(await terraform012.apply(folder), ["null_resource.a: Destroying", "null_resource.a: Creating"]);
     assert.equal(await terraform012.apply(folder), []);

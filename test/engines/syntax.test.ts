@@ -6,18 +6,18 @@ import * as assert from "uvu/assert";
 import { migrateTexts } from "../support/scratch.ts";
 import { FORMS, withCrlf } from "../syntax/forms.ts";
 import { damaged, FORM_FILES, respaced, settings } from "../syntax/mutations.ts";
-import { inScratchFolder, opentofu, parallelTest, terraform011, terraform012, writeFiles } from "./support/index.ts";
+import { inScratchFolder, opentofu, parallelTest, terraform011, terraform012, writeTree } from "./support/index.ts";
 import { assertSameInfrastructure } from "./support/same-infrastructure.ts";
 
 for (const [lineEnds, save] of Object.entries({ LF: (text) => text, CRLF: withCrlf })) {
   parallelTest(test, `every form keeps its value, with ${lineEnds}`, () =>
     inScratchFolder(async (folder) => {
       const calls = FORMS.map(({ name, before }, index) => {
-        writeFiles(folder, { [`m${index}/main.tf`]: save(before) });
+        writeTree(folder, { [`m${index}/main.tf`]: save(before) });
         const output = `output "f${index}_${name.replace(/\W+/g, "_")}" {\n  value = "\${module.m${index}.o}"\n}\n`;
         return `module "m${index}" {\n  source = "./m${index}"\n}\n${output}`;
       });
-      writeFiles(folder, { "main.tf": calls.join("") });
+      writeTree(folder, { "main.tf": calls.join("") });
       await assertSameInfrastructure(folder);
     }),
   );
@@ -26,7 +26,7 @@ for (const [lineEnds, save] of Object.entries({ LF: (text) => text, CRLF: withCr
 /** The files, by index, that the engine cannot parse. */
 async function unparsed(engine, texts) {
   return inScratchFolder(async (folder) => {
-    writeFiles(folder, Object.fromEntries(texts.map((text, index) => [`f${index}.tf`, text])));
+    writeTree(folder, Object.fromEntries(texts.map((text, index) => [`f${index}.tf`, text])));
     const { stderr } = await engine.attempt(folder, "fmt", "-no-color", "-write=false", "-list=false");
     return [...stderr.matchAll(/on f(\d+)\.tf line/g)].map(([, index]) => Number(index));
   });
@@ -34,7 +34,7 @@ async function unparsed(engine, texts) {
 
 function isValidOn011(text) {
   return inScratchFolder(async (folder) => {
-    writeFiles(folder, { "main.tf": text });
+    writeTree(folder, { "main.tf": text });
     return (await terraform011.attempt(folder, "validate", "-check-variables=false")).status === 0;
   });
 }

@@ -17,7 +17,7 @@ import {
   parallelTest,
   programPath,
   terraform011,
-  writeFiles,
+  writeTree,
 } from "./support/index.ts";
 
 const test = suite("verify");
@@ -151,15 +151,15 @@ function withEstate(isApplied, work) {
   return inScratchFolder(async (folder) => {
     const root = join(folder, "estate", "root");
     const marker = join(root, "was-read");
-    writeFiles(join(folder, "estate"), ESTATE);
-    writeFiles(root, { "terraform.tfvars": `db_password = "${PASSWORD}"\nmarker = "${marker}"\n` });
+    writeTree(join(folder, "estate"), ESTATE);
+    writeTree(root, { "terraform.tfvars": `db_password = "${PASSWORD}"\nmarker = "${marker}"\n` });
     if (isApplied) {
       await terraform011.init(root);
       await terraform011.apply(root);
       cpSync(join(root, "terraform.tfstate"), join(folder, "pulled.tfstate"));
       for (const name of [marker, join(root, ".terraform")]) rmSync(name, { recursive: true });
     }
-    writeFiles(root, { "backend.tf": BACKEND });
+    writeTree(root, { "backend.tf": BACKEND });
     const edit = (name, ...pairs) => {
       const path = join(folder, "estate", name);
       for (const [old, replacement] of pairs) {

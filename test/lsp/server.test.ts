@@ -4,7 +4,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
 import { OUTPUT, OUTPUT_MIGRATED, TEMPLATE } from "../cli/support.ts";
-import { filesIn, repositoryWith } from "../output/support.ts";
+import { readTree, repositoryWith } from "../support/scratch.ts";
 import { FULL_CLIENT, withEditor } from "./client.ts";
 
 const test = suite("language server");
@@ -72,7 +72,7 @@ test("a fix that spans files edits an unsaved buffer, also for an editor with no
 
 test("migrating the module gives what the batch gives, and leaves nested modules", async () => {
   const root = repositoryWith({ ...TEMPLATE, "nested/main.tf": OUTPUT });
-  const before = filesIn(root);
+  const before = readTree(root);
   const batch = migrate({ cwd: root }).files.filter(({ path }) => !path.includes("nested"));
   await withEditor(root, FULL_CLIENT, async (editor) => {
     await editor.type("outputs.tf");
@@ -80,7 +80,7 @@ test("migrating the module gives what the batch gives, and leaves nested modules
     const expected = Object.fromEntries(batch.map(({ path, after }) => [path.slice(root.length + 1), after]));
     assert.equal(await editor.result(action), expected);
   });
-  assert.equal(filesIn(root), before);
+  assert.equal(readTree(root), before);
 });
 
 test("ignore here goes above the argument, never into a heredoc, and silences the diagnostic", async () => {

@@ -8,7 +8,9 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { diffFile } from "../../src/output/diff.ts";
 import { render } from "../../src/output/formats/diff.ts";
 import { diffLines, textEdits } from "../../src/support/lines.ts";
-import { fileChange, filesIn, folderWith, git, migrationWith, repositoryWith } from "./support.ts";
+import { git } from "../support/git.ts";
+import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
+import { fileChange, migrationWith } from "./support.ts";
 
 const test = suite("diff");
 
@@ -48,8 +50,8 @@ test("git apply reproduces awkward names, line ends and every status, from a sub
     fileChange(join(root, "m/new name.tf"), "a\nb\n", "a\nB\n", renamed("m/old name.tf")),
     fileChange(join(root, "m/moved.tf.json"), "same\n", "same\n", renamed("m/moved.tf")),
   ];
-  git(join(root, "m"), ["apply"], preview(migrationWith(root, { files }), join(root, "m")));
-  assert.equal(filesIn(root), {
+  git(join(root, "m"), ["apply"], { input: preview(migrationWith(root, { files }), join(root, "m")) });
+  assert.equal(readTree(root, "utf8"), {
     ...side(1),
     "m/new file.tf": "new\n",
     "m/new name.tf": "a\nB\n",
@@ -60,8 +62,8 @@ test("git apply reproduces awkward names, line ends and every status, from a sub
 test("outside git, paths start at the working folder", () => {
   const cwd = folderWith({ "m/a.tf": "a\n" });
   const files = [fileChange(join(cwd, "m/a.tf"), "a\n", "b\n")];
-  git(cwd, ["apply"], preview(migrationWith(join(cwd, "m"), { files }), cwd));
-  assert.equal(filesIn(cwd), { "m/a.tf": "b\n" });
+  git(cwd, ["apply"], { input: preview(migrationWith(join(cwd, "m"), { files }), cwd) });
+  assert.equal(readTree(cwd, "utf8"), { "m/a.tf": "b\n" });
 });
 
 test("a terminal gets control characters spelled out, and a pipe gets them as they are", () => {

@@ -7,7 +7,8 @@ import * as assert from "uvu/assert";
 import { formats } from "../../src/output/formats/index.ts";
 import { independentGroups } from "../../src/output/groups.ts";
 import { describeFindings, describeSummary } from "../../src/output/summary.ts";
-import { fileChange, migrationWith, repositoryWith } from "./support.ts";
+import { repositoryWith } from "../support/scratch.ts";
+import { fileChange, migrationWith } from "./support.ts";
 
 const test = suite("formats");
 

@@ -6,7 +6,8 @@ import * as assert from "uvu/assert";
 import { digest, JOURNAL_NAME, WriteError } from "../../src/output/write/journal.ts";
 import { finishWrite, pendingWrites } from "../../src/output/write/recover.ts";
 import { writeFiles } from "../../src/output/write/write.ts";
-import { fileChange, filesIn, folderWith } from "./support.ts";
+import { folderWith, readTree } from "../support/scratch.ts";
+import { fileChange } from "./support.ts";
 
 const test = suite("write");
 
@@ -54,7 +55,7 @@ async function watching(hook, task) {
 /** What the disk holds at each moment when a kill could strike. */
 async function snapshotsOf(root, task) {
   const snapshots = [];
-  await watching(() => snapshots.push(filesIn(root)), task);
+  await watching(() => snapshots.push(readTree(root)), task);
   return snapshots;
 }
 
@@ -94,7 +95,7 @@ test("writes every kind of change, keeps modes and links, and leaves nothing beh
   fs.chmodSync(join(root, "n/x.tf"), 0o755);
   fs.symlinkSync("../m/vars.tf", join(root, "n/vars.tf"));
   await writeFiles(changesIn(root));
-  assert.equal(filesIn(root), NEW);
+  assert.equal(readTree(root), NEW);
   assert.is(fs.statSync(join(root, "m/main.tf")).mode & 0o777, 0o640);
   assert.is(fs.statSync(join(root, "n/x.tf.json")).mode & 0o777, 0o755);
   assert.is(fs.readlinkSync(join(root, "n/vars.tf")), "../m/vars.tf");
@@ -119,7 +120,7 @@ for (const [what, spoil, message] of [
 test("refuses while another write holds the journal, and leaves that journal", async () => {
   const root = folderWith({ ...OLD, [JOURNAL_NAME]: "theirs" });
   assert.match(await refusal(writeFiles(changesIn(root))), "Another write");
-  assert.equal(filesIn(root), { ...OLD, [JOURNAL_NAME]: "theirs" });
+  assert.equal(readTree(root), { ...OLD, [JOURNAL_NAME]: "theirs" });
 });
 
 test("rolls back wherever the disk fills up", async () => {
@@ -131,7 +132,7 @@ test("rolls back wherever the disk fills up", async () => {
       if (name !== "rmSync" && name !== "linkSync" && calls++ === failures) throw new Error("ENOSPC");
     };
     const error = await watching(fail, () => writeFiles(changesIn(root)).catch((reason) => reason));
-    assert.equal(filesIn(root), error ? OLD : NEW);
+    assert.equal(readTree(root), error ? OLD : NEW);
     if (error === undefined) break;
     assert.match(error.message, /ENOSPC\nNo file was changed/);
   }
@@ -144,14 +145,14 @@ test("works where there are no hard links", async () => {
     if (name === "linkSync") throw new Error("EPERM");
   };
   await watching(noLinks, () => writeFiles(changesIn(root)));
-  assert.equal(filesIn(root), NEW);
+  assert.equal(readTree(root), NEW);
 });
 
 test("rolls back when another program saves a file meanwhile, and keeps that save", async () => {
   const root = folderWith(OLD);
   const save = (name) => name === "renameSync" && fs.writeFileSync(join(root, "n/x.tf"), "theirs");
   assert.match(await watching(save, () => refusal(writeFiles(changesIn(root)))), "has changed since it was read");
-  assert.equal(filesIn(root), { ...OLD, "n/x.tf": "theirs" });
+  assert.equal(readTree(root), { ...OLD, "n/x.tf": "theirs" });
 });
 
 test("rolls back when it is interrupted among the renames", async () => {
@@ -159,7 +160,7 @@ test("rolls back when it is interrupted among the renames", async () => {
   const controller = new AbortController();
   const interrupt = (name) => name === "renameSync" && controller.abort();
   assert.match(await watching(interrupt, () => refusal(writeFiles(changesIn(root), controller.signal))), "interrupted");
-  assert.equal(filesIn(root), OLD);
+  assert.equal(readTree(root), OLD);
 });
 
 test("after a kill at any moment each file is whole, the version comes last, and recovery makes the tree whole", async () => {
@@ -170,7 +171,7 @@ test("after a kill at any moment each file is whole, the version comes last, and
     const expected = files["m/main.tf"] === NEW["m/main.tf"] ? NEW : OLD;
     const root = abandoned(files);
     await recover(root);
-    assert.equal(filesIn(root), expected);
+    assert.equal(readTree(root), expected);
     outcomes.add(expected);
   }
   assert.is(outcomes.size, 2);
@@ -183,7 +184,7 @@ test("a kill during recovery is recovered from too", async () => {
   for (const files of snapshots) {
     const root = abandoned(files);
     await recover(root);
-    assert.equal(filesIn(root), NEW);
+    assert.equal(readTree(root), NEW);
   }
 });
 
@@ -194,7 +195,7 @@ test("recovery keeps an edit: it undoes the write if the file was still old, and
   ]) {
     const root = abandoned({ ...(await halfWritten()), [name]: "edited" });
     await recover(root);
-    assert.equal(filesIn(root), { ...rest, [name]: "edited" });
+    assert.equal(readTree(root), { ...rest, [name]: "edited" });
   }
 });
 
@@ -202,7 +203,7 @@ test("recovery changes nothing when both an old and a new file were edited", asy
   const files = { ...(await halfWritten()), "m/vars.tf": "edited", "m/main.tf": "edited" };
   const root = abandoned(files);
   assert.match(await refusal(recover(root)), /neither finished nor undone.*main\.tf.*vars\.tf/s);
-  assert.equal(filesIn(root), files);
+  assert.equal(readTree(root), files);
 });
 
 test("a journal has no say outside its folder or in .git", async () => {

@@ -2,6 +2,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  mkdtempDisposableSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -12,14 +13,40 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { migrate } from "../../src/index.ts";
+import { git } from "./git.ts";
 
-/** Runs in a fresh folder that holds the files: a folder to copy, or texts by name. */
+const scratch = mkdtempDisposableSync(join(realpathSync(tmpdir()), "tflift-test-"));
+process.on("exit", () => scratch.remove());
+
+/** A new folder that holds the files: a folder to copy, or texts by name. It lasts until the process ends. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(scratch.path, "tree-"));
+  if (typeof files === "string") cpSync(files, folder, { recursive: true, verbatimSymlinks: true });
+  else writeTree(folder, files);
+  return folder;
+}
+
+export function repositoryWith(files = {}) {
+  const folder = folderWith(files);
+  git(folder, ["init", "--quiet"]);
+  return folder;
+}
+
+/** Runs in a `folderWith` the files, and removes it afterwards. */
 export function withFiles(files, run) {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tflift-test-")));
+  const folder = folderWith(files);
   try {
-    if (typeof files === "string") cpSync(files, folder, { recursive: true, verbatimSymlinks: true });
-    else writeTree(folder, files);
     return run(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Awaits the work in an empty folder, and removes it afterwards. */
+export async function inScratchFolder(work) {
+  const folder = folderWith();
+  try {
+    return await work(folder);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -32,12 +59,13 @@ export function writeTree(folder, files) {
   }
 }
 
-/** Every regular file's bytes, as Latin-1 text by relative path. */
-export function readTree(folder) {
+/** Every regular file outside .git, by relative path. Latin-1 keeps each byte as it is. */
+export function readTree(folder, encoding = "latin1") {
   if (!existsSync(folder)) return {};
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const paths = files.map((entry) => join(entry.parentPath, entry.name)).sort();
-  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, "latin1")]));
+  const names = files.map((entry) => relative(folder, join(entry.parentPath, entry.name))).sort();
+  const outsideGit = names.filter((name) => !name.startsWith(".git/"));
+  return Object.fromEntries(outsideGit.map((name) => [name, readFileSync(join(folder, name), encoding)]));
 }
 
 export function migrateInPlace(folder, options = {}) {
@@ -54,11 +82,7 @@ export function migrateInPlace(folder, options = {}) {
 export function migrateTexts(files, options = {}) {
   return withFiles(files, (folder) => {
     const migration = migrateInPlace(folder, options);
-    const texts = Object.entries(readTree(folder)).map(([name, bytes]) => [
-      name,
-      Buffer.from(bytes, "latin1").toString(),
-    ]);
     const findings = migration.findings.map((finding) => ({ ...finding, path: relative(folder, finding.path) }));
-    return { ...migration, findings, texts: Object.fromEntries(texts) };
+    return { ...migration, findings, texts: readTree(folder, "utf8") };
   });
 }

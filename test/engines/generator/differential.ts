@@ -2,8 +2,8 @@
 
 import { relative } from "node:path";
 import type { Finding, MigrateOptions, Migration } from "../../../src/support/migration.ts";
+import { inScratchFolder, writeTree } from "../../support/scratch.ts";
 import { opentofu, terraform011, terraform012 } from "../support/engine.ts";
-import { inScratchFolder, writeFiles } from "../support/folders.ts";
 import { queued } from "../support/jobs.ts";
 import { isSameValue } from "../support/values.ts";
 import { evaluate } from "./evaluate.ts";
@@ -82,7 +82,7 @@ async function compareModule(migrate: Migrate, random: Random, count: number): P
 
 function migrateFiles(migrate: Migrate, files: Files): Promise<{ files: Files; reviews: Map<string, string> }> {
   return inScratchFolder((folder) => {
-    writeFiles(folder, files);
+    writeTree(folder, files);
     let migration: Migration;
     try {
       migration = migrate({ cwd: folder });

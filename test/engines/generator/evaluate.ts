@@ -1,12 +1,12 @@
+import { inScratchFolder, writeTree } from "../../support/scratch.ts";
 import { type Engine, EngineError, type Outputs, readOutputs, statePath, terraform011 } from "../support/engine.ts";
-import { inScratchFolder, writeFiles } from "../support/folders.ts";
 import { Rejection } from "./isolate.ts";
 import { declarationAt, type Files, firstName } from "./program.ts";
 
 /** Resolves to the module's outputs, or rejects with the declarations that the engine's errors point at. */
 export function evaluate(engine: Engine, files: Files): Promise<Outputs> {
   return inScratchFolder(async (folder) => {
-    writeFiles(folder, files);
+    writeTree(folder, files);
     try {
       await engine.initIfNeeded(folder);
       await engine.apply(folder);

@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import * as assert from "uvu/assert";
 import { migrate } from "../../../src/index.ts";
 import type { MigrateOptions, Target } from "../../../src/support/migration.ts";
+import { inScratchFolder } from "../../support/scratch.ts";
 import {
   type Engine,
   type Outputs,
@@ -13,7 +14,6 @@ import {
   terraform011,
   terraform012,
 } from "./engine.ts";
-import { inScratchFolder } from "./folders.ts";
 import { applyMigration } from "./migration.ts";
 import { isSameValue } from "./values.ts";
 
