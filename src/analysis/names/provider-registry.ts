@@ -23,35 +23,44 @@ const NAMESPACES: ReadonlyMap<string, string> = new Map([
   ...OTHERS.split(/\s+/).map((source) => source.split("/").reverse() as [string, string]),
 ]);
 
-/** The first release that speaks the plugin protocol of 0.12 and later. */
-const FIRST_LOADABLE: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    archive: "1.2.0",
-    aws: "2.7.0",
-    azuread: "0.3.0",
-    azurerm: "1.27.0",
-    cloudflare: "1.15.0",
-    digitalocean: "1.3.0",
-    dns: "2.1.0",
-    external: "1.1.0",
-    google: "2.5.0",
-    "google-beta": "2.5.0",
-    helm: "0.10.0",
-    http: "1.1.0",
-    kubernetes: "1.7.0",
-    local: "1.2.0",
-    null: "2.1.0",
-    random: "2.1.0",
-    template: "2.1.0",
-    tfe: "0.9.0",
-    tls: "2.0.0",
-  }),
-);
+/** The first release that 0.12 and later can load, and the last major that was made for 0.11. */
+const HISTORY: Readonly<Record<string, readonly [firstLoadable: string, lastFor011: number]>> = {
+  archive: ["1.2.0", 1],
+  aws: ["2.7.0", 2],
+  azuread: ["0.3.1", 0],
+  azurerm: ["1.27.0", 1],
+  cloudflare: ["1.15.0", 2],
+  consul: ["2.5.0", 2],
+  datadog: ["1.9.0", 2],
+  digitalocean: ["1.3.0", 1],
+  dns: ["2.1.0", 2],
+  external: ["1.1.0", 1],
+  github: ["2.0.0", 2],
+  google: ["2.5.0", 2],
+  "google-beta": ["2.5.0", 2],
+  helm: ["0.9.1", 1],
+  http: ["1.1.0", 1],
+  kubernetes: ["1.6.2", 1],
+  local: ["1.2.0", 1],
+  null: ["2.1.0", 2],
+  openstack: ["1.19.0", 1],
+  postgresql: ["1.0.0", 1],
+  random: ["2.1.0", 2],
+  template: ["2.1.0", 2],
+  tfe: ["0.9.0", 0],
+  tls: ["2.0.0", 2],
+  vault: ["2.0.0", 2],
+  vsphere: ["1.11.0", 1],
+};
 
 export function namespaceOf(provider: string): string | undefined {
   return NAMESPACES.get(provider);
 }
 
 export function firstLoadableRelease(provider: string): string | undefined {
-  return FIRST_LOADABLE.get(provider);
+  return HISTORY[provider]?.[0];
+}
+
+export function lastMajorFor011(provider: string): number | undefined {
+  return HISTORY[provider]?.[1];
 }

@@ -1,6 +1,6 @@
 /** Which providers a module uses, and what its code says about their sources and versions. */
 
-import { addToGroup } from "../../support/collections.ts";
+import { addToGroup, distinct } from "../../support/collections.ts";
 import { memoizeWeakly } from "../../support/memoize.ts";
 import type { EntryNode, Expression } from "../../syntax/nodes.ts";
 import { bodiesOf, entryNamed, literalText, unwrap } from "../../syntax/tree.ts";
@@ -51,6 +51,12 @@ export const providersUsedBy: (module: Module) => ReadonlyMap<string, readonly D
 
 export function requirementBlocks(module: Module): LabelledBlock[] {
   return module.ofKind("terraform").flatMap(({ body }) => blocksNamed(body, "required_providers"));
+}
+
+/** Those that it uses, and those that it only pins for the modules below it. */
+export function providersNamedIn(module: Module): string[] {
+  const required = requirementBlocks(module).flatMap(({ body }) => body.entries.flatMap(({ name }) => name ?? []));
+  return distinct([...providersUsedBy(module).keys(), ...required]);
 }
 
 /** The provider's entry in `required_providers`. An override file's comes last, and wins. */
