@@ -40,7 +40,9 @@ function isValidOn011(text) {
 }
 
 parallelTest(test, "whatever 0.11 accepts becomes text that later engines parse", async () => {
-  const inputs = fc.sample(fc.oneof(damaged(FORM_FILES), respaced(FORM_FILES)), settings(500)).map(({ text }) => text);
+  const inputs = (await fc.sample(fc.oneof(damaged(FORM_FILES), respaced(FORM_FILES)), settings(500))).map(
+    ({ text }) => text,
+  );
   const results = inputs.map((input) => {
     const { texts, findings } = migrateTexts({ "main.tf": input });
     return findings.some(({ severity }) => severity === "error") ? undefined : texts["main.tf"];
