@@ -1,12 +1,12 @@
-import { transforms } from "../transforms/index.ts";
-import { type Run, runTransforms } from "./engine/run.ts";
+import { phases } from "../transforms/index.ts";
+import { type Run, runPhases } from "./engine/run.ts";
 import { stateStepsOf } from "./state/steps.ts";
 import { once } from "./support/memoize.ts";
 import type { MigrateOptions, Migration } from "./support/migration.ts";
 
 /** Works out a migration, and changes nothing. Throws a `UsageError` if the options or paths make no sense. */
 export function migrate(options: MigrateOptions = {}): Migration {
-  return migrationOf(runTransforms(transforms, options));
+  return migrationOf(runPhases(phases, options));
 }
 
 export function migrationOf(run: Run): Migration {

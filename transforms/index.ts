@@ -1,3 +1,4 @@
+import type { Phase } from "../src/edit/phase.ts";
 import type { Transform } from "../src/edit/transform.ts";
 import { cleanUps } from "./clean-ups/index.ts";
 import { idioms } from "./idioms/index.ts";
@@ -11,15 +12,19 @@ import { terragruntFiles } from "./terragrunt/index.ts";
 import { values } from "./values/index.ts";
 
 /** The one order. Where two transforms wrap the same node, the later one's wrap goes outside. */
-export const transforms: readonly Transform[] = [
-  ...syntax,
-  ...structure,
-  ...values,
-  ...meta,
-  ...terragruntFiles,
-  ...idioms,
-  ...targets,
-  ...surroundings,
-  ...cleanUps,
-  ...requirements,
+export const phases: readonly Phase[] = [
+  {
+    name: "dialect",
+    readsResult: true,
+    migratesDialect: true,
+    transforms: [...syntax, ...structure, ...values, ...meta, ...terragruntFiles, ...idioms],
+  },
+
+  { name: "target", transforms: [...targets, ...surroundings] },
+
+  ...cleanUps.map((cleanUp): Phase => ({ name: cleanUp.id, readsResult: true, transforms: [cleanUp] })),
+
+  { name: "requirements", endsEachPass: true, transforms: requirements },
 ];
+
+export const transforms: readonly Transform[] = phases.flatMap((phase) => phase.transforms);

@@ -32,7 +32,7 @@ export type TextEdit =
 
 export type Edit =
   | TextEdit
-  | { readonly kind: "create"; readonly path: string; readonly text: string }
+  | { readonly kind: "create"; readonly path: string; readonly text: string; readonly isCopy?: boolean }
   | { readonly kind: "rename"; readonly span: Span; readonly path: string };
 
 function piecesOf(fragment: Fragment): Code["pieces"] {
@@ -107,8 +107,14 @@ export function remove(target: Span): Edit {
   return replace(target, "");
 }
 
+/** The engine formats code, and checks that it parses.  */
 export function createFile(path: string, text: string): Edit {
   return { kind: "create", path, text };
+}
+
+/** Creates a file with text that stays byte for byte as it is. */
+export function copyFile(path: string, text: string): Edit {
+  return { kind: "create", path, text, isCopy: true };
 }
 
 export function renameFile(file: SourceFile, path: string): Edit {

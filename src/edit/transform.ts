@@ -1,6 +1,6 @@
 /** All that a transform is written against. A transform reads facts and proposes changes; it does no I/O. */
 import type { Analysis } from "../decisions/analysis.ts";
-import type { Target } from "../support/migration.ts";
+import type { StateStep, Target } from "../support/migration.ts";
 import type { EntryNode, Expression, Node, NodeOfKind } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -23,6 +23,10 @@ export interface ChangeDetails {
   readonly review?: Advice;
   /** A second run would make the edit again, unless it can tell that the file is no longer 0.11. */
   readonly isRepeatable?: boolean;
+  /** The first engine release that runs what it writes, such as "1.7", where the target alone does not promise that. */
+  readonly needsVersion?: string;
+  /** What the state needs for the changed code to plan no change. */
+  readonly stateSteps?: readonly StateStep[];
 }
 
 export interface Context {
@@ -30,6 +34,8 @@ export interface Context {
   /** The module being visited. A file that modules share is visited once, with the first of them. */
   readonly module: Module;
   readonly target: Target;
+  /** In `completedModule`, each `needsVersion` of the changes that this pass makes in the module. */
+  readonly neededVersions: readonly string[];
   /** Proposes edits, in one file or several, that are applied together or not at all. */
   change(at: Span, edits: Edit | readonly Edit[], details?: ChangeDetails): void;
   note(at: Span, advice: Advice): void;
@@ -68,9 +74,10 @@ export interface Transform {
   readonly id: string;
   /** A `required` transform keeps syntax or meaning, so a write always includes it. */
   readonly kind: "required" | "default" | "opt-in";
-  /** It runs in a pass of its own, on the text that the transforms before it have made, so it needs to know no 0.11. */
-  readonly isCleanUp?: boolean;
-  /** Where it changes something, a required transform has held back, so a choice of changes takes it along. */
+  /**
+   * A required transform skips the places that this one rewrites more neatly. So when an editor applies only some changes,
+   * this one's changes in the same files are applied too, as a required one's are.
+   */
   readonly standsInForRequired?: boolean;
   /** Once it has changed a module, later runs read that module as 0.12. */
   readonly marksDialect?: boolean;
@@ -92,7 +99,7 @@ export interface Transform {
    * For an opt-in transform that a module may not do without. While it is off, a module for which this gives any
    * finding stays untouched.
    */
-  readonly holds?: (module: Module, analysis: Analysis) => readonly (readonly [Span, Advice])[];
+  readonly blockers?: (module: Module, analysis: Analysis) => readonly (readonly [Span, Advice])[];
 }
 
 export function defineTransform(transform: Transform): Transform {

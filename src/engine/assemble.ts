@@ -1,9 +1,12 @@
 /** Turns accepted changes into new files, and drops those that do not hold up when the result is read back. */
 
+import { basename } from "node:path";
 import { type Edit, isTextEdit, span, type TextEdit } from "../edit/edits.ts";
+import { distinct } from "../support/collections.ts";
 import type { FileChange } from "../support/migration.ts";
-import { ParseError, type SourceFile } from "../syntax/source-file.ts";
+import { type FileRole, ParseError, SourceFile } from "../syntax/source-file.ts";
 import { hasLegacyStyle } from "../workspace/dialect.ts";
+import { roleOf } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 import { Readings } from "../workspace/reading.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
@@ -39,20 +42,29 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
   const renderer = new Renderer((file) => [...(byFile.get(file)?.edits ?? [])].filter(isTextEdit));
   const dropped = new Set<Proposal>();
   const files: FileChange[] = [];
+  const newPaths = new Set<string>();
 
   for (const [file, work] of byFile) {
     const edits = [...work.edits];
     const transforms = [...new Set(work.proposals.map(({ transform }) => transform.id))];
-    if (typeof file === "string") {
-      const after = [...new Set(edits.map((edit) => (edit.kind === "create" ? edit.text : "")))].join("\n");
-      const windows = [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: after.split("\n").length }];
-      files.push({ path: file, status: "created", before: "", after, windows, transforms });
+    const rename = edits.find((edit) => edit.kind === "rename");
+    const newPath = typeof file === "string" ? file : rename?.path;
+    const finished = tryToFinish(file, work, proposals, rules, () => {
+      if (newPath !== undefined && newPaths.has(newPath))
+        throw new Error(`two changes would both write ${basename(newPath)}`);
+      if (typeof file === "string") return finishNewFile(file, edits);
+      return finishFile(file, renderer.replacementsIn(file), (newPath && syntaxOf(newPath)) || file.role);
+    });
+    if (newPath !== undefined) newPaths.add(newPath);
+    if (!finished) {
+      const sharers = typeof file === "string" ? [] : rules.modulesOf(file);
+      const modules = new Set([...sharers, ...work.proposals.map(({ module }) => module)]);
+      for (const proposal of proposals) if (modules.has(proposal.module)) dropped.add(proposal);
       continue;
     }
-    const finished = tryToFinish(file, renderer, proposals, rules);
-    if (!finished) {
-      const modules = new Set([...rules.modulesOf(file), ...work.proposals.map(({ module }) => module)]);
-      for (const proposal of proposals) if (modules.has(proposal.module)) dropped.add(proposal);
+    const { text: after, windows } = finished;
+    if (typeof file === "string") {
+      files.push({ path: file, status: "created", before: "", after, windows, transforms });
       continue;
     }
     const repeatable = work.proposals.filter(({ isRepeatable }) => isRepeatable);
@@ -67,8 +79,6 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
       });
     }
     const { path, original: before } = file;
-    const { text: after, windows } = finished;
-    const rename = edits.find((edit) => edit.kind === "rename");
     if (rename)
       files.push({ path: rename.path, status: "renamed", before, after, windows, transforms, renamedFrom: path });
     else if (after.trim() === "" && before.trim() !== "")
@@ -111,22 +121,39 @@ function showsItIsMigrated({ path, role }: SourceFile, text: string): boolean {
   return readings.syntax === "modern" && !hasLegacyStyle(readings.as("0.11"));
 }
 
+/** Terragrunt's files have the syntax of configuration. */
+function syntaxOf(path: string): FileRole | undefined {
+  return path.endsWith(".hcl") ? "configuration" : roleOf(basename(path));
+}
+
+/** Changes that create the same file each add their text to it. */
+function finishNewFile(path: string, edits: readonly Edit[]): FinishedFile {
+  const creations = edits.filter((edit) => edit.kind === "create");
+  const text = distinct(creations.map((edit) => edit.text)).join("\n");
+  const windows = [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: text.split("\n").length }];
+  const role = (!creations.some(({ isCopy }) => isCopy) && syntaxOf(path)) || "plain";
+  const file = new SourceFile(path, role, "0.12", text);
+  return { ...finishFile(file, [{ start: 0, end: text.length, text }]), windows };
+}
+
 function tryToFinish(
-  file: SourceFile,
-  renderer: Renderer,
+  file: SourceFile | string,
+  work: Work,
   proposals: readonly Proposal[],
   rules: AssemblyRules,
+  finish: () => FinishedFile,
 ): FinishedFile | undefined {
-  let at = span(file, 0, 0);
+  const isNew = typeof file === "string";
+  let at = isNew ? (work.proposals[0] as Proposal).at : span(file, 0, 0);
   let reason: string;
   try {
-    const finished = finishFile(file, renderer.replacementsIn(file));
-    if (finished.rejection === undefined || !rules.mustBeModern(file)) return finished;
+    const finished = finish();
+    if (finished.rejection === undefined || !(isNew || rules.mustBeModern(file))) return finished;
     throw finished.rejection;
   } catch (error) {
     if (error instanceof ParseError) {
       reason = `later engines could not read its result: ${error.message}`;
-      at = span(file, error.offset, error.offset);
+      if (!isNew) at = span(file, error.offset, error.offset);
     } else if (error instanceof ConflictError) {
       const claimants = proposals.filter(({ edits }) => edits.some((edit) => error.edits.includes(edit as TextEdit)));
       reason = `${claimants.map(({ transform }) => transform.id).join(" and ")} claim the same text`;
@@ -134,7 +161,7 @@ function tryToFinish(
     } else reason = String(error);
   }
   rules.findings.add("error", "engine", at, {
-    message: `tflift could not migrate this file, so its module is untouched: ${reason}`,
+    message: `tflift could not ${isNew ? `write ${basename(file)}` : "migrate this file"}, so its module is untouched: ${reason}`,
     remedy: FAULT_REMEDY,
   });
   return undefined;

@@ -1,6 +1,7 @@
 import type { Span } from "../edit/edits.ts";
 import type { Advice } from "../edit/transform.ts";
 import type { Finding, Location, Severity } from "../support/migration.ts";
+import type { Repository } from "../workspace/repository.ts";
 import { isSuppressed } from "./suppressions.ts";
 
 const MAX_EXCERPT = 400;
@@ -18,6 +19,11 @@ export function locate({ file, start, end }: Span): Location {
 export class Findings {
   readonly #all: Finding[] = [];
   readonly #causes = new Map<string, Set<unknown>>();
+  readonly #repository: Repository;
+
+  constructor(repository: Repository) {
+    this.#repository = repository;
+  }
 
   add(severity: Severity, transform: string, at: Span, { message, remedy, cause }: Advice): void {
     if (severity !== "error" && isSuppressed(transform, at)) return;
@@ -32,7 +38,7 @@ export class Findings {
       ...location,
       message,
       remedy,
-      excerpt: at.file.lineText(location.line).slice(0, MAX_EXCERPT),
+      excerpt: this.#repository.isPrivate(at.file.path) ? "" : at.file.lineText(location.line).slice(0, MAX_EXCERPT),
     });
   }
 

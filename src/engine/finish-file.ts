@@ -4,7 +4,7 @@ import MagicString from "magic-string";
 import type { LineWindow } from "../support/migration.ts";
 import type { Range } from "../syntax/nodes.ts";
 import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
-import { ParseError, partition, type SourceFile } from "../syntax/source-file.ts";
+import { type FileRole, ParseError, partition, type SourceFile } from "../syntax/source-file.ts";
 import { formatEdited } from "./format.ts";
 import type { Replacement } from "./render.ts";
 
@@ -15,8 +15,12 @@ export interface FinishedFile {
   readonly rejection: ParseError | undefined;
 }
 
-/** Throws a `ParseError`, with an offset in the original, if neither dialect reads the result. */
-export function finishFile(file: SourceFile, replacements: readonly Replacement[]): FinishedFile {
+/** Throws a `ParseError`, with an offset in the original, if neither dialect reads the result in that role. */
+export function finishFile(
+  file: SourceFile,
+  replacements: readonly Replacement[],
+  role: FileRole = file.role,
+): FinishedFile {
   const editor = new MagicString(file.original);
   const edited: Range[] = [];
   let shift = 0;
@@ -28,14 +32,14 @@ export function finishFile(file: SourceFile, replacements: readonly Replacement[
   }
   const text = editor.toString();
   const windows = lineWindows(file, replacements);
-  if (file.role === "plain") return { text, windows, rejection: undefined };
+  if (role === "plain") return { text, windows, rejection: undefined };
 
   let read: Tokenized;
   let rejection: ParseError | undefined;
   const atCause = (offset: number, message: string): ParseError =>
     new ParseError(originalOffset(offset, replacements, edited), message);
   const readAs = (dialect: "0.11" | "0.12"): Tokenized =>
-    file.isJson ? { file: parse(file.path, file.role, dialect, text), tokens: [] } : tokenize(file.role, dialect, text);
+    file.isJson ? { file: parse(file.path, role, dialect, text), tokens: [] } : tokenize(role, dialect, text);
   try {
     read = readAs("0.12");
     const left = read.file.legacyOnly;

@@ -1,7 +1,7 @@
 /** What a run may change: the given paths, less ignored files and modules that must stay as they are. */
 import { dirname } from "node:path";
 import type { Analysis, Scope } from "../decisions/analysis.ts";
-import type { Edit, Span } from "../edit/edits.ts";
+import { type Edit, isTextEdit, type Span } from "../edit/edits.ts";
 import type { Advice, Transform } from "../edit/transform.ts";
 import { memoize } from "../support/memoize.ts";
 import type { Node } from "../syntax/nodes.ts";
@@ -10,7 +10,7 @@ import type { Module, ReadFailure } from "../workspace/module.ts";
 import type { Fault } from "./proposals.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 
-export interface Hold {
+export interface Blocker {
   readonly transform: Transform;
   readonly at: Span;
   readonly advice: Advice;
@@ -54,21 +54,22 @@ export class Permissions implements Scope {
   });
 
   allows(edit: Edit): boolean {
-    if (edit.kind !== "create") return this.mayEdit(edit.span.file);
+    if (isTextEdit(edit)) return this.mayEdit(edit.span.file);
     const { repository } = this.#analysis().workspace;
-    return (
-      repository.isEditable(edit.path) &&
-      !repository.disk.exists(edit.path) &&
-      repository.disk.isFolder(dirname(edit.path))
-    );
+    const { disk } = repository;
+    if (disk.exists(edit.path)) return false;
+    if (edit.kind === "rename") return this.mayEdit(edit.span.file);
+    // A folder that only an editor's unsaved file is in takes no other.
+    const folder = dirname(edit.path);
+    return repository.isEditable(edit.path) && (disk.isFolder(folder) || disk.list(folder).files.length === 0);
   }
 
   isFrozen(module: Module): boolean {
-    return this.blockerOf(module) !== undefined;
+    return this.blockedModuleOf(module) !== undefined;
   }
 
   /** The module itself, or one that shares files with it: migrating only the rest would leave it fit for no engine. */
-  blockerOf(module: Module): Module | undefined {
+  blockedModuleOf(module: Module): Module | undefined {
     return this.#isBlocked(module) ? module : this.#firstBlocked(this.#analysis().workspace.sharersOf(module));
   }
 
@@ -77,16 +78,16 @@ export class Permissions implements Scope {
   );
 
   #isBlocked(module: Module): boolean {
-    return this.faults.has(module.folder) || this.failuresOf(module).length > 0 || this.holdsOn(module).length > 0;
+    return this.faults.has(module.folder) || this.failuresOf(module).length > 0 || this.blockersIn(module).length > 0;
   }
 
   failuresOf(module: Module): ReadFailure[] {
     return [...module.failures, ...this.#analysis().workspace.variableFilesOf(module).failures];
   }
 
-  readonly holdsOn: (module: Module) => readonly Hold[] = memoize((module) =>
+  readonly blockersIn: (module: Module) => readonly Blocker[] = memoize((module) =>
     this.#switchedOff.flatMap((transform) =>
-      (transform.holds?.(module, this.#analysis()) ?? []).flatMap(([at, advice]) =>
+      (transform.blockers?.(module, this.#analysis()) ?? []).flatMap(([at, advice]) =>
         isSuppressed(transform.id, at) ? [] : [{ transform, at, advice }],
       ),
     ),

@@ -27,8 +27,6 @@ export interface Fault {
   readonly message: string;
 }
 
-const NO_DETAILS: ChangeDetails = {};
-
 interface Call {
   readonly transform: Transform;
   readonly rank: number;
@@ -51,7 +49,7 @@ export class Proposer {
   readonly faults = new Map<string, Fault>();
   readonly #calls = new Map<string, Call[]>();
   readonly #callsByName = new Map<string | undefined, Call[]>();
-  readonly #contexts: (Context & { module: Module })[] = [];
+  readonly #contexts: (Context & { module: Module; neededVersions: readonly string[] })[] = [];
   readonly #visited = new Set<SourceFile>();
   readonly #visitedLocally = new Set<SourceFile>();
   #module!: Module;
@@ -62,22 +60,12 @@ export class Proposer {
       const context: Context = {
         analysis,
         target,
+        neededVersions: [],
         module: this.#module,
-        change: (at, given, details = NO_DETAILS) => {
+        change: (at, given, details) => {
           const edits: readonly Edit[] = Array.isArray(given) ? given : [given];
           if (edits.length === 0) return;
-          const { meaning, note, review, isRepeatable } = details;
-          this.#proposals.push({
-            transform,
-            rank,
-            module: this.#module,
-            at,
-            edits,
-            meaning,
-            note,
-            review,
-            isRepeatable,
-          });
+          this.#proposals.push({ transform, rank, module: this.#module, at, edits, ...details });
         },
         note: (at, advice) => report("note", transform, at, advice),
         review: (at, advice) => report("review", transform, at, advice),
@@ -143,7 +131,9 @@ export class Proposer {
     return first ? this.#collect(first, () => this.#call("run", modules)) : [];
   }
 
-  visitCompleted(module: Module): Proposal[] {
+  visitCompleted(module: Module, accepted: readonly Proposal[]): Proposal[] {
+    const neededVersions = accepted.flatMap(({ needsVersion }) => needsVersion ?? []);
+    for (const context of this.#contexts) context.neededVersions = neededVersions;
     return this.#collect(module, () => this.#call("completedModule", module));
   }
 

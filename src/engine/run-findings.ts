@@ -21,9 +21,10 @@ export function reportFrozen(module: Module, permissions: Permissions, findings:
     const message = `tflift could not migrate this module, so it is untouched: ${fault.message}`;
     findings.add("error", "engine", fault.at, { message, remedy: FAULT_REMEDY });
   }
-  for (const { transform, at, advice } of permissions.holdsOn(module)) findings.add("review", transform.id, at, advice);
+  for (const { transform, at, advice } of permissions.blockersIn(module))
+    findings.add("review", transform.id, at, advice);
 
-  const blocker = permissions.blockerOf(module);
+  const blocker = permissions.blockedModuleOf(module);
   const file = module.files.find(({ path }) => dirname(path) === module.folder) ?? module.files[0];
   if (!blocker || blocker === module || !file) return;
   findings.add("review", "engine", span(file, 0, 0), {

@@ -1,30 +1,26 @@
-/** One migration from start to end: read, propose, decide, assemble. */
+/** One migration from start to end: groups the phases into passes, and hands each pass the text of the one before. */
 
-import { SchemaCatalog } from "../analysis/schema/catalog.ts";
-import { Analysis } from "../decisions/analysis.ts";
-import type { Transform } from "../edit/transform.ts";
-import type { Change, FileChange, MigrateOptions, Migration, Target } from "../support/migration.ts";
-import type { SourceFile } from "../syntax/source-file.ts";
-import { isOverrideFile } from "../workspace/file-names.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import type { Phase } from "../edit/phase.ts";
+import { once } from "../support/memoize.ts";
+import type { Change, MigrateOptions, StateStep, Target } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
 import { Repository } from "../workspace/repository.ts";
-import type { Workspace } from "../workspace/workspace.ts";
-import { assemble } from "./assemble.ts";
-import { chain, tracerOf } from "./chain.ts";
-import { describeChange, widenSelection } from "./changes.ts";
-import { Findings } from "./findings.ts";
-import { Permissions } from "./permissions.ts";
-import { type Fault, type Proposal, Proposer } from "./proposals.ts";
-import { checkSuppressions, noteAssumedDialect, reportFrozen } from "./run-findings.ts";
+import { joinResults } from "./join.ts";
+import { type Pass, type PassResult, type Result, runPass } from "./pass.ts";
+import type { Proposal } from "./proposals.ts";
 import { selectTransforms } from "./selection.ts";
-import { suppressionsIn } from "./suppressions.ts";
-import { Triage } from "./triage.ts";
+import { tracerOf } from "./trace.ts";
 
 /** A migration, and what reports that go beyond it are built from. */
 export interface Run {
-  readonly migration: Omit<Migration, "changes" | "stateSteps"> & { describeChanges(): readonly Change[] };
-  readonly analysis: Analysis;
+  /** The result of all phases. */
+  readonly migration: Result;
+  /** What the changes of all phases ask of the state, in order. */
+  readonly stateSteps: readonly StateStep[];
   readonly target: Target;
+  /** This and the rest describe the code as the dialect phase found it. */
+  readonly analysis: Analysis;
   readonly modules: readonly Module[];
   /** The changes that were made. */
   readonly applied: readonly Proposal[];
@@ -32,136 +28,77 @@ export interface Run {
   readonly frozen: ReadonlySet<Module>;
 }
 
-/** Only `migration` has the clean-ups in it. The rest of the run describes the original files. */
-export function runTransforms(all: readonly Transform[], options: MigrateOptions): Run {
-  const transforms = selectTransforms(all, options, options.to ?? "0.12");
-  const run = runPass(
-    all,
-    transforms,
-    { active: transforms.filter(({ isCleanUp }) => !isCleanUp), earlier: [] },
-    options,
-  );
-  let { migration } = run;
-  for (const cleanUp of transforms.filter(({ isCleanUp }) => isCleanUp)) {
-    const traceBack = tracerOf(migration.files);
-    const select = options.select && ((change: Change) => options.select?.(traceBack(change)) === true);
-    const pass = { active: [cleanUp], earlier: migration.files, original: run.analysis.workspace };
-    migration = chain(migration, runPass(all, transforms, pass, { ...options, select }).migration, cleanUp.id);
-  }
-  return { ...run, migration };
-}
-
-interface Pass {
-  readonly active: readonly Transform[];
-  /** What the passes before it have made of the files. */
-  readonly earlier: readonly FileChange[];
-  readonly original?: Workspace;
-  readonly faults?: ReadonlyMap<string, Fault>;
-}
-
-function runPass(
-  all: readonly Transform[],
-  transforms: readonly Transform[],
-  pass: Pass,
-  options: MigrateOptions,
-): Run {
+export function runPhases(phases: readonly Phase[], options: MigrateOptions): Run {
   const target = options.to ?? "0.12";
-  const repository = new Repository(options);
-  for (const file of pass.earlier) repository.disk.assume(file);
-  const permissions: Permissions = new Permissions(all, transforms, () => analysis, pass.faults);
-  const analysis: Analysis = new Analysis(
-    repository,
-    new SchemaCatalog(options.schemas ?? []),
-    options.from,
-    permissions,
-    pass.original,
-  );
-  const { workspace } = analysis;
-  const findings = new Findings();
-  const triage = new Triage(analysis, permissions, findings);
-  const proposer = new Proposer(pass.active, analysis, target, (severity, transform, at, advice) => {
-    if (repository.isEditable(at.file.path)) findings.add(severity, transform.id, at, advice);
-  });
+  const all = phases.flatMap(({ transforms }) => transforms);
+  const selected = selectTransforms(all, options, target);
+  const ids = new Set(selected.map(({ id }) => id));
+  const selectedIn = (some: readonly Phase[]): Pass["active"] =>
+    some.flatMap(({ transforms }) => transforms.filter(({ id }) => ids.has(id)));
+  const closing = selectedIn(phases.filter(({ endsEachPass }) => endsEachPass));
 
-  const modules = workspace.selectedModules();
-  const frozen = new Set(modules.filter((module) => permissions.isFrozen(module)));
-  for (const [index, module] of modules.entries()) {
-    const files = [...module.files, ...workspace.variableFilesOf(module).files];
-    if (frozen.has(module)) reportFrozen(module, permissions, findings);
-    else migrateModule(module, files, proposer, triage, workspace);
-    for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
-    options.onProgress?.(index + 1, modules.length);
-  }
+  // Most runs have one pass, and never ask for the repository as it would be afterwards.
+  let current = once(() => new Repository(options));
+  let original: Analysis | undefined;
+  let dialect: PassResult | undefined;
+  let migration: Result | undefined;
+  const stateSteps: StateStep[] = [];
 
-  triage.admit(proposer.visitSelection(modules));
-
-  const isNarrowed = all.some(
-    (transform) => transform.kind === "required" && !transform.targets && !transforms.includes(transform),
-  );
-  const completed = new Set(
-    modules.filter((module) => !frozen.has(module) && !triage.incomplete.has(module) && module.files.length > 0),
-  );
-  const proposed = triage.accepted.length;
-  for (const module of completed) triage.admit(proposer.visitCompleted(module));
-  triage.admit(proposer.visitRun(completed));
-  // What other modules get depends on which modules stay as they are, so a fault means deciding again.
-  const faults = new Map([...proposer.faults, ...permissions.faults]);
-  if (faults.size > permissions.faults.size) return runPass(all, transforms, { ...pass, faults }, options);
-  const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
-  const marked = new Set(chosen.accepted.filter(({ transform }) => transform.marksDialect).map(({ module }) => module));
-
-  const modulesOf = (file: SourceFile): readonly Module[] => (file.role === "plain" ? [] : workspace.modulesOf(file));
-
-  const { files, applied } = assemble(chosen.accepted, {
-    findings,
-    modulesOf,
-    mustBeModern: (file) =>
-      !isNarrowed && suppressionsIn(file).length === 0 && modulesOf(file).every((module) => completed.has(module)),
-    isMarked: (file) =>
-      isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
-  });
-  for (const { transform, at, note, review } of applied) {
-    if (note) findings.add("note", transform.id, at, note);
-    if (review) findings.add("review", transform.id, at, review);
-  }
-  noteAssumedDialect(applied, findings);
-
-  const migration = {
-    root: repository.root,
-    modules: modules.filter((module) => module.files.length + module.failures.length > 0).map(({ folder }) => folder),
-    files,
-    describeChanges: () => applied.map(describeChange),
-    changeCount: applied.length,
-    withheld: chosen.withheld.map(describeChange),
-    findings: findings.sorted(),
+  const run = (group: readonly Phase[]): void => {
+    const own = selectedIn(group);
+    const migratesDialect = group.some((phase) => phase.migratesDialect);
+    if (own.length === 0 && !migratesDialect) return;
+    const repository = current();
+    const folders = concernedFolders(group, repository);
+    if (folders?.length === 0) return;
+    const { select } = options;
+    const traceBack = tracerOf(migration?.files ?? []);
+    const result = runPass(
+      {
+        all,
+        selected,
+        active: migratesDialect || dialect ? [...own, ...closing] : own,
+        repository,
+        original: original?.workspace,
+        folders,
+        unfinished: dialect?.unfinished,
+      },
+      { ...options, select: select && ((change: Change) => select(traceBack(change))) },
+    );
+    original ??= result.analysis;
+    if (migratesDialect) dialect = result;
+    migration = migration ? joinResults(migration, result.migration, own) : result.migration;
+    stateSteps.push(...result.applied.flatMap((change) => change.stateSteps ?? []));
+    current = once(() => repository.after(result.migration.files, result.migrated));
   };
-  return { migration, analysis, target, modules, applied, frozen };
-}
 
-/**
- * Of a file outside the given paths a run needs only the changes that reach in from it, and whether it leaves its module
- * incomplete. That spares an editor most of the module, and the callers and remote states that the rest would read.
- */
-function migrateModule(
-  module: Module,
-  files: readonly SourceFile[],
-  proposer: Proposer,
-  triage: Triage,
-  workspace: Workspace,
-): void {
-  const { repository } = workspace;
-  const isWhole = repository.isGiven(module.folder) || module.files.some(({ path }) => isOverrideFile(path));
-  const outside = isWhole ? [] : files.filter((file) => !repository.isGiven(file.path) && !workspace.isDoubtful(file));
-  triage.admit(proposer.visit(module, files, new Set(outside)));
-  if (outside.length === 0 || triage.incomplete.has(module)) return;
-  for (const proposals of proposer.visitLocally(module, outside)) {
-    triage.admit(proposals);
-    if (triage.incomplete.has(module)) return;
+  for (const group of passesOf(phases.filter(({ endsEachPass }) => !endsEachPass))) {
+    const analysis = selectedIn(group).length > 0 ? dialect?.analysis : undefined;
+    const parts = group.flatMap((phase) => (phase.split && analysis ? phase.split(analysis, options) : [phase]));
+    passesOf(parts).forEach(run);
   }
+  if (!dialect || !migration) throw new Error("No phase migrates the dialect.");
+  const { analysis, modules, applied, frozen } = dialect;
+  return { migration, stateSteps, target, analysis, modules, applied, frozen };
 }
 
-/** A later run reads what both dialects accept in this file as 0.12. */
-function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: MigrateOptions): boolean {
-  if (dialect.isMarked) return true;
-  return file.role === "variables" && (files.length > 0 ? dialect.usual === "0.12" : from !== "0.11");
+/** The runs of phases that share a parse. */
+function passesOf(phases: readonly Phase[]): Phase[][] {
+  const passes: Phase[][] = [];
+  for (const phase of phases) {
+    const last = passes.at(-1);
+    if (last && !phase.readsResult) last.push(phase);
+    else passes.push([phase]);
+  }
+  return passes;
+}
+
+/** Absent for every selected module. */
+function concernedFolders(group: readonly Phase[], repository: Repository): string[] | undefined {
+  if (group.some(({ concerns }) => !concerns)) return undefined;
+  const { disk } = repository;
+  return repository.selectedFolders.filter((folder) => {
+    const texts = disk.list(folder).configuration.map((path) => disk.readIfPossible(disk.realPath(path)) ?? "");
+    return group.some(({ concerns }) => concerns?.(texts, folder));
+  });
 }

@@ -1,5 +1,5 @@
 /** Decides which of the proposed changes are made, and says why the others are not. */
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
 import type { Analysis } from "../decisions/analysis.ts";
 import { type Span, span } from "../edit/edits.ts";
 import type { Node } from "../syntax/nodes.ts";
@@ -75,6 +75,14 @@ export class Triage {
     const { repository } = this.#analysis.workspace;
     const refused = edits.find((edit) => !this.#permissions.allows(edit));
     if (!refused || refused.kind === "create") return;
+    if (refused.kind === "rename" && this.#permissions.mayEdit(refused.span.file)) {
+      const taken = relative(repository.root, refused.path);
+      this.#findings.add("review", transform.id, at, {
+        message: `${basename(refused.span.file.path)} has to become ${taken}, which already exists, so it stays as it is.`,
+        remedy: `Move ${taken} away and run again, then merge the two.`,
+      });
+      return;
+    }
     const { file } = refused.span;
     const name = relative(repository.root, file.path);
     if (isSplit) {

@@ -1,8 +1,8 @@
 /** What depends on what, and the order to migrate in. The patch series and the HTML report need no more than this. */
 import { dirname } from "node:path";
-import { transforms } from "../../transforms/index.ts";
+import { phases } from "../../transforms/index.ts";
 import { remoteStatesIn } from "../analysis/states/remote-states.ts";
-import { type Run, runTransforms } from "../engine/run.ts";
+import { type Run, runPhases } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
 import { addToGroup } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
@@ -34,7 +34,7 @@ export interface ModuleGraph {
 }
 
 export function migrateWithGraph(options: MigrateOptions): Migration & { readonly graph: ModuleGraph } {
-  const run = runTransforms(transforms, options);
+  const run = runPhases(phases, options);
   return { ...migrationOf(run), graph: graphOf(run) };
 }
 

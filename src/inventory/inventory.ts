@@ -1,8 +1,8 @@
 /** The survey of a repository. It is made from the same run as the migration, so the code is read once. */
 import { relative, sep } from "node:path";
-import { transforms } from "../../transforms/index.ts";
+import { phases } from "../../transforms/index.ts";
 import { providersUsedBy } from "../analysis/names/providers.ts";
-import { type Run, runTransforms } from "../engine/run.ts";
+import { type Run, runPhases } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
 import { countLines } from "../support/lines.ts";
 import type { Dialect, FileChange, MigrateOptions, Migration } from "../support/migration.ts";
@@ -51,11 +51,11 @@ const DORMANT_MONTHS = 6;
 
 /** Surveys the modules within the given paths, and changes nothing. The options are those of the migration to size. */
 export function inventory(options: MigrateOptions = {}): Inventory {
-  return inventoryOf(runTransforms(transforms, options));
+  return inventoryOf(runPhases(phases, options));
 }
 
 export function migrateWithInventory(options: MigrateOptions): Migration & { readonly inventory: Inventory } {
-  const run = runTransforms(transforms, options);
+  const run = runPhases(phases, options);
   return { ...migrationOf(run), inventory: inventoryOf(run) };
 }
 

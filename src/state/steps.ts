@@ -41,7 +41,7 @@ export function routesOf(run: Run): Route[] {
 }
 
 export function stateStepsOf(run: Run): StateStep[] {
-  return routesOf(run).flatMap(stepsOf);
+  return [...routesOf(run).flatMap(stepsOf), ...run.stateSteps];
 }
 
 function routeOf(root: Module, analysis: Analysis, needsSources: boolean): Route {

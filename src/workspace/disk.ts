@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
+import { distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { FileChange } from "../support/migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
@@ -33,8 +34,10 @@ const TOO_LARGE = `This file is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB, 
 /** The file system as one run sees it: read once, with editors' buffers laid over it. */
 export class Disk {
   readonly #buffers = new Map<string, string>();
-  readonly #texts = new Map<string, string>();
-  readonly #listings = new Map<string, Listing>();
+  #texts = new Map<string, string>();
+  #listings = new Map<string, Listing>();
+  /** What earlier phases have made, and no one has written yet. */
+  #made = new Map<string, "file" | "folder">();
 
   constructor(buffers: ReadonlyMap<string, string> = new Map()) {
     for (const [path, text] of buffers) this.#buffers.set(this.realPath(path), text);
@@ -44,17 +47,38 @@ export class Disk {
     return this.#buffers.has(path);
   }
 
-  /** From now on, reads as if the change had been written. */
-  assume({ path, renamedFrom, status, after }: FileChange): void {
-    const relist = (file: string, exists: boolean): void => {
-      const folder = dirname(file);
-      const { files, folders, links } = this.list(folder);
-      const others = files.filter((name) => name !== basename(file));
-      this.#listings.set(folder, listingOf(folder, exists ? [...others, basename(file)] : others, folders, links));
-    };
-    (this.#buffers.has(path) ? this.#buffers : this.#texts).set(path, after);
-    if (status !== "modified") relist(path, status !== "deleted");
-    if (renamedFrom !== undefined) relist(renamedFrom, false);
+  /** A disk that reads as if the changes had been written. */
+  after(changes: readonly FileChange[]): Disk {
+    const disk = new Disk(this.#buffers);
+    disk.#texts = new Map(this.#texts);
+    disk.#listings = new Map(this.#listings);
+    disk.#made = new Map(this.#made);
+    for (const { path, renamedFrom, status, after } of changes) {
+      (disk.#buffers.has(path) ? disk.#buffers : disk.#texts).set(path, after);
+      const gone = status === "deleted" ? path : renamedFrom;
+      if (gone !== undefined) disk.#unlist(gone);
+      if (status === "created" || status === "renamed") disk.#enlist(path, "file");
+    }
+    return disk;
+  }
+
+  #enlist(path: string, kind: "file" | "folder"): void {
+    const folder = dirname(path);
+    if (!this.exists(folder)) this.#enlist(folder, "folder");
+    const { files, folders, links } = this.list(folder);
+    const withName = (names: readonly string[], isOwn: boolean): string[] =>
+      isOwn ? distinct([...names, basename(path)]).sort() : [...names];
+    const listing = listingOf(folder, withName(files, kind === "file"), withName(folders, kind === "folder"), links);
+    this.#listings.set(folder, listing);
+    this.#made.set(path, kind);
+  }
+
+  /** The path still counts as taken: one write cannot both remove a file and make another of its name. */
+  #unlist(path: string): void {
+    const folder = dirname(path);
+    const { files, folders, links } = this.list(folder);
+    const others = files.filter((name) => name !== basename(path));
+    this.#listings.set(folder, listingOf(folder, others, folders, links));
   }
 
   /** Resolves links as far as the path exists. */
@@ -79,16 +103,20 @@ export class Disk {
     return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
   });
 
+  #kindAt(path: string): "file" | "folder" | "other" | undefined {
+    return this.#made.get(path) ?? this.#kindOf(path);
+  }
+
   exists(path: string): boolean {
-    return this.#kindOf(path) !== undefined;
+    return this.#kindAt(path) !== undefined;
   }
 
   isFile(path: string): boolean {
-    return this.#kindOf(path) === "file";
+    return this.#kindAt(path) === "file";
   }
 
   isFolder(path: string): boolean {
-    return this.#kindOf(path) === "folder";
+    return this.#kindAt(path) === "folder";
   }
 
   /** Names in order. A folder that cannot be listed is empty. */

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { memoize } from "../support/memoize.ts";
-import { type MigrateOptions, UsageError } from "../support/migration.ts";
+import { type FileChange, type MigrateOptions, UsageError } from "../support/migration.ts";
 import { isInside } from "../support/paths.ts";
 import { Disk, pathIn } from "./disk.ts";
 import { roleOf } from "./file-names.ts";
@@ -13,14 +13,22 @@ export class Repository {
   readonly disk: Disk;
   /** The git root, else the given folder. */
   readonly root: string;
+  /** The folders of the modules that an earlier phase of this run took wholly from 0.11. */
+  readonly migrated: ReadonlySet<string>;
+  readonly #options: MigrateOptions;
   readonly #givenFolders: readonly string[];
   readonly #givenFiles: ReadonlySet<string>;
   readonly #ignoreRules: IgnoreRules;
   readonly #editable = new Map<string, boolean>();
   #selectedFolders: readonly string[] | undefined;
 
-  constructor(options: MigrateOptions) {
-    const disk = new Disk(options.buffers);
+  constructor(
+    options: MigrateOptions,
+    disk: Disk = new Disk(options.buffers),
+    migrated: ReadonlySet<string> = new Set(),
+  ) {
+    this.#options = options;
+    this.migrated = migrated;
     const cwd = disk.realPath(resolve(options.cwd ?? "."));
     const found = (options.paths?.length ? options.paths : ["."]).flatMap((path) => expand(disk, cwd, path));
     this.disk = disk;
@@ -41,6 +49,11 @@ export class Repository {
     const given = found.filter(({ path, isFolder, isMatch }) => !isMatch || !this.#ignoreRules.ignores(path, isFolder));
     this.#givenFolders = given.filter(({ isFolder }) => isFolder).map(({ path }) => path);
     this.#givenFiles = new Set(given.filter(({ isFolder }) => !isFolder).map(({ path }) => path));
+  }
+
+  /** The repository as if the changes had been written. */
+  after(changes: readonly FileChange[], migrated: ReadonlySet<string>): Repository {
+    return new Repository(this.#options, this.disk.after(changes), this.migrated.union(migrated));
   }
 
   /** Every folder of the repository that is not ignored, parents first. */
@@ -85,6 +98,11 @@ export class Repository {
       this.#editable.set(path, isEditable);
     }
     return isEditable;
+  }
+
+  /** git ignores it, so it may hold secrets. */
+  isPrivate(path: string): boolean {
+    return this.#ignoreRules.ignores(path, false);
   }
 
   /** Within the given paths, even if it is ignored. */

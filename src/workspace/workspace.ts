@@ -2,10 +2,18 @@ import { basename, dirname, join } from "node:path";
 import { distinct } from "../support/collections.ts";
 import { memoize, memoizeRecursion, once } from "../support/memoize.ts";
 import type { Dialect } from "../support/migration.ts";
+import { parse } from "../syntax/parse.ts";
 import { SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";
 import type { Declaration } from "./declarations.ts";
-import { type DialectInputs, DialectJudge, type FileDialect, sharedFileDialect } from "./dialect.ts";
+import {
+  type DialectInputs,
+  DialectJudge,
+  type DialectVerdict,
+  type FileDialect,
+  sharedFileDialect,
+} from "./dialect.ts";
+import { cacheByFile } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import { Module, type ReadFailure } from "./module.ts";
 import { installedFolder, localFolder, possibleCallers } from "./module-sources.ts";
@@ -25,6 +33,15 @@ export interface LoadedFiles {
   readonly failures: readonly ReadFailure[];
 }
 
+const MIGRATED: DialectVerdict = {
+  usual: "0.12",
+  evidence: "required_version",
+  isAssumed: false,
+  isMarked: true,
+  isStated: true,
+};
+const parseMigrated = cacheByFile((text, path) => parse(path, "configuration", "0.12", text));
+
 /** The repository's modules and how they connect. Nothing is read or parsed until it is asked for. */
 export class Workspace {
   readonly repository: Repository;
@@ -43,10 +60,19 @@ export class Workspace {
 
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
+    if (this.repository.migrated.has(folder)) return this.#migratedModule(folder);
     const judge = this.#judgeAt(folder);
     const { files, failures } = this.#settle(this.#configurationAt(folder), (file) => judge.dialectOf(file));
     return new Module(folder, files, failures, judge.verdict);
   });
+
+  /** There is no dialect to find out, so each file is parsed once. */
+  #migratedModule(folder: string): Module {
+    const files = this.#pathsIn(folder, "configuration").map((path) =>
+      this.#files.getOrInsertComputed(path, () => parseMigrated(this.repository.disk.read(path), path)),
+    );
+    return new Module(folder, files, [], MIGRATED);
+  }
 
   /** The modules whose files this run may change. A folder of variable files that feed none counts as one. */
   selectedModules(): Module[] {

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { remoteStatesIn } from "../../src/analysis/states/remote-states.ts";
-import { runTransforms } from "../../src/engine/run.ts";
+import { runTransforms } from "../support/run-transforms.ts";
 import { withFiles } from "../support/scratch.ts";
 
 const producer = (backend, outputs = ["id"]) =>

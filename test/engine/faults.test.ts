@@ -2,8 +2,8 @@ import { relative } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { rewrite } from "../../src/edit/edits.ts";
-import { runTransforms } from "../../src/engine/run.ts";
 import { transforms } from "../../transforms/index.ts";
+import { runTransforms } from "../support/run-transforms.ts";
 import { withFiles } from "../support/scratch.ts";
 
 const module = (value) => `locals {\n  a = "\${upper("a")}",\n  b = "\${upper("a")}"\n  c = ${value}\n}\n`;

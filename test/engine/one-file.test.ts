@@ -3,11 +3,11 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { runTransforms } from "../../src/engine/run.ts";
 import { migrate } from "../../src/index.ts";
 import { packageRoot } from "../../src/support/package.ts";
 import { isOverrideFile } from "../../src/workspace/file-names.ts";
 import { transforms } from "../../transforms/index.ts";
+import { runTransforms } from "../support/run-transforms.ts";
 import { withFiles } from "../support/scratch.ts";
 
 const MAY_REACH_OUT = ["declaration", "file", "module", "run", "completedModule", "completedRun"];

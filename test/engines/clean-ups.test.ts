@@ -5,7 +5,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
 import { packageRoot } from "../../src/support/package.ts";
-import { transforms } from "../../transforms/index.ts";
+import { cleanUps } from "../../transforms/clean-ups/index.ts";
 import { applyMigration, inScratchFolder, opentofu, parallelTest, terraform011 } from "./support/index.ts";
 
 const test = suite("clean-ups on OpenTofu");
@@ -39,7 +39,7 @@ function plannedChanges(id, name, tamper = (_folder) => {}) {
   });
 }
 
-for (const { id } of transforms.filter(({ isCleanUp }) => isCleanUp)) {
+for (const { id } of cleanUps) {
   for (const name of readdirSync(join(FIXTURES, id)).filter((each) => existsSync(join(FIXTURES, id, each, "expected"))))
     parallelTest(test, `${id}/${name} plans no change`, async () => assert.equal(await plannedChanges(id, name), []));
 }

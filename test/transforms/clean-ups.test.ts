@@ -4,10 +4,10 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
 import { packageRoot } from "../../src/support/package.ts";
-import { transforms } from "../../transforms/index.ts";
+import { cleanUps } from "../../transforms/clean-ups/index.ts";
 import { migrateInPlace, migrateTexts, readTree, withFiles } from "../support/scratch.ts";
 
-const CLEAN_UPS = transforms.filter(({ isCleanUp }) => isCleanUp).map(({ id }) => id);
+const CLEAN_UPS = cleanUps.map(({ id }) => id);
 const ALL = { to: "opentofu", with: ["rename-resources", ...CLEAN_UPS] };
 
 const COUNTED = `variable "names" {

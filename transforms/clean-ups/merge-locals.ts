@@ -12,7 +12,6 @@ import { obstacleTo } from "./obstacles.ts";
 export default defineTransform({
   id: "merge-locals",
   kind: "opt-in",
-  isCleanUp: true,
   summary: "Keep one of a module's identical locals, and point the references of the others at it.",
   why: "Two names for one expression drift apart. A lone number, bool or empty value is equal by chance, and uuid() differs each time, so those stay.",
   example: {

@@ -15,7 +15,7 @@ export default defineTransform({
     after: 'resource "null_resource" "_5xx" {}\n\noutput "id" {\n  value = null_resource._5xx.id\n}\n',
   },
 
-  holds(module, analysis) {
+  blockers(module, analysis) {
     return statefulRenames(module, analysis).map(([declaration, name]) => [
       headerOf(declaration),
       {

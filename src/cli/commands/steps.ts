@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { transforms } from "../../../transforms/index.ts";
-import { runTransforms } from "../../engine/run.ts";
+import { phases } from "../../../transforms/index.ts";
+import { runPhases } from "../../engine/run.ts";
 import { migrationOf } from "../../migrate.ts";
 import { describeFindings } from "../../output/summary.ts";
 import type { MigrateOptions } from "../../support/migration.ts";
@@ -29,7 +29,7 @@ async function run(paths: string[], _flags: unknown, command: Command): Promise<
   const cwd = process.cwd();
   const { script, frozen, ...migration } = await runWith(
     (options: MigrateOptions) => {
-      const done = runTransforms(transforms, options);
+      const done = runPhases(phases, options);
       const folders = [...done.frozen].map(({ folder }) => folder);
       return { ...migrationOf(done), script: stateScript(done, cwd), frozen: folders };
     },

@@ -2,12 +2,12 @@
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { transforms } from "../../../transforms/index.ts";
+import { phases } from "../../../transforms/index.ts";
 import { backendOfRoot, cloudBlockOf } from "../../analysis/states/backend-uses.ts";
 import { isOn011 } from "../../analysis/states/engines.ts";
 import { modulesUnder } from "../../analysis/states/roots.ts";
 import type { Analysis } from "../../decisions/analysis.ts";
-import { type Run, runTransforms } from "../../engine/run.ts";
+import { type Run, runPhases } from "../../engine/run.ts";
 import { type Target, UsageError } from "../../support/migration.ts";
 import { isInside } from "../../support/paths.ts";
 import { entryNamed, literalText } from "../../syntax/tree.ts";
@@ -129,7 +129,7 @@ function migrateAround({ root, migrate }: VerifyOptions, to: Target): Run {
   const modules = [...modulesUnder(workspace.moduleAt(root), { workspace })];
   const folders = modules.flatMap(({ folder, files }) => [folder, ...files.map(({ path }) => path)]);
   const top = ancestorsOf(repository.root).find((each) => folders.every((folder) => isInside(folder, each)));
-  return runTransforms(transforms, { ...migrate, to, paths: [top ?? repository.root] });
+  return runPhases(phases, { ...migrate, to, paths: [top ?? repository.root] });
 }
 
 function refuseUnmigrated(root: Module, modules: readonly Module[], { frozen, migration }: Run): void {

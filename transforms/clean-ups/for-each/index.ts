@@ -18,7 +18,6 @@ const LIST = 'variable "zones" {\n  type    = list(string)\n  default = ["b", "a
 export default defineTransform({
   id: "for-each",
   kind: "opt-in",
-  isCleanUp: true,
   targets: ["terraform", "opentofu"],
   summary: "Turn a count over a list into for_each, with moved blocks.",
   why: "With count, removing an element replaces every instance after it. The moved blocks need literal keys, so the list must be known, and the same in every caller and variable file. Splats keep the list's order.",

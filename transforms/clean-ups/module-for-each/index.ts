@@ -17,7 +17,6 @@ const POOL = '# pool/main.tf\nvariable "env" {\n  type = string\n}\n\nvariable "
 export default defineTransform({
   id: "module-for-each",
   kind: "opt-in",
-  isCleanUp: true,
   targets: ["terraform", "opentofu"],
   summary: "Join repeated calls of one module into one call with for_each, with moved blocks.",
   why: "What the calls share is then written once. The module must configure no provider of its own, and no call may need another.",

@@ -29,7 +29,6 @@ const LOOSE_TYPE = /^(?:(?:list|map)\(\s*)*(?:any|string|number|bool|list|map)[\
 export default defineTransform({
   id: "object-types",
   kind: "opt-in",
-  isCleanUp: true,
   summary: "Declare object({…}) for a variable whose every known value has one shape.",
   why: "The engine then reports a missing attribute where the value is given. Each attribute keeps the type that it had, and a map that is never read by a fixed key, such as tags, stays a map.",
   example: { before: example("any"), after: example("object({\n    kind = string\n    size = number\n  })") },

@@ -1,0 +1,133 @@
+/** One parse's worth of work: read, propose, decide, assemble. */
+
+import { SchemaCatalog } from "../analysis/schema/catalog.ts";
+import { Analysis } from "../decisions/analysis.ts";
+import type { Transform } from "../edit/transform.ts";
+import type { Change, MigrateOptions, Migration } from "../support/migration.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import type { Module } from "../workspace/module.ts";
+import type { Repository } from "../workspace/repository.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { assemble } from "./assemble.ts";
+import { describeChange, widenSelection } from "./changes.ts";
+import { Findings } from "./findings.ts";
+import { Permissions } from "./permissions.ts";
+import { type Fault, type Proposal, Proposer } from "./proposals.ts";
+import { checkSuppressions, noteAssumedDialect, reportFrozen } from "./run-findings.ts";
+import { suppressionsIn } from "./suppressions.ts";
+import { Triage } from "./triage.ts";
+import { visitModule } from "./visit-module.ts";
+
+export type Result = Omit<Migration, "changes" | "stateSteps"> & { describeChanges(): readonly Change[] };
+
+export interface Pass {
+  readonly all: readonly Transform[];
+  /** Those that the whole run applies. */
+  readonly selected: readonly Transform[];
+  /** Those that this pass applies. */
+  readonly active: readonly Transform[];
+  readonly repository: Repository;
+  /** The code as the user has it, where earlier passes have changed the repository's text. */
+  readonly original?: Workspace;
+  /** The modules to visit. Absent for all that are selected. */
+  readonly folders?: readonly string[];
+  /** The folders of the modules in which an earlier pass left something of 0.11. */
+  readonly unfinished?: ReadonlySet<string>;
+}
+
+export interface PassResult {
+  readonly migration: Result;
+  readonly analysis: Analysis;
+  readonly modules: readonly Module[];
+  readonly applied: readonly Proposal[];
+  readonly frozen: ReadonlySet<Module>;
+  readonly unfinished: ReadonlySet<string>;
+  /** The folders of the modules that it took wholly from 0.11 to the newer dialect. */
+  readonly migrated: ReadonlySet<string>;
+}
+
+export function runPass(
+  pass: Pass,
+  options: MigrateOptions,
+  known: ReadonlyMap<string, Fault> = new Map(),
+): PassResult {
+  const { all, selected, repository } = pass;
+  const permissions: Permissions = new Permissions(all, selected, () => analysis, known);
+  const schemas = new SchemaCatalog(options.schemas ?? []);
+  const analysis: Analysis = new Analysis(repository, schemas, options.from, permissions, pass.original);
+  const { workspace } = analysis;
+  const findings = new Findings(repository);
+  const triage = new Triage(analysis, permissions, findings);
+  const proposer = new Proposer(pass.active, analysis, options.to ?? "0.12", (severity, transform, at, advice) => {
+    if (repository.isEditable(at.file.path)) findings.add(severity, transform.id, at, advice);
+  });
+
+  const modules = pass.folders?.map(workspace.moduleAt) ?? workspace.selectedModules();
+  const frozen = new Set(modules.filter((module) => permissions.isFrozen(module)));
+  for (const [index, module] of modules.entries()) {
+    const files = [...module.files, ...workspace.variableFilesOf(module).files];
+    if (frozen.has(module)) reportFrozen(module, permissions, findings);
+    else visitModule(module, files, proposer, triage, workspace);
+    for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
+    options.onProgress?.(index + 1, modules.length);
+  }
+  triage.admit(proposer.visitSelection(modules));
+
+  const isFinished = (module: Module): boolean =>
+    !frozen.has(module) && !triage.incomplete.has(module) && !pass.unfinished?.has(module.folder);
+  const completed = new Set(modules.filter((module) => isFinished(module) && module.files.length > 0));
+  const proposed = triage.accepted.length;
+  const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
+  for (const module of completed) triage.admit(proposer.visitCompleted(module, byModule.get(module) ?? []));
+  triage.admit(proposer.visitRun(completed));
+  // What other modules get depends on which modules stay as they are, so a fault means deciding again.
+  const faults = new Map([...proposer.faults, ...known]);
+  if (faults.size > known.size) return runPass(pass, options, faults);
+
+  const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
+  const marked = markedBy(chosen.accepted);
+  const isNarrowed = all.some((each) => each.kind === "required" && !each.targets && !selected.includes(each));
+  const modulesOf = (file: SourceFile): readonly Module[] => (file.role === "plain" ? [] : workspace.modulesOf(file));
+  const mustBeModern = (file: SourceFile): boolean =>
+    !isNarrowed && suppressionsIn(file).length === 0 && modulesOf(file).every((module) => completed.has(module));
+  const { files, applied } = assemble(chosen.accepted, {
+    findings,
+    modulesOf,
+    mustBeModern,
+    isMarked: (file) =>
+      isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
+  });
+  for (const { transform, at, note, review } of applied) {
+    if (note) findings.add("note", transform.id, at, note);
+    if (review) findings.add("review", transform.id, at, review);
+  }
+  noteAssumedDialect(applied, findings);
+
+  const migration = {
+    root: repository.root,
+    modules: modules.filter((module) => module.files.length + module.failures.length > 0).map(({ folder }) => folder),
+    files,
+    describeChanges: () => applied.map(describeChange),
+    changeCount: applied.length,
+    withheld: chosen.withheld.map(describeChange),
+    findings: findings.sorted(),
+  };
+  const wasLegacy = (module: Module): boolean => module.dialect.usual === "0.11" && module.files.every(mustBeModern);
+  const unfinished = foldersOf(modules.filter((module) => !completed.has(module)));
+  const migrated = foldersOf([...markedBy(applied)].filter(wasLegacy));
+  return { migration, analysis, modules, applied, frozen, unfinished, migrated };
+}
+
+function markedBy(changes: readonly Proposal[]): Set<Module> {
+  return new Set(changes.filter(({ transform }) => transform.marksDialect).map(({ module }) => module));
+}
+
+function foldersOf(modules: readonly Module[]): Set<string> {
+  return new Set(modules.map(({ folder }) => folder));
+}
+
+/** A later run reads what both dialects accept in this file as 0.12. */
+function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: MigrateOptions): boolean {
+  if (dialect.isMarked) return true;
+  return file.role === "variables" && (files.length > 0 ? dialect.usual === "0.12" : from !== "0.11");
+}
