@@ -53,10 +53,10 @@ test("the preview changes nothing, and applies to the same bytes as --write; the
 });
 
 test("SARIF's fixes together give the text that --write gives", () => {
-  const demo = readTree(join(packageRoot, "fixtures/demo"), "utf8");
-  const root = repositoryWith(demo);
+  const estate = readTree(join(packageRoot, "fixtures/estate"), "utf8");
+  const root = repositoryWith(estate);
   const { results } = JSON.parse(tflift(root, ["--to", "opentofu", "--format", "sarif"]).stdout).runs[0];
-  const fixed = { ...demo };
+  const fixed = { ...estate };
   for (const change of results.flatMap(({ fixes = [] }) => fixes).flatMap((fix) => fix.artifactChanges)) {
     const name = decodeURIComponent(change.artifactLocation.uri);
     const edits = change.replacements.map(({ deletedRegion: region, insertedContent }) => ({
@@ -70,7 +70,7 @@ test("SARIF's fixes together give the text that --write gives", () => {
     if (fixed[name] === "") delete fixed[name];
   }
   tflift(root, ["--to", "opentofu", "--write"]);
-  assert.not.equal(readTree(root, "utf8"), demo);
+  assert.not.equal(readTree(root, "utf8"), estate);
   assert.equal(fixed, readTree(root, "utf8"));
 });
 

@@ -13,7 +13,7 @@ import { withFiles } from "../support/scratch.ts";
 import { inScratchFolder } from "./support/index.ts";
 
 const test = suite("the HTML report in Chromium");
-const DEMO = join(packageRoot, "fixtures/demo");
+const ESTATE = join(packageRoot, "fixtures/estate");
 let browser: Browser;
 
 test.before(async () => {
@@ -47,7 +47,7 @@ function withReport(files, options, check) {
 const shownFiles = (page) => page.locator("#diffs summary b").allTextContents();
 
 test("it has findings first, the order, side-by-side diffs with filters, and the state steps", () =>
-  withReport(DEMO, { to: "opentofu", with: ["rename-resources"] }, async (page) => {
+  withReport(ESTATE, { to: "opentofu", with: ["rename-resources"] }, async (page) => {
     assert.equal(await page.locator("h2").allTextContents(), ["Findings", "Order", "Changes", "State steps"]);
     const layers = await page.locator("#graph .root").allTextContents();
     assert.equal(
@@ -69,7 +69,7 @@ test("it has findings first, the order, side-by-side diffs with filters, and the
   }));
 
 test("the keyboard reaches a module, and then its changes", () =>
-  withReport(DEMO, { with: ["rename-resources"] }, async (page) => {
+  withReport(ESTATE, { with: ["rename-resources"] }, async (page) => {
     const isInGraph = () => page.evaluate(() => document.activeElement.matches("#graph button"));
     for (let presses = 0; presses < 50 && !(await isInGraph()); presses++) await page.keyboard.press("Tab");
     for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
@@ -80,7 +80,7 @@ test("the keyboard reaches a module, and then its changes", () =>
   }));
 
 test("it follows dark mode, and fits a phone", () =>
-  withReport(DEMO, {}, async (page) => {
+  withReport(ESTATE, {}, async (page) => {
     const brightness = (name) =>
       page.evaluate((property) => Number(/\d+/.exec(getComputedStyle(document.body)[property])[0]), name);
     assert.ok((await brightness("backgroundColor")) > (await brightness("color")));

@@ -11,7 +11,7 @@ import { tflift } from "../cli/support.ts";
 import { commitAll } from "../support/git.ts";
 import { withFiles, writeTree } from "../support/scratch.ts";
 
-const DEMO = join(packageRoot, "fixtures/demo");
+const ESTATE = join(packageRoot, "fixtures/estate");
 const surveyAt = (cwd, options = {}) => withRelativePaths(inventory({ cwd, ...options }), cwd);
 const survey = (files, options = {}) => withFiles(files, (cwd) => surveyAt(cwd, options));
 const column = ({ modules }, name) => Object.fromEntries(modules.map((module) => [module.path, module[name]]));
@@ -22,8 +22,8 @@ const calling = (source) => `module "it" {\n  source = "${source}"\n  name = "\$
 const reading = (path) =>
   `data "terraform_remote_state" "it" {\n  backend = "local"\n  config {\n    path = "${path}"\n  }\n}\n`;
 
-test("the demo: order, orphans, what is migrated, the drifted copy and the duplicate locals", () => {
-  const found = survey(DEMO);
+test("the estate: order, orphans, what is migrated, the drifted copy and the duplicate locals", () => {
+  const found = survey(ESTATE);
   assert.equal(found.waves.slice(1), [["layers/network"], ["layers/compute"], ["layers/apps"]]);
   assert.is(column(found, "status")["modules/old-vpn"], "orphaned");
   assert.is(column(found, "dialect")["modules/capacity"], "0.12");

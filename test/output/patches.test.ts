@@ -9,7 +9,7 @@ import { OUTPUT, tflift } from "../cli/support.ts";
 import { commitAll, git } from "../support/git.ts";
 import { migrateInPlace, readTree, withFiles, writeTree } from "../support/scratch.ts";
 
-const DEMO = join(packageRoot, "fixtures/demo");
+const ESTATE = join(packageRoot, "fixtures/estate");
 
 function save(cwd, folder, options = {}) {
   saveSeries({ migration: migrateWithGraph({ cwd, ...options }), cwd, written: false, stream: {} }, folder);
@@ -36,7 +36,7 @@ const AS_SAVED = {
 const { "crlf/main.tf": _, ...WITHOUT_CR } = AS_SAVED;
 
 for (const [name, files, options] of [
-  ["the demo", DEMO, { to: "opentofu", with: ["rename-resources", "for-each"] }],
+  ["the estate", ESTATE, { to: "opentofu", with: ["rename-resources", "for-each"] }],
   ["files with CRLF", AS_SAVED, {}],
   ["odd names", WITHOUT_CR, {}],
 ]) {
@@ -56,7 +56,7 @@ for (const [name, files, options] of [
 }
 
 test("the series is in migration order, and a message lists transforms, findings and state steps", () => {
-  treeAfter(DEMO, (cwd, patches) => {
+  treeAfter(ESTATE, (cwd, patches) => {
     const names = save(cwd, patches, { to: "opentofu", with: ["rename-resources"] });
     const texts = names.map((name) => readFileSync(join(patches, name), "utf8"));
     const place = (path) => texts.findIndex((text) => text.includes(`diff --git a/${path}`));

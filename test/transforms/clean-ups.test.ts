@@ -25,7 +25,7 @@ resource "null_resource" "it" {
 
 test("one run gives the same as migrating first and cleaning up afterwards, and the next changes nothing", () => {
   const after = (...runs) =>
-    withFiles(join(packageRoot, "fixtures/demo"), (folder) => {
+    withFiles(join(packageRoot, "fixtures/estate"), (folder) => {
       for (const options of runs) migrateInPlace(folder, options);
       assert.equal(migrate({ ...ALL, cwd: folder }).files, []);
       // Only a run that starts from 0.11 knows that this module's states have instances with no index.
