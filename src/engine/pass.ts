@@ -11,6 +11,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { describeChange, widenSelection } from "./changes.ts";
 import { Findings } from "./findings.ts";
+import { reportLeftBehind } from "./left-behind.ts";
 import { Permissions } from "./permissions.ts";
 import { type Fault, type Proposal, Proposer } from "./proposals.ts";
 import { checkSuppressions, noteAssumedDialect, reportFrozen } from "./run-findings.ts";
@@ -26,6 +27,7 @@ export interface Pass {
   readonly selected: readonly Transform[];
   /** Those that this pass applies. */
   readonly active: readonly Transform[];
+  readonly migratesDialect: boolean;
   readonly repository: Repository;
   /** The code as the user has it, where earlier passes have changed the repository's text. */
   readonly original?: Workspace;
@@ -66,7 +68,7 @@ export function runPass(
   const frozen = new Set(modules.filter((module) => permissions.isFrozen(module)));
   for (const [index, module] of modules.entries()) {
     const files = [...module.files, ...workspace.variableFilesOf(module).files];
-    if (frozen.has(module)) reportFrozen(module, permissions, findings);
+    if (frozen.has(module)) reportFrozen(module, repository, permissions, findings);
     else visitModule(module, files, proposer, triage, workspace);
     for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
     options.onProgress?.(index + 1, modules.length);
@@ -76,6 +78,10 @@ export function runPass(
   const isFinished = (module: Module): boolean =>
     !frozen.has(module) && !triage.incomplete.has(module) && !pass.unfinished?.has(module.folder);
   const completed = new Set(modules.filter((module) => isFinished(module) && module.files.length > 0));
+  if (pass.migratesDialect) {
+    const running = modules.filter((module) => !frozen.has(module));
+    reportLeftBehind(running, new Set(modules), workspace, proposer, findings);
+  }
   const proposed = triage.accepted.length;
   const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
   for (const module of completed) triage.admit(proposer.visitCompleted(module, byModule.get(module) ?? []));

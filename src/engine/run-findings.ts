@@ -4,15 +4,24 @@ import { span } from "../edit/edits.ts";
 import type { Transform } from "../edit/transform.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module } from "../workspace/module.ts";
+import type { Repository } from "../workspace/repository.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";
 import { suppressionsIn } from "./suppressions.ts";
 
-export function reportFrozen(module: Module, permissions: Permissions, findings: Findings): void {
+const PRIVATE_FAILURE = "This is not valid Terraform syntax in UTF-8. git ignores the file, so its text is not shown.";
+
+export function reportFrozen(
+  module: Module,
+  repository: Repository,
+  permissions: Permissions,
+  findings: Findings,
+): void {
   for (const { file, offset, message } of permissions.failuresOf(module)) {
     findings.add("error", "syntax", span(file, offset, offset), {
-      message,
+      // The parser's messages quote what it found.
+      message: repository.isPrivate(file.path) && file.original !== "" ? PRIVATE_FAILURE : message,
       remedy: "Correct the file and run again. Until then its module stays untouched.",
     });
   }

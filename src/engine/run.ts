@@ -58,6 +58,7 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
         all,
         selected,
         active: migratesDialect || dialect ? [...own, ...closing] : own,
+        migratesDialect,
         repository,
         original: original?.workspace,
         folders,

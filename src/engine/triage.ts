@@ -2,6 +2,7 @@
 import { basename, relative } from "node:path";
 import type { Analysis } from "../decisions/analysis.ts";
 import { type Span, span } from "../edit/edits.ts";
+import { relativePath } from "../support/paths.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
@@ -97,24 +98,23 @@ export class Triage {
         remedy: "Run tflift on the module and this file together.",
         cause: file,
       });
-    } else if (this.#isIgnoredByGit(file)) {
-      this.#findings.add(
-        "review",
-        "engine",
-        span(file, at.file === file ? at.start : 0, at.file === file ? at.end : 0),
-        {
-          message:
-            "This file is ignored, so it is not changed, but it still needs migrating. Its module is not marked as migrated until then.",
-          remedy: `Name it beside its folder: tflift --write . ${name}`,
-          cause: file,
-        },
-      );
+    } else if (this.#isLeftOut(file, module)) {
+      const folder = relativePath(repository.root, module.folder);
+      const place = at.file === file ? at : span(file, 0, 0);
+      const why = repository.isGiven(file.path) ? "is ignored" : "is outside the given paths";
+      this.#findings.add("review", "engine", place, {
+        message: `This file ${why}, so it is not changed, but it needs migrating together with ${folder === "." ? "its module" : folder}, which is not marked as migrated until then.`,
+        remedy: `Name both: tflift --write ${folder} ${name}. If the module has been written without it, restore the module first: a later run cannot tell what the file meant.`,
+        cause: file,
+      });
     }
   }
 
-  #isIgnoredByGit(file: SourceFile): boolean {
+  /** A file that git ignores, or a variable file elsewhere that feeds a module which is given whole. */
+  #isLeftOut({ path, role }: SourceFile, module: Module): boolean {
     const { repository } = this.#analysis.workspace;
-    return repository.isGiven(file.path) && !repository.isEditable(file.path) && !repository.disk.isBuffer(file.path);
+    if (repository.isEditable(path) || repository.disk.isBuffer(path)) return false;
+    return repository.isGiven(path) || (role === "variables" && repository.isGiven(module.folder));
   }
 }
 
