@@ -1,6 +1,7 @@
 /** What a module's `terraform` block has to gain. Two transforms write into it, so they share one plan. */
 
 import { namespaceOf } from "../analysis/names/provider-registry.ts";
+import { clausesOf, lowestAdmitted } from "../analysis/names/provider-releases.ts";
 import { knownSource, providersUsedBy, requirementOf, requirementPart } from "../analysis/names/providers.ts";
 import type { Target } from "../support/migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
@@ -10,6 +11,7 @@ import { type Declaration, declarationAround } from "../workspace/declarations.t
 import { requiredVersions } from "../workspace/dialect.ts";
 import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
+import { compareVersions, parseVersion, type Version } from "../workspace/version-constraint.ts";
 import type { Analysis } from "./analysis.ts";
 import { becomesCloudinit } from "./cloudinit.ts";
 import { configurationAliases } from "./proxy-providers.ts";
@@ -45,10 +47,33 @@ export function floorOf(module: Module, target: Target): string {
   return target === "opentofu" || module.files.some(setsOldS3Argument) ? "1.6" : "1.1";
 }
 
-/** The `required_version` to add, if the module needs one. */
-export function missingVersion(module: Module, analysis: Analysis, target: Target): string | undefined {
-  const isNeeded = !isAlreadyModern(module) && requiredVersions(module.ofKind("terraform")).length === 0;
-  return isNeeded && analysis.scope.isEnabled("required-version") ? `>= ${floorOf(module, target)}` : undefined;
+/** A module in one pass of a run. A transform's context is one. */
+export interface ModuleInRun {
+  readonly module: Module;
+  readonly analysis: Analysis;
+  readonly target: Target;
+  readonly neededVersions: readonly string[];
+}
+
+/** The release that the pass's changes need, unless the module keeps older ones out already, or is about to. */
+export function raisedFloor({ module, target, neededVersions }: ModuleInRun): Version | undefined {
+  const needed = neededVersions.map(parseVersion).sort(compareVersions).at(-1);
+  if (!needed) return undefined;
+  const stated = requiredVersions(module.ofKind("terraform")).flatMap(({ value }) => clausesOf(value));
+  const lowest = isAlreadyModern(module) ? lowestAdmitted(stated) : parseVersion(floorOf(module, target));
+  return compareVersions(needed, lowest) > 0 ? needed : undefined;
+}
+
+/** The `required_version` to add, if the module needs one. A raised floor cannot go into a file that others share. */
+export function missingVersion(run: ModuleInRun): string | undefined {
+  const { module, analysis, target } = run;
+  if (!analysis.scope.isEnabled("required-version")) return undefined;
+  const stated = requiredVersions(module.ofKind("terraform"));
+  const raised = raisedFloor(run);
+  if (!raised) return !isAlreadyModern(module) && stated.length === 0 ? `>= ${floorOf(module, target)}` : undefined;
+  return stated.some(({ file }) => analysis.workspace.modulesOf(file).length === 1)
+    ? undefined
+    : `>= ${raised.join(".")}`;
 }
 
 /** What the file says holds for this module alone, and overrides nothing. */

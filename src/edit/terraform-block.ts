@@ -4,7 +4,6 @@ import { requirementBlocks } from "../analysis/names/providers.ts";
 import type { Analysis } from "../decisions/analysis.ts";
 import { isOwnFile, missingRequirements, missingVersion, type Requirement } from "../decisions/requirements.ts";
 import { memoizeWeakly } from "../support/memoize.ts";
-import type { Target } from "../support/migration.ts";
 import type { ObjectNode } from "../syntax/nodes.ts";
 import { quote } from "../syntax/quoting.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
@@ -51,12 +50,13 @@ export function requirementsBlock(requirements: readonly Requirement[]): string 
 }
 
 /** A new block with all that both transforms add. Each proposes this same edit, and the engine makes it once. */
-export function newTerraformBlock({ module, analysis, target }: Context): Edit {
-  return writeTerraformBlock(module, analysis, target);
+export function newTerraformBlock(context: Context): Edit {
+  return writeTerraformBlock(context.module, context);
 }
 
-const writeTerraformBlock = memoizeWeakly((module: Module, analysis: Analysis, target: Target): Edit => {
-  const version = missingVersion(module, analysis, target);
+const writeTerraformBlock = memoizeWeakly((module: Module, context: Context): Edit => {
+  const { analysis } = context;
+  const version = missingVersion(context);
   const requirements = requirementBlocks(module).length === 0 ? missingRequirements(module, analysis) : [];
   const parts = [
     ...(version ? [`required_version = ${quote(version)}`] : []),

@@ -95,12 +95,12 @@ export default defineTransform({
 });
 
 function declare(requirements: readonly Requirement[], context: Context): Edit[] | undefined {
-  const { module, analysis, target } = context;
+  const { module, analysis } = context;
   const blocks = requirementBlocks(module).map(({ body }) => body);
   if (blocks.length === 0) {
     const body = terraformBlockOf(module, analysis);
     if (!body) return [newTerraformBlock(context)];
-    const gap = body.entries.length > 0 || missingVersion(module, analysis, target) ? "\n" : "";
+    const gap = body.entries.length > 0 || missingVersion(context) ? "\n" : "";
     return addEntry(body, gap + requirementsBlock(requirements), body.entries.at(-1));
   }
 

@@ -1,8 +1,10 @@
-import { floorOf, isAlreadyModern, missingVersion } from "../../src/decisions/requirements.ts";
+import { relative } from "node:path";
+import { floorOf, isAlreadyModern, missingVersion, raisedFloor } from "../../src/decisions/requirements.ts";
 import { respell } from "../../src/edit/edits.ts";
 import { addEntry } from "../../src/edit/entries.ts";
 import { newTerraformBlock, startOf, terraformBlockOf } from "../../src/edit/terraform-block.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import { pinsBelow, RELEASES } from "../../src/support/releases.ts";
 import type { EntryNode } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
 import { literalText } from "../../src/syntax/tree.ts";
@@ -33,10 +35,11 @@ export default defineTransform({
 
   visit: {
     completedModule(module, context) {
-      const { analysis, target, change } = context;
+      const { analysis, change } = context;
+      reviewVersionFile(context);
       for (const entry of requiredVersions(module.ofKind("terraform"))) widen(entry, context);
 
-      const version = missingVersion(module, analysis, target);
+      const version = missingVersion(context);
       if (!version) return;
       const body = terraformBlockOf(module, analysis);
       if (!body) return change(startOf(module, analysis), newTerraformBlock(context));
@@ -52,6 +55,8 @@ function widen(entry: EntryNode, context: Context): void {
   const sharers = analysis.workspace.modulesOf(entry.file);
   // Every module that shares the file has to arrive at the same text.
   const floors = sharers.filter((each) => !isAlreadyModern(each)).map((each) => parseVersion(floorOf(each, target)));
+  const raised = raisedFloor(context);
+  if (raised && (sharers.length === 1 || !admitsAnyBetween(clauses, raised))) floors.push(raised);
   const isTooLow = floors.some((floor) => admitsAnyBetween(clauses, [0], floor));
   if (!isTooLow && !shutsTargetOut(clauses, context)) return;
 
@@ -73,8 +78,36 @@ function widen(entry: EntryNode, context: Context): void {
   const exclusions = clauses.filter(
     ({ operator, version }) => operator === "!=" && compareVersions(version, floor) > 0,
   );
-  const widened = [`>= ${floor.join(".")}`, ...exclusions.map(({ text }) => text)].join(", ");
+  // Where modern code only needs a higher floor, its owner's upper bounds stay.
+  const keepsBounds = isAlreadyModern(module) && !shutsTargetOut(clauses, context) && admits(clauses, floor);
+  const bounds = keepsBounds ? clauses.flatMap(upperBoundOf) : [];
+  const widened = [`>= ${floor.join(".")}`, ...bounds, ...exclusions.map(({ text }) => text)].join(", ");
   context.change(entry, respell(entry.value, quote(widened)));
+}
+
+function upperBoundOf({ operator, version, text }: Clause): string[] {
+  if (operator.startsWith("<")) return [text];
+  if (operator !== "~>" || version.length < 2) return [];
+  return [`< ${[...version.slice(0, -2), (version.at(-2) as number) + 1, 0].join(".")}`];
+}
+
+/** `version-files` raises the pins from before 1.x. A later one is a choice, which other modules may depend on. */
+function reviewVersionFile(context: Context): void {
+  const { module, analysis, target } = context;
+  const needed = isAlreadyModern(module) && raisedFloor(context)?.join(".");
+  if (!needed) return;
+  const { repository } = analysis.workspace;
+  const path = repository.findUpwards(
+    module.folder,
+    target === "opentofu" ? ".opentofu-version" : ".terraform-version",
+  );
+  const pin = path && repository.disk.readIfPossible(path)?.trim();
+  if (!path || !pin || !pinsBelow(pin, needed) || pinsBelow(pin, "1.1")) return;
+  context.review(startOf(module, analysis), {
+    message: `The changed code needs release ${needed} of the engine, and ${relative(repository.root, path)} selects an older one.`,
+    remedy: `Write ${RELEASES[target]} there.`,
+    cause: path,
+  });
 }
 
 /** A pin to some 1.x release is the owner's choice, unless the code is moving from Terraform to OpenTofu. */

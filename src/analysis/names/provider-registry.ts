@@ -30,6 +30,8 @@ const HISTORY: Readonly<Record<string, readonly [firstLoadable: string, lastFor0
   azuread: ["0.3.1", 0],
   azurerm: ["1.27.0", 1],
   cloudflare: ["1.15.0", 2],
+  // It came after 0.11, and takes over template_cloudinit_config at this major.
+  cloudinit: ["1.0.0", 2],
   consul: ["2.5.0", 2],
   datadog: ["1.9.0", 2],
   digitalocean: ["1.3.0", 1],
