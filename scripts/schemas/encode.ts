@@ -3,7 +3,8 @@
 import type { Field } from "../../src/analysis/schema/field.ts";
 import { FLAG_CODES, type Flag, TYPE_CODES } from "../../src/analysis/schema/provider-index.ts";
 
-export function encodeIndex(schemas: ReadonlyMap<string, Field>): string {
+export function encodeIndex(schemas: ReadonlyMap<string, Field>, omitted: readonly Flag[] = []): string {
+  const codes = Object.entries(FLAG_CODES).filter(([flag]) => !omitted.includes(flag as Flag));
   const objectKeys = new Map<string, string>();
 
   function encodeFields(object: Field): string {
@@ -11,7 +12,7 @@ export function encodeIndex(schemas: ReadonlyMap<string, Field>): string {
   }
 
   function encodeField(field: Field): string {
-    const flags = Object.entries(FLAG_CODES).map(([flag, code]) => (field[flag as Flag] ? code : ""));
+    const flags = codes.map(([flag, code]) => (field[flag as Flag] ? code : ""));
     const head = flags.join("") + TYPE_CODES[field.type];
     if (field.element) return head + encodeField(field.element);
     if (field.type !== "object") return head;

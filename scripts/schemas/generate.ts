@@ -1,58 +1,61 @@
-/** Regenerates the built-in provider index: `npm run schemas [-- PROVIDER...]`. */
+/** Regenerates the built-in provider schemas: `npm run schemas [-- PROVIDER...]`. */
 
-import { execFileSync } from "node:child_process";
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { gzipSync } from "node:zlib";
-import { SchemaDocument } from "../../src/analysis/schema/document.ts";
 import type { Field } from "../../src/analysis/schema/field.ts";
+import { MAJOR_RELEASES, MAJORS_FOLDER, majorOf } from "../../src/analysis/schema/majors.ts";
 import { INDEX_FOLDER } from "../../src/analysis/schema/provider-index.ts";
-import { addToMirror, CACHE, installProvider } from "../toolchain/conda.ts";
-import { ENGINE_ENVIRONMENT, engineCommand } from "../toolchain/offline.ts";
 import { installProgram } from "../toolchain/toolchain.ts";
 import { encodeIndex } from "./encode.ts";
 import { fillIn } from "./fill-in.ts";
+import { schemasOfRelease } from "./release.ts";
 import { RELEASES } from "./releases.ts";
+import { withoutRemoved } from "./removed.ts";
 
-/** Returns a file that holds the release's `providers schema -json`. */
-function dumpSchema(name: string, version: string): string {
-  const folder = join(CACHE, "schemas", `${name}-${version}`);
-  const dump = `${folder}.json`;
-  if (existsSync(dump)) return dump;
+/** Each release that only 0.11 can load, and the one that lists what it had. */
+const STAND_INS: Readonly<Record<string, string>> = { "aws 1.60.0": "2.70.0", "google 1.20.0": "2.18.1" };
+const DROPPED: Field = { type: "any" };
 
-  mkdirSync(folder, { recursive: true });
-  addToMirror(join(folder, "mirror"), name, version, installProvider(name, version));
-  writeFileSync(join(folder, "main.tf"), `provider "${name}" {}\n`);
-  const options = { cwd: folder, env: ENGINE_ENVIRONMENT };
-  execFileSync(...engineCommand("tofu", ["init", "-plugin-dir=mirror"]), options);
-  const output = openSync(join(folder, "schema.json"), "w");
-  execFileSync(...engineCommand("tofu", ["providers", "schema", "-json"]), {
-    ...options,
-    stdio: ["ignore", output, 2],
-  });
-  closeSync(output);
-  renameSync(join(folder, "schema.json"), dump);
-  rmSync(folder, { recursive: true });
-  return dump;
-}
-
-function writeIndex(name: string): void {
-  const versions = RELEASES[name];
-  if (!versions) throw new Error(`${name} is not listed in scripts/schemas/releases.ts`);
+function mergedIndex(name: string, releases: readonly string[]): string {
   const schemas = new Map<string, Field>();
-  for (const version of versions) {
-    const document = new SchemaDocument(dumpSchema(name, version));
-    for (const key of document.keys()) {
+  for (const release of releases) {
+    for (const [key, schema] of schemasOfRelease(name, release)) {
       const old = schemas.get(key);
-      const schema = document.find(key) as Field;
       schemas.set(key, old ? fillIn(old, schema) : schema);
     }
   }
-  const index = encodeIndex(schemas);
-  writeFileSync(join(INDEX_FOLDER, `${name}.txt.gz`), gzipSync(index, { level: 9 }));
-  console.log(`${name} ${versions.join(", ")}: ${schemas.size - 1} types, ${Math.ceil(index.length / 1000)} kB`);
+  return encodeIndex(schemas, ["isComputed", "isDeprecated"]);
+}
+
+function indexByMajor(name: string, releases: readonly string[]): string {
+  const histories = new Map<string, Map<string, Field>>();
+  let previous: ReadonlyMap<string, Field> = new Map();
+  for (const release of releases) {
+    const listed = schemasOfRelease(name, STAND_INS[`${name} ${release}`] ?? release);
+    const schemas = STAND_INS[`${name} ${releases[0]}`] === release ? withoutRemoved(name, release, listed) : listed;
+    for (const key of new Set([...previous.keys(), ...schemas.keys()])) {
+      if (isDeepStrictEqual(previous.get(key), schemas.get(key))) continue;
+      histories.getOrInsert(key, new Map()).set(String(majorOf(release)), schemas.get(key) ?? DROPPED);
+    }
+    previous = schemas;
+  }
+  return encodeIndex(new Map([...histories].map(([key, fields]) => [key, { type: "object", fields }])));
+}
+
+function save(folder: string, name: string, index: string): void {
+  const path = join(folder, `${name}.txt.gz`);
+  writeFileSync(path, gzipSync(index, { level: 9 }));
+  console.log(`${path}: ${Math.ceil(index.length / 1000)} kB before compression`);
 }
 
 installProgram("tofu");
 const chosen = process.argv.slice(2);
-for (const name of chosen.length > 0 ? chosen : Object.keys(RELEASES)) writeIndex(name);
+for (const name of chosen.length > 0 ? chosen : Object.keys(RELEASES)) {
+  const releases = RELEASES[name];
+  if (!releases) throw new Error(`${name} is not listed in scripts/schemas/releases.ts`);
+  save(INDEX_FOLDER, name, mergedIndex(name, releases));
+  const majors = MAJOR_RELEASES[name];
+  if (majors) save(MAJORS_FOLDER, name, indexByMajor(name, majors));
+}

@@ -28,11 +28,13 @@ interface AttributeJson {
   readonly optional?: boolean;
   readonly computed?: boolean;
   readonly sensitive?: boolean;
+  readonly deprecated?: boolean;
 }
 
 interface BlockJson {
   readonly attributes?: Dictionary<AttributeJson>;
   readonly block_types?: Dictionary<NestedBlockJson>;
+  readonly deprecated?: boolean;
 }
 
 interface NestedBlockJson extends NestingJson {
@@ -108,7 +110,7 @@ function fromBlock(block: BlockJson | undefined): Field {
     ...convertAll(block?.attributes, fromAttribute),
     ...convertAll(block?.block_types, fromNestedBlock),
   ]);
-  return { type: "object", fields };
+  return { type: "object", fields, ...(block?.deprecated && { isDeprecated: true }) };
 }
 
 function fromAttribute(attribute: AttributeJson): Field {
@@ -117,7 +119,9 @@ function fromAttribute(attribute: AttributeJson): Field {
     ...(nested ? nest(nested, fromBlock(nested)) : fromType(attribute.type)),
     ...(attribute.required && { isRequired: true }),
     ...(attribute.computed && !attribute.optional && { isReadOnly: true }),
+    ...(attribute.computed && attribute.optional && { isComputed: true }),
     ...(attribute.sensitive && { isSensitive: true }),
+    ...(attribute.deprecated && { isDeprecated: true }),
   };
 }
 
@@ -126,6 +130,7 @@ function fromNestedBlock(nested: NestedBlockJson): Field {
   return {
     ...field,
     isBlock: true,
+    ...(nested.block?.deprecated && { isDeprecated: true }),
     ...(field.element && nested.max_items === 1 && { isSingle: true }),
     ...(Boolean(nested.min_items) && { isRequired: true }),
   };

@@ -32,6 +32,8 @@ export const FLAG_CODES = {
   isReadOnly: "C",
   isSensitive: "S",
   isLater: "L",
+  isComputed: "P",
+  isDeprecated: "D",
 } as const;
 export type Flag = keyof typeof FLAG_CODES;
 
@@ -53,6 +55,11 @@ export class ProviderIndex {
   find(key: string): Field | undefined {
     const fields = this.#object(key);
     return fields && { type: "object", fields };
+  }
+
+  /** The types and the provider, without the nested objects. */
+  keys(): string[] {
+    return this.#bytes.toString("latin1").match(/^[a-z]+ [^\t]+/gm) ?? [];
   }
 
   #object(key: string): Fields | undefined {
