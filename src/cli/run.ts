@@ -36,7 +36,7 @@ export async function recoverAndRunWith<Result extends Migration>(
   const journals = pendingWrites(migration);
   if (journals.length === 0) return migration;
   for (const journal of journals) {
-    const outcome = await finishWrite(journal);
+    const outcome = await finishWrite(journal, options);
     process.stderr.write(`An earlier write was interrupted (${printable(journal)}). It is now ${outcome}.\n`);
   }
   return runWith(compute, options);

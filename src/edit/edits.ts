@@ -32,7 +32,13 @@ export type TextEdit =
 
 export type Edit =
   | TextEdit
-  | { readonly kind: "create"; readonly path: string; readonly text: string; readonly isCopy?: boolean }
+  | {
+      readonly kind: "create";
+      readonly path: string;
+      readonly text: string;
+      readonly isCopy?: boolean;
+      readonly isExecutable?: boolean;
+    }
   | { readonly kind: "rename"; readonly span: Span; readonly path: string };
 
 function piecesOf(fragment: Fragment): Code["pieces"] {
@@ -113,8 +119,8 @@ export function createFile(path: string, text: string): Edit {
 }
 
 /** Creates a file with text that stays byte for byte as it is. */
-export function copyFile(path: string, text: string): Edit {
-  return { kind: "create", path, text, isCopy: true };
+export function copyFile(path: string, text: string, isExecutable = false): Edit {
+  return { kind: "create", path, text, isCopy: true, isExecutable };
 }
 
 export function renameFile(file: SourceFile, path: string): Edit {

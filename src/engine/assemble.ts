@@ -64,7 +64,8 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
     }
     const { text: after, windows } = finished;
     if (typeof file === "string") {
-      files.push({ path: file, status: "created", before: "", after, windows, transforms });
+      const mode = edits.some((edit) => edit.kind === "create" && edit.isExecutable) && { isExecutable: true };
+      files.push({ path: file, status: "created", before: "", after, windows, transforms, ...mode });
       continue;
     }
     const repeatable = work.proposals.filter(({ isRepeatable }) => isRepeatable);

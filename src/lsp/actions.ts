@@ -2,18 +2,12 @@
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import {
-  type ClientCapabilities,
-  type CodeAction,
-  CodeActionKind,
-  type CodeActionParams,
-  type Diagnostic,
-} from "vscode-languageserver";
+import { type CodeAction, CodeActionKind, type CodeActionParams, type Diagnostic } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { ruleFor } from "../output/rules.ts";
 import { type Change, type Finding, type Migration, UsageError } from "../support/migration.ts";
 import { changeDiagnostic, changesIn, findingDiagnostic } from "./diagnostics.ts";
-import { workspaceEdit } from "./edits.ts";
+import { type Client, workspaceEdit } from "./edits.ts";
 import { ignoreEdit } from "./ignore.ts";
 import type { Project } from "./project.ts";
 import { rangeOf, touching } from "./ranges.ts";
@@ -88,7 +82,7 @@ function fixTitle(change: Change, others: readonly Change[]): string {
   return details.length > 0 ? `${summary} (${details.join("; ")})` : summary;
 }
 
-export function resolveAction(project: Project, action: CodeAction, client: ClientCapabilities): CodeAction {
+export function resolveAction(project: Project, action: CodeAction, client: Client): CodeAction {
   if (action.data === undefined) return action;
   const { path, version, scope } = action.data as Request;
   const documents = project.documents();

@@ -1,17 +1,22 @@
 import { pathToFileURL } from "node:url";
-import type { ClientCapabilities, TextDocumentEdit, WorkspaceEdit } from "vscode-languageserver";
-import type { TextDocument } from "vscode-languageserver-textdocument";
-import { textEdits } from "../support/lines.ts";
+import type { InitializeParams, TextDocumentEdit, TextEdit, WorkspaceEdit } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { textEdits, withoutBom } from "../support/lines.ts";
 import { type FileChange, UsageError } from "../support/migration.ts";
+
+export type Client = Pick<InitializeParams, "capabilities" | "clientInfo">;
+
+/** The protocol says that it ends a line. Terraform and most editors say that it does not. */
+export const LONE_RETURN: RegExp = /\r(?!\n)/;
 
 type Step = NonNullable<WorkspaceEdit["documentChanges"]>[number];
 
 export function workspaceEdit(
   files: readonly FileChange[],
   documents: ReadonlyMap<string, TextDocument>,
-  client: ClientCapabilities,
+  client: Client,
 ): WorkspaceEdit {
-  const { documentChanges = false, resourceOperations = [] } = client.workspace?.workspaceEdit ?? {};
+  const { documentChanges = false, resourceOperations = [] } = client.capabilities.workspace?.workspaceEdit ?? {};
   const can = (operation: "create" | "delete" | "rename", file: FileChange): true => {
     if (documentChanges && resourceOperations.includes(operation)) return true;
     throw new UsageError(`This editor cannot ${operation} ${file.path}. Run "tflift --write" instead.`);
@@ -24,7 +29,7 @@ export function workspaceEdit(
     const uri = document?.uri ?? pathToFileURL(source).href;
     const edit = {
       textDocument: { uri, version: document?.version ?? null },
-      edits: textEdits(file, document !== undefined),
+      edits: editsFor(file, document !== undefined, client),
     };
     if (file.status === "created" && can("create", file)) return [{ kind: "create", uri }, edit];
     if (file.status === "renamed" && can("rename", file)) {
@@ -36,4 +41,17 @@ export function workspaceEdit(
   if (documentChanges) return { documentChanges: steps };
   const changes = (steps as TextDocumentEdit[]).map(({ textDocument, edits }) => [textDocument.uri, edits]);
   return { changes: Object.fromEntries(changes) };
+}
+
+function editsFor(file: FileChange, isOpen: boolean, client: Client): TextEdit[] {
+  if (!LONE_RETURN.test(file.before)) return textEdits(file, isOpen);
+  if (client.clientInfo?.name === "Neovim" && LONE_RETURN.test(file.after)) {
+    throw new UsageError(
+      `${file.path} holds a carriage return that Neovim would turn into a line end. Run "tflift --write" instead.`,
+    );
+  }
+  // One edit of the whole text is right however an editor counts the lines.
+  const end = TextDocument.create("", "", 0, file.before).positionAt(file.before.length);
+  const range = { start: { line: 0, character: 0 }, end };
+  return [{ range, newText: isOpen ? file.after : withoutBom(file.after) }];
 }

@@ -5,14 +5,16 @@ import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
 import { isInsideInterpolation } from "../syntax/tree.ts";
 import { roleOf } from "../workspace/file-names.ts";
+import { LONE_RETURN } from "./edits.ts";
 
 /**
  * A suppression comment, above the innermost argument or block around the position that starts a line. Right above
- * the position it could land inside a heredoc. JSON has no comments, and gets none.
+ * the position it could land inside a heredoc. JSON has no comments, and gets none; nor does a text
+ * whose lines editors count differently.
  */
 export function ignoreEdit(document: TextDocument, position: Position, transform: string): TextEdit | undefined {
   const file = read(document);
-  if (file === undefined || file.isJson) return undefined;
+  if (file === undefined || file.isJson || LONE_RETURN.test(document.getText())) return undefined;
   const offset = document.offsetAt(position);
   // Children come before their parents, so the first entry found is the innermost.
   for (const node of file.nodes) {

@@ -9,9 +9,14 @@ import { describePending, pendingWrites } from "../output/write/recover.ts";
 import { type MigrateOptions, type Migration, UsageError } from "../support/migration.ts";
 import { isInside, realPath } from "../support/paths.ts";
 
-/** As the engine names it, with links resolved. A buffer that is not a file has none. */
+/** As the engine names it, with links resolved. A buffer that is not a file on this machine has none. */
 export function pathOf(uri: string): string | undefined {
-  return uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : undefined;
+  try {
+    // Some editors leave a percent sign in a name as it is.
+    return realPath(fileURLToPath(uri.replace(/%(?![\da-f]{2})/gi, "%25")));
+  } catch {
+    return undefined;
+  }
 }
 
 export class Project {

@@ -2,7 +2,6 @@
 
 import { basename, dirname } from "node:path";
 import {
-  type ClientCapabilities,
   type CodeAction,
   createConnection,
   type Diagnostic,
@@ -20,6 +19,7 @@ import { messageOf } from "../support/text.ts";
 import { roleOf } from "../workspace/file-names.ts";
 import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
 import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";
+import type { Client } from "./edits.ts";
 import { Project, pathOf } from "./project.ts";
 import { FolderWatcher } from "./watch.ts";
 
@@ -32,7 +32,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   const project = new Project(() => documents.all());
   const watcher = new FolderWatcher(changed);
   const timers = new Map<string, NodeJS.Timeout>();
-  let client: ClientCapabilities = {};
+  let client: Client = { capabilities: {} };
 
   /** Gives nothing for a document that is not ours. */
   function withFile<Result>(uri: string, work: (document: TextDocument, path: string) => Result): Result | undefined {
@@ -73,21 +73,22 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
     watcher.watchOnly(new Set([...paths.map((path) => dirname(path)), ...project.folders]));
   }
 
-  connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {
-    client = capabilities;
+  connection.onInitialize(({ capabilities, clientInfo, workspaceFolders, rootUri }) => {
+    client = { capabilities, clientInfo };
     const uris = workspaceFolders?.map(({ uri }) => uri) ?? [rootUri ?? ""];
     project.folders = uris.flatMap((uri) => pathOf(uri) ?? []);
     return {
       serverInfo: { name: "tflift", version: packageVersion() },
       capabilities: {
-        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        // Whole texts, because editors disagree on whether a lone carriage return ends a line.
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full, save: true },
         codeActionProvider: { codeActionKinds: ACTION_KINDS, resolveProvider: true },
         hoverProvider: true,
       },
     };
   });
   connection.onInitialized(() => {
-    if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
+    if (!client.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
     const watchers = ["**/*.{tf,tofu,tfvars,json,tpl,tftpl}", `**/${CONFIG_NAME}`].map((globPattern) => ({
       globPattern,
     }));
@@ -117,7 +118,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
       () => withFile(asked.textDocument.uri, (document, path) => listActions(project, document, path, asked)),
       () => [],
     );
-    if (client.textDocument?.codeAction?.resolveSupport?.properties.includes("edit")) return actions;
+    if (client.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes("edit")) return actions;
     // This editor never asks again, so it gets every edit now.
     return actions?.flatMap((action) =>
       orElse<CodeAction[]>(

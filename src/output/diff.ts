@@ -12,8 +12,8 @@ export function diffFile(file: FileChange, base: string): string {
   const from = relativePath(base, file.renamedFrom ?? file.path);
   const to = relativePath(base, file.path);
   let header = `diff --git ${quote(`a/${from}`)} ${quote(`b/${to}`)}\n`;
-  if (file.status === "created") header += "new file mode 100644\n";
-  if (file.status === "deleted") header += `deleted file mode ${gitMode(file.path)}\n`;
+  if (file.status === "created") header += `new file mode ${gitMode(file.isExecutable)}\n`;
+  if (file.status === "deleted") header += `deleted file mode ${gitMode(isExecutable(file.path))}\n`;
   if (file.status === "renamed") header += `rename from ${quote(from)}\nrename to ${quote(to)}\n`;
 
   const lines = diffLines(file);
@@ -79,6 +79,10 @@ function label(path: string): string {
   return path.includes(" ") ? `${quote(path)}\t` : quote(path);
 }
 
-function gitMode(path: string): string {
-  return (statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100 ? "100755" : "100644";
+function gitMode(executable: boolean | undefined): string {
+  return executable ? "100755" : "100644";
+}
+
+function isExecutable(path: string): boolean {
+  return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o100) !== 0;
 }

@@ -1,10 +1,11 @@
 /** What a person reads on stderr: findings, withheld changes and the summary. */
 
 import { withoutBom } from "../support/lines.ts";
-import type { Change, Finding, Location, Severity } from "../support/migration.ts";
+import type { Change, Finding, Location, Severity, StateStep } from "../support/migration.ts";
 import { relativePath } from "../support/paths.ts";
 import { type Colors, colorsFor, plural, printable, printableLines } from "../support/text.ts";
 import { type Report, totalsOf } from "./report.ts";
+import { describeStateStep } from "./state-steps.ts";
 
 /** The gravest come last, next to the prompt. */
 const SEVERITIES: readonly Severity[] = ["note", "review", "error"];
@@ -59,7 +60,7 @@ function place({ path, line, column }: Location, cwd: string): string {
 }
 
 /** The counts, then what to do next. */
-export function describeSummary({ migration, written, stream }: Report): string {
+export function describeSummary({ migration, cwd, written, stream }: Report): string {
   const { modules, files, changes, withheld, findings } = totalsOf(migration);
   const edits = `${plural(changes, "change")} ${written ? "written" : "to make"} in ${plural(files, "file")}`;
   const counts = SEVERITIES.toReversed()
@@ -75,10 +76,27 @@ export function describeSummary({ migration, written, stream }: Report): string 
     findings.review > 0 && 'Decide each review, or accept it with a comment above it: "# tflift-ignore ID: reason".',
     withheld > 0 && `Run on a folder that holds all their files to get the ${plural(withheld, "withheld change")}.`,
     steps > 0 &&
-      `The state needs ${plural(steps, "command")}${early ? ", some with 0.11 on the old code" : ""}: ` +
-        `run "tflift steps" on the code as it ${written ? "was before this write" : "is now"}.`,
+      (written
+        ? `The state needs the ${plural(steps, "command")} above. If you saved the state script, its "after" phase is next.`
+        : `The state needs ${plural(steps, "command")}${early ? ", some with 0.11 on the old code" : ""}: ` +
+          'before you write, save them as a script with "tflift steps".'),
     files > 0 && !written && "Nothing was written. Run again with --write to change the files.",
     files > 0 && written && "Read the diff, then run a plan: it should show no changes.",
   ].filter((line) => line !== false);
-  return `${[colorsFor(stream).bold(totals), ...advice].join("\n")}\n`;
+  const commands = written ? listStateSteps(migration.stateSteps, cwd) : "";
+  return `${commands}${[colorsFor(stream).bold(totals), ...advice].join("\n")}\n`;
+}
+
+/** Once the old code is gone, no later run can work them out. Roots that need the same ones share a list. */
+function listStateSteps(steps: readonly StateStep[], cwd: string): string {
+  const lists = Map.groupBy(
+    Map.groupBy(steps, ({ root }) => root),
+    ([, own]) => own.map((step) => `  ${printable(describeStateStep(step))}\n`).join(""),
+  );
+  return [...lists]
+    .map(([list, roots]) => {
+      const names = roots.map(([root]) => printable(relativePath(cwd, root))).join(", ");
+      return `State steps for each workspace of ${names}:\n${list}\n`;
+    })
+    .join("");
 }

@@ -75,6 +75,8 @@ export interface FileChange {
   readonly path: string;
   readonly status: "modified" | "created" | "deleted" | "renamed";
   readonly renamedFrom?: string;
+  /** For a created file: a copy of a script. */
+  readonly isExecutable?: boolean;
   /** Empty for a created file. */
   readonly before: string;
   /** Empty for a deleted file. */

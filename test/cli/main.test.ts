@@ -8,7 +8,7 @@ import { packageRoot } from "../../src/support/package.ts";
 import { transforms } from "../../transforms/index.ts";
 import { git } from "../support/git.ts";
 import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
-import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift } from "./support.ts";
+import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift, tfliftOnFullDisk } from "./support.ts";
 
 const test = suite("command line");
 
@@ -124,12 +124,7 @@ test("Ctrl-C or a full disk during a write leaves every file as it was", () => {
   assert.is(interrupted.status, 130);
   assert.equal(readTree(root, "utf8"), files);
 
-  const limited = ["-c", 'ulimit -f 4 && exec "$@"', "sh", process.execPath, ...COMMAND, "--write"];
-  const full = spawnSync("sh", limited, {
-    cwd: root,
-    encoding: "utf8",
-    env: { ...process.env, TSX_DISABLE_CACHE: "1" },
-  });
+  const full = tfliftOnFullDisk(root, ["--write"]);
   assert.is(full.status, 2);
   assert.match(full.stderr, /large\.tf could not be written.*\nNo file was changed/);
   assert.equal(readTree(root, "utf8"), files);

@@ -9,6 +9,12 @@ export function tflift(cwd, args = [], options = {}) {
   return spawnSync(process.execPath, [...COMMAND, ...args], { cwd, encoding: "utf8", maxBuffer: 1 << 28, ...options });
 }
 
+/** No file can grow beyond 2 kB. */
+export function tfliftOnFullDisk(cwd, args) {
+  const limited = ["-c", 'ulimit -f 4 && exec "$@"', "sh", process.execPath, ...COMMAND, ...args];
+  return spawnSync("sh", limited, { cwd, encoding: "utf8" });
+}
+
 export const OUTPUT = 'variable "name" {\n  type = "string"\n}\n\noutput "name" {\n  value = "${var.name}"\n}\n';
 export const OUTPUT_MIGRATED = 'variable "name" {\n  type = string\n}\n\noutput "name" {\n  value = var.name\n}\n';
 

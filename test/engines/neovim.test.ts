@@ -72,6 +72,22 @@ test("diagnostics appear, a template conversion edits two files, and a quick fix
   assert.match(files["outputs.tf"], 'templatefile("${path.module}/greeting.tpl"');
 });
 
+test("a file with a lone carriage return is migrated whole, after typing below it", () => {
+  const root = repositoryWith({ "main.tf": OUTPUT.replace(" {\n", " {\r \n"), "other.tf": TEMPLATE["main.tf"] });
+  neovim(
+    root,
+    `${HELPERS}
+    vim.cmd.edit("main.tf")
+    wait("diagnostics", function() return #codes(5) > 0 end)
+    vim.api.nvim_buf_set_lines(0, 3, 3, true, { "", "# typed" })
+    wait("fresh diagnostics", function() return #codes(7) > 0 end)
+    fix(0, "Migrate this file")
+    vim.cmd("silent write")
+    return {}`,
+  );
+  assert.is(readTree(root, "utf8")["main.tf"], OUTPUT_MIGRATED.replace("}\n", "}\n\n# typed\n"));
+});
+
 test("the filter migrates a buffer, and leaves one that cannot be read", () => {
   const root = repositoryWith({ "my name.tf": OUTPUT.replaceAll("\n", "\r\n"), "other.tf": TEMPLATE["main.tf"] });
   const broken = neovim(

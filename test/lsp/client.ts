@@ -42,6 +42,12 @@ export async function withEditor(root, capabilities, work, command = COMMAND) {
       else connection.sendNotification("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
       return editor.diagnostics(name);
     },
+    /** Opens a document under an address of the caller's own spelling. */
+    openAt(uri, text) {
+      connection.sendNotification("textDocument/didOpen", {
+        textDocument: { uri, languageId: "terraform", version: 1, text },
+      });
+    },
     actions(name, line, only) {
       const range = { start: { line, character: 0 }, end: { line, character: 0 } };
       const context = { diagnostics: [], only };

@@ -1,5 +1,6 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
@@ -124,6 +125,25 @@ test("a file opened through a link is edited under the editor's name for it", as
     await editor.type("link/main.tf");
     const [action] = await editor.actions("link/main.tf", 0, ["source.fixAll"]);
     assert.equal(await editor.result(action), { "link/main.tf": OUTPUT_MIGRATED });
+  });
+});
+
+test("a lone carriage return does not shift the edits", async () => {
+  const comment = "/* one\rtwo */\n";
+  await withEditor(repositoryWith(VERSIONS), FULL_CLIENT, async (editor) => {
+    await editor.type("main.tf", comment + OUTPUT);
+    const [action] = await editor.actions("main.tf", 0, ["source.fixAll"]);
+    assert.equal(await editor.result(action), { "main.tf": comment + OUTPUT_MIGRATED });
+  });
+});
+
+test("a document on another host is passed over, and a bare percent sign is part of a name", async () => {
+  const root = repositoryWith(VERSIONS);
+  await withEditor(root, FULL_CLIENT, async (editor) => {
+    editor.openAt("file://host/share/main.tf", OUTPUT);
+    editor.openAt(`${pathToFileURL(root)}/100%.tf`, "output {{");
+    const [{ message }] = await editor.type("main.tf", OUTPUT);
+    assert.match(message, "not checked until 100%.tf:1");
   });
 });
 

@@ -74,6 +74,25 @@ test("sarif is valid against the 2.1.0 schema, and has one fix for each module",
   );
 });
 
+test("sarif stays within GitHub's 5,000 results, and keeps every review and fix", async () => {
+  const report = sample();
+  const [change] = report.migration.changes;
+  const many = (make) => Array.from({ length: 6000 }, (_, index) => ({ ...change, ...make(index) }));
+  for (const more of [many((line) => ({ line })), many((index) => ({ transform: `t${index}` }))]) {
+    const migration = { ...report.migration, changes: [...report.migration.changes, ...more] };
+    const [{ results, invocations }] = JSON.parse(await output("sarif", { ...report, migration })).runs;
+    assert.equal(
+      results.map(({ level, fixes }) => [level, fixes?.length]),
+      [
+        ["warning", undefined],
+        ["note", 1],
+        ["note", 1],
+      ],
+    );
+    assert.match(invocations[0].toolExecutionNotifications[0].message.text, "6001 changes");
+  }
+});
+
 test("github escapes users' text, so that it cannot start a command of its own", async () => {
   const lines = (await output("github", sample({ message: "100%\n::error::x\r\x1b" }))).trimEnd().split("\n");
   assert.is(lines.length, 4);
@@ -112,7 +131,9 @@ test("a very long source line is cut around the finding", () => {
 
 test("the summary counts, and says what to do next", () => {
   assert.match(describeSummary(sample()), /^1 module: 3 changes to make in 2 files; 1 review\.\n.*steps.*--write/s);
-  assert.match(describeSummary({ ...sample(), written: true }), /3 changes written in 2 files.*run a plan/s);
+  const written = describeSummary({ ...sample(), written: true });
+  assert.match(written, /old code: state mv a\.1b a\._1b\n.*3 changes written in 2 files.*run a plan/s);
+  assert.not.match(written, "tflift steps");
 });
 
 test("groups join the folders that one change spans", () => {

@@ -12,19 +12,26 @@ import { fileChange } from "./support.ts";
 const test = suite("write");
 
 const OLD = { "m/main.tf": "old main\n", "m/vars.tf": "old vars\n", "n/gone.tf": "gone\n", "n/x.tf": "{}\n" };
-const NEW = { "m/main.tf": "new main\n", "m/vars.tf": "new vars\n", "m/versions.tf": "new\n", "n/x.tf.json": "{ }\n" };
+const NEW = {
+  "m/main.tf": "new main\n",
+  "m/vars.tf": "new vars\n",
+  "m/versions.tf": "new\n",
+  "n/x.tf.json": "{ }\n",
+  "vendor/a/run.sh": "run\n",
+};
 
 function changesIn(root) {
   return [
     fileChange(join(root, "m/versions.tf"), "", "new\n", { status: "created", transforms: ["required-version"] }),
     fileChange(join(root, "m/main.tf"), "old main\n", "new main\n"),
     fileChange(join(root, "m/vars.tf"), "old vars\n", "new vars\n"),
+    fileChange(join(root, "vendor/a/run.sh"), "", "run\n", { status: "created", isExecutable: true }),
     fileChange(join(root, "n/gone.tf"), "gone\n", "", { status: "deleted" }),
     fileChange(join(root, "n/x.tf.json"), "{}\n", "{ }\n", { status: "renamed", renamedFrom: join(root, "n/x.tf") }),
   ];
 }
 
-const MUTATIONS = ["openSync", "writeFileSync", "linkSync", "renameSync", "rmSync"];
+const MUTATIONS = ["mkdirSync", "openSync", "writeFileSync", "linkSync", "renameSync", "rmSync"];
 
 /** Runs the task, and calls `hook` before each call that changes the disk. The hook's own calls are not seen. */
 async function watching(hook, task) {
@@ -98,6 +105,7 @@ test("writes every kind of change, keeps modes and links, and leaves nothing beh
   assert.equal(readTree(root), NEW);
   assert.is(fs.statSync(join(root, "m/main.tf")).mode & 0o777, 0o640);
   assert.is(fs.statSync(join(root, "n/x.tf.json")).mode & 0o777, 0o755);
+  assert.ok(fs.statSync(join(root, "vendor/a/run.sh")).mode & 0o100);
   assert.is(fs.readlinkSync(join(root, "n/vars.tf")), "../m/vars.tf");
 });
 
@@ -134,6 +142,7 @@ test("rolls back wherever the disk fills up", async () => {
     const error = await watching(fail, () => writeFiles(changesIn(root)).catch((reason) => reason));
     assert.equal(readTree(root), error ? OLD : NEW);
     if (error === undefined) break;
+    assert.not(fs.existsSync(join(root, "vendor")));
     assert.match(error.message, /ENOSPC\nNo file was changed/);
   }
   assert.ok(failures > 10);
@@ -172,6 +181,7 @@ test("after a kill at any moment each file is whole, the version comes last, and
     const root = abandoned(files);
     await recover(root);
     assert.equal(readTree(root), expected);
+    assert.is(fs.existsSync(join(root, "vendor")), expected === NEW);
     outcomes.add(expected);
   }
   assert.is(outcomes.size, 2);
@@ -222,6 +232,26 @@ test("a journal has no say outside its folder or in .git", async () => {
     assert.match(await refusal(recover(root)), "would not have written");
     assert.is(fs.readFileSync(join(root, "m", path), "utf8"), "keep");
   }
+});
+
+test("a journal that 0.1 wrote is finished, but only by a run on all of its files", async () => {
+  const entries = ["m/main.tf", "n/main.tf"].map((path) => ({ path, before: digest("old"), after: digest("new") }));
+  const files = {
+    "m/main.tf": "new",
+    "m/.tflift-7-0.old": "old",
+    "n/main.tf": "old",
+    "n/.tflift-7-1.new": "new",
+    [JOURNAL_NAME]: JSON.stringify({ pid: 7, files: entries }),
+  };
+  const root = abandoned(files);
+  const journal = join(root, JOURNAL_NAME);
+  assert.match(
+    await refusal(finishWrite(journal, { cwd: root, paths: ["m"] })),
+    /n.main\.tf, which is outside the given/,
+  );
+  assert.equal(readTree(root), files);
+  assert.is(await finishWrite(journal, { cwd: root, paths: ["m", "n"] }), "finished");
+  assert.equal(readTree(root), { "m/main.tf": "new", "n/main.tf": "new" });
 });
 
 test.run();

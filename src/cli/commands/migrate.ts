@@ -76,10 +76,13 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   if (written) await interruptibly((signal) => writeFiles(migration.files, signal));
 
   const report = { migration, cwd: process.cwd(), written, stream: process.stdout };
+  const { patchDir } = flags;
   const series =
-    flags.patchDir === undefined
+    patchDir === undefined
       ? undefined
-      : (await import("../../output/patches/save.ts")).saveSeries(report, flags.patchDir);
+      : await interruptibly(async (signal) =>
+          (await import("../../output/patches/save.ts")).saveSeries(report, patchDir, signal),
+        );
   const format = flags.format ?? (written || series !== undefined ? undefined : "diff");
   if (format !== undefined) await print((await formats[format]()).render(report));
 

@@ -12,17 +12,22 @@ import { independentGroups } from "../groups.ts";
 import type { Report } from "../report.ts";
 import { ruleFor } from "../rules.ts";
 
-const LEVELS = { error: "error", review: "warning", change: "warning", note: "note" } as const;
+const LEVELS = { error: "error", review: "warning", change: "note", note: "note" } as const;
+/** GitHub keeps this many results, the gravest by level, and rejects a report with five times as many. */
+const MAX_RESULTS = 5000;
 const BASE_ID = "%SRCROOT%";
 
 export function* render(report: Report): Iterable<string> {
   const base = patchBase(report.migration, report.cwd);
-  const annotations = annotationsOf(report);
+  const all = annotationsOf(report);
+  const fixes = report.written ? new Map<Annotation, object>() : fixesFor(all, report, base);
+  const annotations = withinLimit(all, fixes);
+  const omitted = all.length - annotations.length;
   const ids = [...new Set(annotations.map(({ transform }) => transform))].sort();
-  const fixes = report.written ? new Map<Annotation, object>() : fixesFor(annotations, report, base);
   const run = {
     tool: { driver: { name: "tflift", version: packageVersion(), rules: ids.map(rule) } },
     originalUriBaseIds: { [BASE_ID]: { uri: pathToFileURL(base + sep).href } },
+    invocations: omitted > 0 ? [invocationWithout(omitted)] : undefined,
     columnKind: "utf16CodeUnits",
     results: annotations.map((annotation) => {
       const { kind, transform, message, name, line, column, endLine, endColumn, fingerprint } = annotation;
@@ -40,6 +45,19 @@ export function* render(report: Report): Iterable<string> {
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   yield `${JSON.stringify(log)}\n`;
+}
+
+/** Where there are too many, a file's first change by each transform stands for the rest, or else only those with a fix. */
+function withinLimit(all: readonly Annotation[], fixes: ReadonlyMap<Annotation, object>): readonly Annotation[] {
+  if (all.length <= MAX_RESULTS) return all;
+  const groups = Map.groupBy(all, (each) => (each.kind === "change" ? `${each.transform} ${each.path}` : each));
+  const firsts = [...groups.values()].map(([first]) => first as Annotation);
+  return firsts.length <= MAX_RESULTS ? firsts : firsts.filter((each) => each.kind !== "change" || fixes.has(each));
+}
+
+function invocationWithout(omitted: number): object {
+  const text = `To stay within ${MAX_RESULTS} results, ${plural(omitted, "change")} got none of their own. The fixes make them all.`;
+  return { executionSuccessful: true, toolExecutionNotifications: [{ level: "note", message: { text } }] };
 }
 
 function rule(id: string): object {

@@ -1,5 +1,5 @@
 /**
- * The record of a write in progress. It lies in the deepest folder that holds every file of the write, and beside
+ * The record of a write in progress. It lies in the deepest folder that exists and holds every file of the write. Beside
  * each file lie its new text and, once it is replaced, its old one. Terraform ignores all three: their names start
  * with a dot.
  */
@@ -7,6 +7,7 @@
 import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isInside, realPath, relativePath } from "../../support/paths.ts";
+import { removeEmptyFolders } from "./folders.ts";
 
 export const JOURNAL_NAME = ".tflift-journal";
 
@@ -28,25 +29,29 @@ export interface Journal {
   readonly pid: number;
   /** In the order of writing. */
   readonly entries: readonly Entry[];
+  /** The folders that the write makes, parents first. */
+  readonly folders: readonly string[];
 }
 
 type Digests = Pick<Entry, "path" | "before" | "after">;
 
-export function createJournal(path: string, pid: number, files: readonly Digests[]): Journal {
+export function createJournal(
+  path: string,
+  pid: number,
+  files: readonly Digests[],
+  folders: readonly string[],
+): Journal {
   const entries = files.map(({ path: file, before, after }, index) => {
     const stem = join(dirname(file), `.tflift-${pid}-${index}`);
     return { path: file, before, after, staged: `${stem}.new`, backup: `${stem}.old` };
   });
-  return { path, pid, entries };
+  return { path, pid, entries, folders };
 }
 
-export function printJournal({ path, pid, entries }: Journal): string {
-  const files = entries.map(({ path: file, before, after }) => ({
-    path: relativePath(dirname(path), file),
-    before,
-    after,
-  }));
-  return JSON.stringify({ pid, files });
+export function printJournal({ path, pid, entries, folders }: Journal): string {
+  const local = (file: string): string => relativePath(dirname(path), file);
+  const files = entries.map(({ path: file, before, after }) => ({ path: local(file), before, after }));
+  return JSON.stringify({ pid, files, folders: folders.map(local) });
 }
 
 /** Gives nothing for a journal that was cut short: its writer had not begun. */
@@ -55,33 +60,36 @@ export function readJournal(path: string): Journal | undefined {
   if (uid !== 0 && uid !== (process.getuid?.() ?? uid)) {
     throw new WriteError(`${path} belongs to another user, who must finish that write.`);
   }
-  let record: { pid?: unknown; files?: unknown } | null;
+  let record: { pid?: unknown; files?: unknown; folders?: unknown } | null;
   try {
     record = JSON.parse(readFileSync(path, "utf8"));
   } catch (error) {
     if (error instanceof SyntaxError) return undefined;
     throw error;
   }
-  const { pid, files } = record ?? {};
+  const { pid, files, folders = [] } = record ?? {};
   if (
     typeof pid !== "number" ||
     !Number.isInteger(pid) ||
     pid < 1 ||
     !Array.isArray(files) ||
-    !files.every(isDigests)
+    !files.every(isDigests) ||
+    !Array.isArray(folders) ||
+    !folders.every((name) => typeof name === "string")
   ) {
     throw new WriteError(`${path} is not a journal that tflift wrote. Delete it and run again.`);
   }
   const folder = dirname(path);
   const entries = files.map((file) => ({ ...file, path: resolve(folder, file.path) }));
+  const made = folders.map((name) => resolve(folder, name));
   // A journal may have come with a clone, so it gets no say over anything but plain files beneath it.
-  for (const { path: file } of entries) {
+  for (const file of [...entries.map((entry) => entry.path), ...made]) {
     const inGit = /(^|\/)\.git(\/|$)/i.test(relativePath(folder, file));
     if (inGit || file === folder || !isInside(file, folder) || realPath(file) !== file) {
       throw new WriteError(`${path} names ${file}, which tflift would not have written. Delete it and run again.`);
     }
   }
-  return createJournal(path, pid, entries);
+  return createJournal(path, pid, entries, made);
 }
 
 function isDigests(value: Partial<Digests> | null): value is Digests {
@@ -114,5 +122,6 @@ export function closeJournal(journal: Journal): void {
     rmSync(backup, { force: true });
     rmSync(staged, { force: true });
   }
+  removeEmptyFolders(journal.folders);
   rmSync(journal.path, { force: true });
 }

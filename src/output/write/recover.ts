@@ -1,16 +1,27 @@
 /** After a kill, a module may be half written, and would be misread. The journal says how to make it whole. */
 
 import { existsSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Migration } from "../../support/migration.ts";
+import type { MigrateOptions, Migration } from "../../support/migration.ts";
 import { isGitRoot } from "../../support/paths.ts";
-import { ancestorsOf } from "../../workspace/repository.ts";
-import { closeJournal, digestOnDisk, type Entry, JOURNAL_NAME, readJournal, restore, WriteError } from "./journal.ts";
+import { ancestorsOf, Repository } from "../../workspace/repository.ts";
+import {
+  closeJournal,
+  digestOnDisk,
+  type Entry,
+  JOURNAL_NAME,
+  type Journal,
+  readJournal,
+  restore,
+  WriteError,
+} from "./journal.ts";
 import { swap } from "./write.ts";
 
 /** A live writer touches its journal far more often than this. */
 const SILENCE_MS = 5000;
+
+type Scope = Pick<MigrateOptions, "paths" | "cwd">;
 
 /** The journals of unfinished writes that may concern these modules. While there is one, the migration is unsound. */
 export function pendingWrites({ modules }: Pick<Migration, "modules">): string[] {
@@ -26,14 +37,14 @@ export function pendingWrites({ modules }: Pick<Migration, "modules">): string[]
 }
 
 export function describePending(journal: string): string {
-  return `A write was interrupted or is still running (${journal}). Run "tflift --write" to finish it.`;
+  return `A write was interrupted or is still running (${journal}). Run "tflift --write" on ${dirname(journal)} to finish it.`;
 }
 
 /**
  * Completes an interrupted write or, if a file that it had not reached was edited since, undoes it. Either way the
- * modules are whole afterwards, and no edit is lost.
+ * modules are whole afterwards, and no edit is lost. Given a scope, it refuses a write that reaches outside those paths.
  */
-export async function finishWrite(path: string): Promise<"finished" | "undone"> {
+export async function finishWrite(path: string, scope?: Scope): Promise<"finished" | "undone"> {
   while (isBeingWritten(path)) await setTimeout(50);
   if (!existsSync(path)) return "finished";
   const journal = readJournal(path);
@@ -41,6 +52,7 @@ export async function finishWrite(path: string): Promise<"finished" | "undone"> 
     rmSync(path);
     return "undone";
   }
+  if (scope) checkScope(journal, scope);
 
   const states = journal.entries.map(stateOf);
   const entriesIn = (state: State): Entry[] => journal.entries.filter((_, index) => states[index] === state);
@@ -60,6 +72,17 @@ export async function finishWrite(path: string): Promise<"finished" | "undone"> 
   }
   closeJournal(journal);
   return finishes ? "finished" : "undone";
+}
+
+/** Half of a write cannot be finished, and the rest is not this run's to change. */
+function checkScope({ path, entries, folders }: Journal, scope: Scope): void {
+  const repository = new Repository(scope);
+  const outside = [...entries.map((entry) => entry.path), ...folders].find((each) => !repository.isGiven(each));
+  if (outside === undefined) return;
+  throw new WriteError(
+    `An interrupted write (${path}) reaches ${outside}, which is outside the given paths. No file was changed.\n` +
+      `Run "tflift --write" on ${dirname(path)} to finish it.`,
+  );
 }
 
 /** `edited`: written, then changed by someone. `blocked`: not written, and either changed or without its new text. */

@@ -6,7 +6,8 @@ import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import type { FileChange } from "../../support/migration.ts";
 import { messageOf } from "../../support/text.ts";
-import { commonFolder } from "../../workspace/repository.ts";
+import { ancestorsOf, commonFolder } from "../../workspace/repository.ts";
+import { missingFolders } from "./folders.ts";
 import {
   closeJournal,
   createJournal,
@@ -27,6 +28,7 @@ interface Operation extends Pick<Entry, "path" | "before" | "after"> {
   readonly text?: string;
   /** The file whose mode and owner the new one takes. */
   readonly model?: string;
+  readonly isExecutable?: boolean;
 }
 
 /**
@@ -36,8 +38,10 @@ interface Operation extends Pick<Entry, "path" | "before" | "after"> {
 export async function writeFiles(files: readonly FileChange[], signal?: AbortSignal): Promise<void> {
   const operations = inWritingOrder(files).flatMap(operationsFor);
   if (operations.length === 0) return;
-  const folder = commonFolder(operations.map(({ path }) => dirname(path)));
-  const journal = createJournal(join(folder, JOURNAL_NAME), process.pid, operations);
+  const parents = operations.map(({ path }) => dirname(path));
+  const missing = missingFolders(parents);
+  const top = commonFolder([...parents, ...missing.map(dirname)]);
+  const journal = createJournal(join(top, JOURNAL_NAME), process.pid, operations, missing);
   try {
     for (const operation of operations) checkWritable(operation);
     await open(journal);
@@ -47,6 +51,7 @@ export async function writeFiles(files: readonly FileChange[], signal?: AbortSig
 
   const swapped: Entry[] = [];
   try {
+    for (const folder of missing) fs.mkdirSync(folder);
     await inBatches(journal, signal, (entry, index) => stage(entry, operations[index] as Operation));
     await inBatches(journal, signal, (entry) => {
       swap(entry);
@@ -64,14 +69,14 @@ function inWritingOrder(files: readonly FileChange[]): FileChange[] {
   return files.toSorted((one, other) => rank(one) - rank(other));
 }
 
-function operationsFor({ path, status, renamedFrom = path, before, after }: FileChange): Operation[] {
+function operationsFor({ path, status, renamedFrom = path, before, after, isExecutable }: FileChange): Operation[] {
   const creation = { path, before: null, after: digest(after), text: after };
   const removal = { path: renamedFrom, before: digest(before), after: null };
   switch (status) {
     case "modified":
       return [{ ...creation, before: removal.before, model: path }];
     case "created":
-      return [creation];
+      return [{ ...creation, isExecutable }];
     case "deleted":
       return [removal];
     case "renamed":
@@ -88,7 +93,8 @@ function checkWritable(operation: Operation): void {
   checkUnchanged(operation);
   const { path, before } = operation;
   // A rename would replace a read-only file, and root may write to any, so the mode is read too.
-  for (const target of before === null ? [dirname(path)] : [dirname(path), path]) {
+  const folder = ancestorsOf(dirname(path)).find(fs.existsSync) as string;
+  for (const target of before === null ? [folder] : [folder, path]) {
     if ((fs.statSync(target).mode & 0o222) === 0) throw new Error(`${target} is read-only.`);
     fs.accessSync(target, fs.constants.W_OK);
   }
@@ -122,17 +128,18 @@ async function inBatches(
   }
 }
 
-async function stage({ path, staged }: Entry, { text, model }: Operation): Promise<void> {
+async function stage({ path, staged }: Entry, { text, model, isExecutable }: Operation): Promise<void> {
   try {
-    if (text !== undefined) await create(staged, text, model === undefined ? undefined : fs.statSync(model));
+    if (text === undefined) return;
+    await create(staged, text, model === undefined ? undefined : fs.statSync(model), isExecutable);
   } catch (error) {
     throw new Error(`${path} could not be written: ${messageOf(error)}`, { cause: error });
   }
 }
 
-async function create(path: string, text: string, model?: fs.Stats): Promise<void> {
+async function create(path: string, text: string, model?: fs.Stats, isExecutable = false): Promise<void> {
   // Variable files hold secrets, so the copy is private until it has the mode of its model.
-  const file = fs.openSync(path, "wx", model === undefined ? 0o666 : 0o600);
+  const file = fs.openSync(path, "wx", model ? 0o600 : isExecutable ? 0o777 : 0o666);
   try {
     fs.writeFileSync(file, text);
     if (model !== undefined) {
