@@ -9,8 +9,18 @@ export const CACHE: string = resolve(process.env.TFLIFT_CACHE ?? join(homedir(),
 
 const PLATFORM = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
 
+interface InstallOptions {
+  readonly withDependencies?: boolean;
+  /** Optional dependencies that it needs here. */
+  readonly extras?: readonly string[];
+}
+
 /** Returns the folder that the package is installed in. */
-export function installPackage(name: string, version: string, { withDependencies = false } = {}): string {
+export function installPackage(
+  name: string,
+  version: string,
+  { withDependencies, extras = [] }: InstallOptions = {},
+): string {
   const prefix = join(CACHE, "packages", `${name}-${version}`);
   const marker = join(prefix, "installed");
   if (existsSync(marker)) return prefix;
@@ -19,7 +29,7 @@ export function installPackage(name: string, version: string, { withDependencies
   rmSync(prefix, { recursive: true, force: true });
   const options = ["--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix", prefix];
   if (!withDependencies) options.push("--no-deps");
-  const { error, status } = spawnSync("micromamba", ["create", ...options, `${name}=${version}`], {
+  const { error, status } = spawnSync("micromamba", ["create", ...options, `${name}=${version}`, ...extras], {
     stdio: ["ignore", 2, 2],
   });
   if (error) throw new Error(`Cannot run micromamba, which installs ${name}. Put it on PATH. (${error.message})`);

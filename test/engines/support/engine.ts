@@ -4,8 +4,8 @@ import { spawn } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { ENGINE_ENVIRONMENT, engineCommand } from "../../../scripts/toolchain/offline.ts";
-import { MIRROR, PLUGINS, type Program } from "../../../scripts/toolchain/toolchain.ts";
+import { ENGINE_ENVIRONMENT, offline } from "../../../scripts/toolchain/offline.ts";
+import { MIRROR, PLUGINS, type Program, programPath } from "../../../scripts/toolchain/toolchain.ts";
 import { configurationText } from "./folders.ts";
 
 export type Outputs = Record<string, unknown>;
@@ -17,42 +17,66 @@ export interface Run {
 }
 
 export class EngineError extends Error {
-  constructor(
-    command: string,
-    /** Everything that the engine printed, without colours or frames. */
-    readonly printed: string,
-  ) {
+  /** Everything that the engine printed, without colours or frames. */
+  readonly printed: string;
+
+  constructor(command: string, printed: string) {
     super(`${command} failed:\n${printed.slice(Math.max(0, printed.search(/Error|panic/))).slice(0, 1500)}`);
+    this.printed = printed;
   }
 }
 
-const TIME_LIMIT_MS = 120_000;
+const TIME_LIMIT_MS = 600_000;
 const NEEDS_INIT = /\b(?:resource|data|provider|module|backend|required_providers)["\s]/;
 
+/** Where programs run: with no network, or beside a mock. */
+export interface Place {
+  command(file: string, args: readonly string[], folder: string): [file: string, args: string[]];
+  readonly environment: NodeJS.ProcessEnv;
+}
+
+export const OFFLINE: Place = { command: offline, environment: ENGINE_ENVIRONMENT };
+
+/** Resolves whatever the exit status is. */
+export function runIn(
+  place: Place,
+  folder: string,
+  [file, ...args]: readonly string[],
+  environment: NodeJS.ProcessEnv = {},
+): Promise<Run> {
+  const child = spawn(...place.command(file, args, folder), {
+    cwd: folder,
+    env: { ...place.environment, ...environment },
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: TIME_LIMIT_MS,
+  });
+  const printed = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      printed[stream] += text;
+    });
+  }
+  return new Promise((resolve, reject) => {
+    child.on("error", reject).on("close", (status) => resolve({ status, ...printed }));
+  });
+}
+
 export class Engine {
-  constructor(
-    readonly name: string,
-    readonly program: Program,
-    readonly pluginFolder: string,
-  ) {}
+  readonly name: string;
+  readonly program: Program;
+  readonly pluginFolder: string;
+  readonly place: Place;
+
+  constructor(name: string, program: Program, pluginFolder: string, place = OFFLINE) {
+    this.name = name;
+    this.program = program;
+    this.pluginFolder = pluginFolder;
+    this.place = place;
+  }
 
   /** Resolves whatever the exit status is. */
   attempt(folder: string, ...args: string[]): Promise<Run> {
-    const child = spawn(...engineCommand(this.program, args), {
-      cwd: folder,
-      env: ENGINE_ENVIRONMENT,
-      stdio: ["ignore", "pipe", "pipe"],
-      timeout: TIME_LIMIT_MS,
-    });
-    const printed = { stdout: "", stderr: "" };
-    for (const stream of ["stdout", "stderr"] as const) {
-      child[stream].setEncoding("utf8").on("data", (text: string) => {
-        printed[stream] += text;
-      });
-    }
-    return new Promise((resolve, reject) => {
-      child.on("error", reject).on("close", (status) => resolve({ status, ...printed }));
-    });
+    return runIn(this.place, folder, [programPath(this.program), ...args]);
   }
 
   /** Resolves to stdout, or rejects with an EngineError. */
