@@ -52,11 +52,17 @@ export function hasUpperBound(root: Module, provider: string, { workspace }: Ana
   return !admitsAnyBetween(constraintsUnder(root, provider, workspace), FAR_FUTURE);
 }
 
+/** Code that has left 0.11 and stays on its engine keeps the providers that it has. */
+export function mayGetPins({ folder }: Module, { original }: Analysis, target: Target): boolean {
+  return target !== "0.12" || original.moduleAt(folder).dialect.usual === "0.11";
+}
+
+/** For a root, the release that it runs on. For a reusable module, the major that it was written for. */
 export function newPin(module: Module, provider: string, analysis: Analysis, target: Target): NewPin | undefined {
+  if (!mayGetPins(module, analysis, target)) return undefined;
   const { original, workspace } = analysis;
   const found = original.moduleAt(module.folder);
   const isOn011 = found.dialect.usual === "0.11";
-  if (!isOn011 && target === "0.12") return undefined;
   const first = sourceOf(module, provider) === knownSource(provider) ? firstLoadableRelease(provider) : undefined;
   if (!isSurelyRoot(module, analysis)) {
     const needsMark = isOn011 && first && pinsOf(module, provider).length === 0;
@@ -74,6 +80,7 @@ export function newPin(module: Module, provider: string, analysis: Analysis, tar
   const bounds = [[release.major], floor, lowestAdmitted(clauses)].sort(compareVersions);
   const [major = 0, minor = 0] = bounds.at(-1) as Version;
   const mayMoveOn = admitsAnyBetween(clauses, [major + 1]) && admitsAnyBetween(clauses, [major, minor], [major + 1]);
+  // A lower bound above that major is the owner's own move, or that of --providers.
   if (!mayMoveOn || major > Math.max(release.major, floor[0] ?? 0)) return undefined;
   return { constraint: `~> ${isLoadable ? release.version?.join(".") : `${major}.${minor}`}`, release };
 }

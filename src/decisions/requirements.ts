@@ -1,8 +1,18 @@
 /** What a module's `terraform` block has to gain. Two transforms write into it, so they share one plan. */
 
-import { namespaceOf } from "../analysis/names/provider-registry.ts";
 import { clausesOf, lowestAdmitted } from "../analysis/names/provider-releases.ts";
-import { knownSource, providersUsedBy, requirementOf, requirementPart } from "../analysis/names/providers.ts";
+import {
+  knownSource,
+  providersNamedIn,
+  providersUsedBy,
+  requirementOf,
+  requirementPart,
+  requirementsOf,
+  sourceOf,
+} from "../analysis/names/providers.ts";
+import { modulesUnder } from "../analysis/states/roots.ts";
+import { distinct } from "../support/collections.ts";
+import { memoizeWeakly } from "../support/memoize.ts";
 import type { Target } from "../support/migration.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
@@ -14,15 +24,21 @@ import type { Module } from "../workspace/module.ts";
 import { compareVersions, parseVersion, type Version } from "../workspace/version-constraint.ts";
 import type { Analysis } from "./analysis.ts";
 import { becomesCloudinit } from "./cloudinit.ts";
+import { isSurelyRoot, mayGetPins, type NewPin, newPin, withPin } from "./provider-pins.ts";
 import { configurationAliases } from "./proxy-providers.ts";
 import { templateProviderGoes } from "./templates/conversions.ts";
 
-export interface Requirement {
-  readonly name: string;
-  readonly source: string;
+export interface Constraint {
   readonly version: string | undefined;
   /** The `version` arguments of provider blocks that it takes over. */
   readonly moved: readonly EntryNode[];
+  /** The part of it that the code did not state. */
+  readonly pin: NewPin | undefined;
+}
+
+export interface Requirement extends Constraint {
+  readonly name: string;
+  readonly source: string;
   /** The value of `configuration_aliases`. */
   readonly aliases: string | undefined;
   /** An entry that is already there, and has no source. */
@@ -92,34 +108,57 @@ export function remainingProviders(module: Module, analysis: Analysis): Readonly
   return new Map([...providers].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The providers that get a source. None in modern code that later engines already take as it is. */
-export function missingRequirements(module: Module, analysis: Analysis): Requirement[] {
-  if (!analysis.scope.isEnabled("required-providers")) return [];
-  const requirements = [...remainingProviders(module, analysis)].flatMap(([name, users]): Requirement[] => {
-    const existing = requirementOf(module, name);
-    const source = knownSource(name);
-    const isSuppressed = users.some(({ entry }) => analysis.scope.isSuppressed("required-providers", entry));
-    if (!source || isSuppressed || requirementPart(existing, "source")) return [];
-    const moved = movablePins(module, name, analysis);
-    const pins = [requirementPart(existing, "version"), ...moved.map(({ value }) => value)];
-    return [
-      {
-        name,
-        source,
-        version: joinConstraints(pins.map(literalText)),
-        moved,
-        existing,
-        aliases: configurationAliases(module, name, analysis),
-      },
-    ];
-  });
-  const isNeeded = ({ name, moved, aliases }: Requirement): boolean =>
-    moved.length > 0 || aliases !== undefined || namespaceOf(name) !== "hashicorp";
-  return !isAlreadyModern(module) || requirements.some(isNeeded) ? requirements : [];
+/**
+ * The providers that belong in the module's `required_providers`, each with its source where that is known: its own,
+ * those that it pins for the modules below it, and in a root those that it is about to pin for them.
+ */
+function providersToList(module: Module, analysis: Analysis, target: Target): Map<string, string | undefined> {
+  const own = remainingProviders(module, analysis);
+  const sources = new Map(own.keys().map((name) => [name, sourceOf(module, name)]));
+  const onlyPinned = providersNamedIn(module).filter((name) => !providersUsedBy(module).has(name));
+  const mayPin = mayGetPins(module, analysis, target) && isSurelyRoot(module, analysis);
+  const below = mayPin || onlyPinned.length > 0 ? [...modulesUnder(module, analysis)].slice(1) : [];
+  for (const child of below) {
+    for (const name of remainingProviders(child, analysis).keys()) {
+      const source = sourceOf(child, name);
+      const isPinnedHere = mayPin && source === knownSource(name) && newPin(module, name, analysis, target);
+      if (onlyPinned.includes(name) || isPinnedHere) sources.getOrInsert(name, source);
+    }
+  }
+  for (const name of onlyPinned) sources.getOrInsert(name, knownSource(name));
+  if (requirementOf(module, "template") && templateProviderGoes(module, analysis)) sources.delete("template");
+  return new Map([...sources].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** What the provider's entry in `required_providers` says about versions once this run is done. */
+export function constraintFor(module: Module, name: string, analysis: Analysis, target: Target): Constraint {
+  const moved = remainingProviders(module, analysis).has(name) ? movablePins(module, name, analysis) : [];
+  const stated = requirementsOf(module, name).map((entry) => requirementPart(entry, "version"));
+  const pins = distinct([...stated, ...moved.map(({ value }) => value)].map(literalText)).filter(Boolean);
+  const pin = newPin(module, name, analysis, target);
+  return { version: withPin(pins.join(", ") || undefined, pin), moved, pin };
+}
+
+/** The providers that get a source. None in modern code that later engines already take as it is. */
+export const missingRequirements: (module: Module, analysis: Analysis, target: Target) => readonly Requirement[] =
+  memoizeWeakly((module: Module, analysis: Analysis, target: Target) => {
+    const { scope } = analysis;
+    if (!scope.isEnabled("required-providers")) return [];
+    const users = remainingProviders(module, analysis);
+    const requirements = [...providersToList(module, analysis, target)].flatMap(([name, source]): Requirement[] => {
+      const existing = requirementOf(module, name);
+      const isSuppressed = users.get(name)?.some(({ entry }) => scope.isSuppressed("required-providers", entry));
+      if (!source || isSuppressed || requirementPart(existing, "source")) return [];
+      const aliases = configurationAliases(module, name, analysis);
+      return [{ name, source, existing, aliases, ...constraintFor(module, name, analysis, target) }];
+    });
+    const isNeeded = ({ source, moved, pin, aliases }: Requirement): boolean =>
+      moved.length > 0 || pin !== undefined || aliases !== undefined || !source.startsWith("hashicorp/");
+    return !isAlreadyModern(module) || requirements.some(isNeeded) ? requirements : [];
+  });
+
 /** A pin stays in its provider block, where every engine still accepts it, if other modules or an override share it. */
-export function movablePins(module: Module, provider: string, analysis: Analysis): EntryNode[] {
+function movablePins(module: Module, provider: string, analysis: Analysis): EntryNode[] {
   const pins = module.definitions(`provider.${provider}`).flatMap(({ body }) => entryNamed(body, "version") ?? []);
   if (pins.some(({ file }) => isOverrideFile(file.path))) return [];
   return pins.filter(
@@ -128,8 +167,4 @@ export function movablePins(module: Module, provider: string, analysis: Analysis
       isOwnFile(pin.file, analysis) &&
       analysis.scope.mayChange("required-providers", pin),
   );
-}
-
-export function joinConstraints(constraints: readonly (string | undefined)[]): string | undefined {
-  return [...new Set(constraints.filter(Boolean))].join(", ") || undefined;
 }

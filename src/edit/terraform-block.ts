@@ -55,9 +55,9 @@ export function newTerraformBlock(context: Context): Edit {
 }
 
 const writeTerraformBlock = memoizeWeakly((module: Module, context: Context): Edit => {
-  const { analysis } = context;
+  const { analysis, target } = context;
   const version = missingVersion(context);
-  const requirements = requirementBlocks(module).length === 0 ? missingRequirements(module, analysis) : [];
+  const requirements = requirementBlocks(module).length === 0 ? missingRequirements(module, analysis, target) : [];
   const parts = [
     ...(version ? [`required_version = ${quote(version)}`] : []),
     ...(requirements.length > 0 ? [requirementsBlock(requirements)] : []),

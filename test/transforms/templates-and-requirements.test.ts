@@ -84,7 +84,7 @@ test("a terraform block that is empty or on one line takes both requirements", (
     assert.equal(errorsOf(result), []);
     assert.match(
       result.texts["main.tf"],
-      /^terraform \{\n {2}required_version = ">= 0.12.26"\n\n(?: {2}backend "local" \{\}\n\n)? {2}required_providers \{\n {4}null = \{\n {6}source = "hashicorp\/null"\n {4}\}\n {2}\}\n\}\n/,
+      /^terraform \{\n {2}required_version = ">= 0.12.26"\n\n(?: {2}backend "local" \{\}\n\n)? {2}required_providers \{\n {4}null = \{\n {6}source {2}= "hashicorp\/null"\n {6}version = "~> 2.1"\n {4}\}\n {2}\}\n\}\n/,
     );
   }
 });

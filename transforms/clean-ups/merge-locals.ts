@@ -1,4 +1,5 @@
 import { fingerprint } from "../../src/analysis/names/fingerprint.ts";
+import { removeWithComments, withComments } from "../../src/edit/comments.ts";
 import { type Edit, insert, replace } from "../../src/edit/edits.ts";
 import { commentLines, startsLine } from "../../src/edit/entries.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
@@ -6,7 +7,6 @@ import { memoizeRecursion } from "../../src/support/memoize.ts";
 import type { EntryNode, Name, ObjectNode } from "../../src/syntax/nodes.ts";
 import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../../src/syntax/tree.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
-import { removeWithComments, withComments } from "./moving.ts";
 import { obstacleTo } from "./obstacles.ts";
 
 export default defineTransform({

@@ -1,51 +1,13 @@
-/** Moves code with its comments, and state with `moved` blocks. */
+/** Moves state with `moved` blocks. */
 
-import { type Edit, remove, replace, type Span, span } from "../../src/edit/edits.ts";
-import { skipSpacesBack, startsLine } from "../../src/edit/entries.ts";
-import type { EntryNode, Range } from "../../src/syntax/nodes.ts";
-import { partition } from "../../src/syntax/source-file.ts";
+import { withComments } from "../../src/edit/comments.ts";
+import { type Edit, replace, span } from "../../src/edit/edits.ts";
+import type { EntryNode } from "../../src/syntax/nodes.ts";
 
 type Move = readonly [from: string, to: string];
 
-/** The entry, the comments directly above it, and those at the end of its last line. */
-export function withComments(entry: EntryNode): Span {
-  const { file } = entry;
-  const { comments, text } = file;
-  let { start, end } = entry;
-  for (let index = partition(comments, (comment) => comment.start < start) - 1; index >= 0; index--) {
-    const comment = comments[index] as Range;
-    if (!/^[ \t\r]*\n?[ \t]*$/.test(text.slice(comment.end, start)) || !startsLine({ file, ...comment })) break;
-    start = comment.start;
-  }
-  for (let index = partition(comments, (comment) => comment.start < end); index < comments.length; index++) {
-    const comment = comments[index] as Range;
-    if (!/^[ \t]*$/.test(text.slice(end, comment.start))) break;
-    end = comment.end;
-  }
-  return span(file, start, end);
-}
-
-/** Removes whole lines, with their comments and the blank line that would be left spare. */
-export function removeWithComments(entries: readonly EntryNode[]): Edit[] {
-  return [...Map.groupBy(entries, ({ file }) => file)].flatMap(([file, own]) => {
-    const { text } = file;
-    const runs: { start: number; end: number }[] = [];
-    for (const { start, end } of own.map(withComments).sort((a, b) => a.start - b.start)) {
-      const last = runs.at(-1);
-      if (last && text.slice(last.end, start).trim() === "") last.end = end;
-      else runs.push({ start, end });
-    }
-    return runs.map(({ start, end }) => {
-      const [above, below] = [text.slice(0, skipSpacesBack(text, start)), text.slice(end)];
-      const [lineEnd = "", gapBelow = ""] = /^([ \t\r]*\n?)((?:[ \t\r]*\n)*)/.exec(below)?.slice(1) ?? [];
-      const gapAbove = /(?<=\n)\s*$/.exec(above.slice(above.trimEnd().length))?.[0] ?? "";
-      const isFirst = /^$|\{$/.test(above.trimEnd().slice(-1));
-      const isLast = /^\s*(?:\}|$)/.test(below);
-      const from = above.length - (isLast || gapBelow ? gapAbove.length : 0);
-      return remove(span(file, from, end + lineEnd.length + (isFirst ? gapBelow.length : 0)));
-    });
-  });
-}
+/** The first release with `moved` blocks. */
+export const MOVED_SINCE = "1.1";
 
 export function movedBlocks(moves: readonly Move[]): string {
   return moves.map(([from, to]) => `\n\nmoved {\nfrom = ${from}\nto = ${to}\n}`).join("");

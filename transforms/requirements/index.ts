@@ -1,5 +1,5 @@
 import type { Transform } from "../../src/edit/transform.ts";
-import requiredProviders from "./required-providers.ts";
+import requiredProviders from "./required-providers/index.ts";
 import requiredVersion from "./required-version.ts";
 
 /** Which engines and providers a module needs. They are written only into a module that is completely migrated. */

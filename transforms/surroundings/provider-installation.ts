@@ -1,15 +1,13 @@
 import { join } from "node:path";
-import { pinsOf } from "../../src/analysis/names/providers.ts";
 import { LOCK_FILE, mayPredate013 } from "../../src/analysis/states/engines.ts";
-import { isRoot, modulesUnder } from "../../src/analysis/states/roots.ts";
+import { modulesUnder } from "../../src/analysis/states/roots.ts";
+import { hasUpperBound, isSurelyRoot, newPin } from "../../src/decisions/provider-pins.ts";
 import { remainingProviders } from "../../src/decisions/requirements.ts";
 import { span } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import { COMMANDS } from "../../src/support/releases.ts";
-import { literalText } from "../../src/syntax/tree.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
 import type { Module } from "../../src/workspace/module.ts";
-import { admitsAnyBetween, parseConstraint } from "../../src/workspace/version-constraint.ts";
 import { filesAround, spanOfMatch } from "./files.ts";
 
 const CLI_CONFIGURATION = /(?:\/\.?terraformrc|\/terraform\.rc|\.tfrc)$/;
@@ -37,19 +35,17 @@ function noteUnpinned(completed: ReadonlySet<Module>, { analysis, target, note }
   const { repository } = analysis.workspace;
   const unpinned = new Map<string, Declaration>();
   for (const root of completed) {
-    if (!repository.isGiven(root.folder) || !mayPredate013(root, repository) || !isRoot(root, analysis)) continue;
+    if (!repository.isGiven(root.folder) || !mayPredate013(root, repository) || !isSurelyRoot(root, analysis)) continue;
     const modules = [...modulesUnder(root, analysis)];
     for (const [name, [user]] of modules.flatMap((module) => [...remainingProviders(module, analysis)])) {
-      const clauses = modules
-        .flatMap((module) => pinsOf(module, name))
-        .flatMap((pin) => parseConstraint(literalText(pin) ?? "") ?? []);
-      if (user && !unpinned.has(name) && admitsAnyBetween(clauses, [1000])) unpinned.set(name, user);
+      const getsPin = analysis.scope.isEnabled("required-providers") && newPin(root, name, analysis, target)?.release;
+      if (user && !getsPin && !hasUpperBound(root, name, analysis)) unpinned.getOrInsert(name, user);
     }
   }
   const first = [...unpinned.values()].find(({ file }) => repository.isEditable(file.path));
   if (!first) return;
   note(span(first.file, first.entry.start, first.label?.end ?? first.entry.end), {
-    message: `In some root modules nothing sets an upper bound for ${[...unpinned.keys()].sort().join(", ")}, so ${COMMANDS[target]} init takes the newest release, which may plan changes of its own.`,
+    message: `In some root modules nothing sets an upper bound for ${[...unpinned.keys()].sort().join(", ")}, or shows the release in use, so ${COMMANDS[target]} init takes the newest release, which may plan changes of its own.`,
     remedy: "Pin each to the release in use, which the old engine's version command prints, and upgrade it afterwards.",
   });
 }

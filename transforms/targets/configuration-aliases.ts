@@ -37,8 +37,8 @@ export default defineTransform({
 });
 
 /** Nothing if there is no requirement to put them in. A requirement that this run writes has them already. */
-function declareAliases(provider: string, { module, analysis }: Context): Edit[] | undefined {
-  if (missingRequirements(module, analysis).some(({ name }) => name === provider)) return [];
+function declareAliases(provider: string, { module, analysis, target }: Context): Edit[] | undefined {
+  if (missingRequirements(module, analysis, target).some(({ name }) => name === provider)) return [];
   const requirement = requirementOf(module, provider);
   const body = requirement?.value;
   if (body?.kind !== "object" || body.file.isJson || !requirementPart(requirement, "source")) return undefined;

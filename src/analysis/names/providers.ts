@@ -5,6 +5,7 @@ import { memoizeWeakly } from "../../support/memoize.ts";
 import type { EntryNode, Expression } from "../../syntax/nodes.ts";
 import { bodiesOf, entryNamed, literalText, unwrap } from "../../syntax/tree.ts";
 import { blocksNamed, type Declaration, type LabelledBlock } from "../../workspace/declarations.ts";
+import { isOverrideFile } from "../../workspace/file-names.ts";
 import type { Module } from "../../workspace/module.ts";
 import { namespaceOf } from "./provider-registry.ts";
 
@@ -61,9 +62,13 @@ export function providersNamedIn(module: Module): string[] {
 
 /** The provider's entry in `required_providers`. An override file's comes last, and wins. */
 export function requirementOf(module: Module, provider: string): EntryNode | undefined {
-  return requirementBlocks(module)
-    .flatMap(({ body }) => entryNamed(body, provider) ?? [])
-    .at(-1);
+  return requirementsOf(module, provider).at(-1);
+}
+
+/** Until 0.13 a module could have several such blocks, whose constraints added up. */
+export function requirementsOf(module: Module, provider: string): EntryNode[] {
+  const entries = requirementBlocks(module).flatMap(({ body }) => entryNamed(body, provider) ?? []);
+  return entries.some(({ file }) => isOverrideFile(file.path)) ? entries.slice(-1) : entries;
 }
 
 /** The `source` or `version` of a requirement, whose short form is only a version. */
@@ -95,5 +100,6 @@ export function sourceOf(module: Module, provider: string): string | undefined {
 /** Every version constraint on the provider in this module. */
 export function pinsOf(module: Module, provider: string): Expression[] {
   const inBlocks = module.definitions(`provider.${provider}`).map(({ body }) => entryNamed(body, "version")?.value);
-  return [requirementPart(requirementOf(module, provider), "version"), ...inBlocks].filter((pin) => pin !== undefined);
+  const required = requirementsOf(module, provider).map((entry) => requirementPart(entry, "version"));
+  return [...required, ...inBlocks].filter((pin) => pin !== undefined);
 }

@@ -4,7 +4,7 @@ import type { EntryNode, Node } from "../../../src/syntax/nodes.ts";
 import { quote } from "../../../src/syntax/quoting.ts";
 import { descendantsOf, entryNamed, isCall, isWithin, unwrap } from "../../../src/syntax/tree.ts";
 import { blocksNamed, type Declaration } from "../../../src/workspace/declarations.ts";
-import { firstIndexMove, insertAfter, movedBlocks } from "../moving.ts";
+import { firstIndexMove, insertAfter, MOVED_SINCE, movedBlocks } from "../moving.ts";
 import { obstacleTo, placeOf } from "../obstacles.ts";
 import { countIndexesIn, isStatic, type Keyed, rewriteCountIndexes, rewriteReferences } from "./keyed-instances.ts";
 import { type Doubt, isDoubt, knownList } from "./known-list.ts";
@@ -73,6 +73,7 @@ output "ids" {
         const { count, list, keys } = group[0] as Conversion;
         const edits = group.flatMap((each) => [...rewriteBlock(each), ...rewriteReferences(each, peers, analysis)]);
         change(count, edits, {
+          needsVersion: MOVED_SINCE,
           note: {
             message: `The instances over ${list} are now keyed by ${keys.map(quote).join(", ")}, the list as this repository gives it.`,
             remedy:

@@ -1,4 +1,5 @@
 import { fingerprint } from "../../../src/analysis/names/fingerprint.ts";
+import { removeWithComments, withComments } from "../../../src/edit/comments.ts";
 import { code, type Edit, replace, span } from "../../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../../src/edit/transform.ts";
 import type { Name } from "../../../src/syntax/nodes.ts";
@@ -6,7 +7,7 @@ import { quote } from "../../../src/syntax/quoting.ts";
 import { entryNamed, isIdentifier, literalText } from "../../../src/syntax/tree.ts";
 import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
 import type { Module } from "../../../src/workspace/module.ts";
-import { movedBlocks, removeWithComments, withComments } from "../moving.ts";
+import { MOVED_SINCE, movedBlocks } from "../moving.ts";
 import { obstacleTo } from "../obstacles.ts";
 import { countedBelow, indexEdits, whyNotRepeatable } from "./called-modules.ts";
 import { Dependencies } from "./dependencies.ts";
@@ -107,7 +108,8 @@ ${POOL}`,
       // The gaps between removed blocks belong to no one join.
       const removals = removeWithComments(joins.flatMap(({ calls }) => calls.slice(1).map(({ entry }) => entry)));
       const first = joins[0]?.calls[0];
-      if (first) change(headerOf(first), [...joins.flatMap(({ edits }) => edits), ...removals]);
+      if (first)
+        change(headerOf(first), [...joins.flatMap(({ edits }) => edits), ...removals], { needsVersion: MOVED_SINCE });
     },
   },
 });

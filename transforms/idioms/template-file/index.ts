@@ -214,11 +214,12 @@ function withAttribute({ attribute }: Read, rendered: Code): Code {
 }
 
 /** Gives the entries that it removes. */
-function retireProvider(module: Module, { analysis, change, note }: Context): EntryNode[] {
+function retireProvider(module: Module, { analysis, target, change, note }: Context): EntryNode[] {
   const blocks = module.definitions("provider.template");
   const requirements = requirementBlocks(module).flatMap(({ body, entry }) => {
     const requirement = entryNamed(body, "template");
-    const isLast = requirement && body.entries.length === 1 && missingRequirements(module, analysis).length === 0;
+    const isLast =
+      requirement && body.entries.length === 1 && missingRequirements(module, analysis, target).length === 0;
     return isLast ? entry : (requirement ?? []);
   });
   const entries = [...blocks.map(({ entry }) => entry), ...requirements];
