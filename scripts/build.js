@@ -9,7 +9,7 @@ import { Script } from "node:vm";
 import { build } from "esbuild";
 
 /** Most runs load these, and one file loads faster than a tree of them. Other dependencies stay external. */
-const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "magic-string"];
+const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "jsonc-parser", "magic-string"];
 
 process.chdir(dirname(import.meta.dirname));
 const { dependencies, optionalDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -18,6 +18,7 @@ const common = {
   bundle: true,
   platform: "node",
   target: "node26",
+  mainFields: ["module", "main"],
   external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
   minifyWhitespace: true,
   minifySyntax: true,
@@ -42,6 +43,7 @@ const { metafile } = await build({
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/cli.cjs",
   format: "cjs",
+  dropLabels: ["OUTSIDE_SCRIPTS"],
   supported: { "dynamic-import": false },
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename);' },

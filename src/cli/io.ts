@@ -1,7 +1,7 @@
 /** What every command needs of the process: its output, its signals and its exit status. */
 
 import { constants } from "node:os";
-import type { Migration } from "../support/migration.ts";
+import type { Migration } from "../index.ts";
 
 export const EXIT = { done: 0, attention: 1, error: 2 } as const;
 

@@ -1,10 +1,8 @@
 /** The entry point: importing it runs the command line. */
 
 import { CommanderError } from "commander";
-import { WriteError } from "../output/write/journal.ts";
-import { UsageError } from "../support/migration.ts";
+import { parserReady, UsageError, WriteError } from "../index.ts";
 import { printableLines } from "../support/text.ts";
-import { parserReady } from "../syntax/tree-sitter.ts";
 import { EXIT } from "./io.ts";
 import { createProgram } from "./program.ts";
 

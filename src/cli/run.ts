@@ -1,8 +1,14 @@
 /** Runs the engine for a command. */
 
-import { migrate } from "../migrate.ts";
-import { describePending, finishWrite, pendingWrites } from "../output/write/recover.ts";
-import { type MigrateOptions, type Migration, UsageError } from "../support/migration.ts";
+import {
+  describePending,
+  finishWrite,
+  type MigrateOptions,
+  type Migration,
+  migrate,
+  pendingWrites,
+  UsageError,
+} from "../index.ts";
 import { printable } from "../support/text.ts";
 import { tuneV8 } from "./tune-v8.ts";
 

@@ -1,5 +1,4 @@
 /** Who last changed each module, from one pass over git's log. */
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { isGitRoot } from "../support/paths.ts";
 
@@ -13,6 +12,8 @@ export interface LastChange {
 export function lastChanges(root: string): Map<string, LastChange> {
   const changes = new Map<string, LastChange>();
   if (!isGitRoot(root)) return changes;
+  // Every run loads this file, and few need the module.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   // No path starts with a slash, so one marks a commit.
   const log = spawnSync(
     "git",

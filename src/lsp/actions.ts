@@ -4,11 +4,9 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type CodeAction, CodeActionKind, type CodeActionParams, type Diagnostic } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { ruleFor } from "../output/rules.ts";
-import { type Change, type Finding, type Migration, UsageError } from "../support/migration.ts";
+import { type Change, type Finding, type Migration, ruleFor, UsageError } from "../index.ts";
 import { changeDiagnostic, changesIn, findingDiagnostic } from "./diagnostics.ts";
-import { type Client, workspaceEdit } from "./edits.ts";
-import { ignoreEdit } from "./ignore.ts";
+import { type Client, ignoreEdit, workspaceEdit } from "./edits.ts";
 import type { Project } from "./project.ts";
 import { rangeOf, touching } from "./ranges.ts";
 
@@ -55,7 +53,7 @@ export function listActions(
   for (const finding of findings.toReversed()) ignorable.set(finding.transform, findingDiagnostic(finding));
   for (const change of changes.toReversed()) ignorable.set(change.transform, changeDiagnostic(change));
   for (const [transform, diagnostic] of ignorable) {
-    const edit = ignoreEdit(document, diagnostic.range.start, transform);
+    const edit = ignoreEdit(document, path, diagnostic.range.start, transform);
     if (edit === undefined) continue;
     actions.push({
       title: `Ignore ${transform} here`,

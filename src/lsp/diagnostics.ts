@@ -1,6 +1,5 @@
 import { type Diagnostic, DiagnosticSeverity, type Hover, MarkupKind, type Position } from "vscode-languageserver";
-import { ruleFor } from "../output/rules.ts";
-import type { Change, Finding, Location, Migration } from "../support/migration.ts";
+import { type Change, type Finding, type Location, type Migration, ruleFor } from "../index.ts";
 import { docsUrl } from "../support/package.ts";
 import { relativePath } from "../support/paths.ts";
 import { rangeOf, touching } from "./ranges.ts";

@@ -1,13 +1,13 @@
 import { pathToFileURL } from "node:url";
-import type { InitializeParams, TextDocumentEdit, TextEdit, WorkspaceEdit } from "vscode-languageserver";
+import type { InitializeParams, Position, TextDocumentEdit, TextEdit, WorkspaceEdit } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { type FileChange, ignoreComment, UsageError } from "../index.ts";
 import { textEdits, withoutBom } from "../support/lines.ts";
-import { type FileChange, UsageError } from "../support/migration.ts";
 
 export type Client = Pick<InitializeParams, "capabilities" | "clientInfo">;
 
 /** The protocol says that it ends a line. Terraform and most editors say that it does not. */
-export const LONE_RETURN: RegExp = /\r(?!\n)/;
+const LONE_RETURN = /\r(?!\n)/;
 
 type Step = NonNullable<WorkspaceEdit["documentChanges"]>[number];
 
@@ -54,4 +54,17 @@ function editsFor(file: FileChange, isOpen: boolean, client: Client): TextEdit[]
   const end = TextDocument.create("", "", 0, file.before).positionAt(file.before.length);
   const range = { start: { line: 0, character: 0 }, end };
   return [{ range, newText: isOpen ? file.after : withoutBom(file.after) }];
+}
+
+export function ignoreEdit(
+  document: TextDocument,
+  path: string,
+  at: Position,
+  transform: string,
+): TextEdit | undefined {
+  const text = document.getText();
+  const comment = LONE_RETURN.test(text) ? undefined : ignoreComment(path, text, document.offsetAt(at), transform);
+  if (comment === undefined) return undefined;
+  const start = document.positionAt(comment.offset);
+  return { range: { start, end: start }, newText: comment.text };
 }

@@ -2,11 +2,16 @@
 
 import { fileURLToPath } from "node:url";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { findConfig } from "../config/find.ts";
-import { readConfig } from "../config/read.ts";
-import { migrate } from "../migrate.ts";
-import { describePending, pendingWrites } from "../output/write/recover.ts";
-import { type MigrateOptions, type Migration, UsageError } from "../support/migration.ts";
+import {
+  describePending,
+  findConfig,
+  type MigrateOptions,
+  type Migration,
+  migrate,
+  pendingWrites,
+  readConfig,
+  UsageError,
+} from "../index.ts";
 import { isInside, realPath } from "../support/paths.ts";
 
 /** As the engine names it, with links resolved. A buffer that is not a file on this machine has none. */

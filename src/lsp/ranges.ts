@@ -1,5 +1,5 @@
 import type { Position, Range } from "vscode-languageserver";
-import type { Location } from "../support/migration.ts";
+import type { Location } from "../index.ts";
 
 export function rangeOf({ line, column, endLine, endColumn }: Location): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: endLine - 1, character: endColumn - 1 } };

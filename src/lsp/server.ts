@@ -13,10 +13,9 @@ import {
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { CONFIG_NAME, findConfig } from "../config/find.ts";
+import { CONFIG_NAME, findConfig, roleOf } from "../index.ts";
 import { packageVersion } from "../support/package.ts";
 import { messageOf } from "../support/text.ts";
-import { roleOf } from "../workspace/file-names.ts";
 import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
 import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";
 import type { Client } from "./edits.ts";

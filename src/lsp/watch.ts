@@ -1,6 +1,5 @@
 import { type FSWatcher, watch } from "node:fs";
-import { CONFIG_NAME } from "../config/find.ts";
-import { JOURNAL_NAME } from "../output/write/journal.ts";
+import { CONFIG_NAME, JOURNAL_NAME } from "../index.ts";
 
 /** Watches the folders of open files itself, because many editors report no changes on disk. */
 export class FolderWatcher {

@@ -3,7 +3,7 @@
 import { transforms } from "../../transforms/index.ts";
 
 /** Findings that no transform makes. */
-export const OTHER_SOURCES: ReadonlyMap<string, string> = new Map([
+const OTHER_SOURCES: ReadonlyMap<string, string> = new Map([
   ["syntax", "A file cannot be read, so its module stays as it is."],
   ["dialect", "A file may be 0.11 or later code, and the two readings can differ. --from settles it."],
   ["engine", "A file or module is left as it is, or tflift's check of its own work failed."],

@@ -4,7 +4,7 @@ import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { formats } from "../../src/output/formats/index.ts";
+import { renderReport } from "../../src/output/formats/index.ts";
 import { independentGroups } from "../../src/output/groups.ts";
 import { describeFindings, describeSummary } from "../../src/output/summary.ts";
 import { repositoryWith } from "../support/scratch.ts";
@@ -33,7 +33,7 @@ function sample({ shift = 0, message = "The order differs." } = {}) {
 }
 
 async function output(format, report) {
-  return [...(await formats[format]()).render(report)].join("");
+  return [...(await renderReport(format, report))].join("");
 }
 
 test("json has paths from the working folder, and patches from the root", async () => {

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { transforms } from "../../../transforms/index.ts";
-import { OTHER_SOURCES } from "../../output/rules.ts";
-import { UsageError } from "../../support/migration.ts";
+import { ruleFor, transforms, UsageError } from "../../index.ts";
 import { type Colors, colorsFor } from "../../support/text.ts";
 import { print } from "../io.ts";
 
@@ -38,7 +36,8 @@ function list(colors: Colors): string {
 function explain(id: string, colors: Colors): string {
   const transform = transforms.find((candidate) => candidate.id === id);
   if (transform === undefined) {
-    if (OTHER_SOURCES.has(id)) return `${colors.bold(id)} (not a transform)\n${OTHER_SOURCES.get(id)}\n`;
+    const { summary } = ruleFor(id);
+    if (summary !== id) return `${colors.bold(id)} (not a transform)\n${summary}\n`;
     throw new UsageError(`There is no transform "${id}". Run "tflift explain" for the list.`);
   }
   const indented = (code: string): string => code.trimEnd().replace(/^(?=.)/gm, "  ");

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { describeFindings } from "../../output/summary.ts";
+import { describeFindings, inventoryJson, inventoryTable, migrateWithInventory } from "../../index.ts";
 import { EXIT, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
 import { runWith } from "../run.ts";
@@ -14,10 +14,7 @@ export function addInventory(program: Command): void {
 }
 
 async function run(paths: string[], flags: { readonly format: "table" | "json" }, command: Command): Promise<void> {
-  const { migrateWithInventory } = await import("../../inventory/inventory.ts");
-  const { render } = await (flags.format === "json"
-    ? import("../../inventory/json.ts")
-    : import("../../inventory/table.ts"));
+  const render = flags.format === "json" ? inventoryJson : inventoryTable;
   const migration = await runWith(migrateWithInventory, await resolveOptions(command, paths));
   const cwd = process.cwd();
   await print(render(migration.inventory, cwd, process.stdout));

@@ -1,13 +1,22 @@
 /** The main command: preview, check or write. */
 
 import { type Command, Option } from "commander";
-import { transforms } from "../../../transforms/index.ts";
-import { migrate } from "../../migrate.ts";
-import { type FormatName, formats } from "../../output/formats/index.ts";
-import type { Report } from "../../output/report.ts";
-import { describeFindings, describeSummary, describeWithheld } from "../../output/summary.ts";
-import { writeFiles } from "../../output/write/write.ts";
-import { type MigrateOptions, UsageError } from "../../support/migration.ts";
+import {
+  describeFindings,
+  describeSummary,
+  describeWithheld,
+  FORMATS,
+  type FormatName,
+  type MigrateOptions,
+  migrate,
+  migrateWithGraph,
+  type Report,
+  renderReport,
+  saveSeries,
+  transforms,
+  UsageError,
+  writeFiles,
+} from "../../index.ts";
 import { runFilter } from "../filter.ts";
 import { EXIT, exitStatus, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
@@ -55,7 +64,7 @@ export function addMigrate(program: Command): void {
         "patchDir",
       ]),
     )
-    .addOption(new Option("--format <format>", "what to print on stdout").choices(Object.keys(formats)));
+    .addOption(new Option("--format <format>", "what to print on stdout").choices(FORMATS));
   addMigrationOptions(program).addHelpText("after", EXAMPLES).action(run);
 }
 
@@ -71,20 +80,16 @@ async function run(paths: string[], flags: Flags, command: Command): Promise<voi
   const narrow = !written && flags.patchDir === undefined && flags.format !== "sarif" && leavesOutRequired(flags);
   const options = { ...(await resolveOptions(command, paths)), narrow };
   const needsGraph = flags.patchDir !== undefined || flags.format === "html";
-  const compute = needsGraph ? (await import("../../inventory/graph.ts")).migrateWithGraph : migrate;
+  const compute = needsGraph ? migrateWithGraph : migrate;
   const migration: Report["migration"] = await (written ? recoverAndRunWith : runWith)(compute, options);
   if (written) await interruptibly((signal) => writeFiles(migration.files, signal));
 
   const report = { migration, cwd: process.cwd(), written, stream: process.stdout };
   const { patchDir } = flags;
   const series =
-    patchDir === undefined
-      ? undefined
-      : await interruptibly(async (signal) =>
-          (await import("../../output/patches/save.ts")).saveSeries(report, patchDir, signal),
-        );
+    patchDir === undefined ? undefined : await interruptibly((signal) => saveSeries(report, patchDir, signal));
   const format = flags.format ?? (written || series !== undefined ? undefined : "diff");
-  if (format !== undefined) await print((await formats[format]()).render(report));
+  if (format !== undefined) await print(await renderReport(format, report));
 
   const forPerson = { ...report, stream: process.stderr };
   if (format !== "json") process.stderr.write(describeFindings(forPerson) + describeWithheld(forPerson));

@@ -1,5 +1,4 @@
 /** Saves a patch series in place of an earlier one, all or nothing, and touches no other file. */
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ModuleGraph } from "../../inventory/graph.ts";
@@ -8,7 +7,7 @@ import { patchBase, realPath, relativePath } from "../../support/paths.ts";
 import { plural, printable } from "../../support/text.ts";
 import type { Report } from "../report.ts";
 import { missingFolders, removeEmptyFolders } from "../write/folders.ts";
-import { JOURNAL_NAME } from "../write/journal.ts";
+import { digest, JOURNAL_NAME } from "../write/journal.ts";
 import { finishWrite } from "../write/recover.ts";
 import { writeFiles } from "../write/write.ts";
 import { renderPatch, subjectOf } from "./message.ts";
@@ -87,7 +86,7 @@ function isUntouchedPatch(path: string): boolean {
 }
 
 function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return digest(text).slice(0, 16);
 }
 
 function slugOf(subject: string): string {
