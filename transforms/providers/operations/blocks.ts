@@ -1,0 +1,139 @@
+/** Blocks that became arguments, arguments that became blocks, and lists that became sets. */
+
+import { code, joinCode } from "../../../src/edit/edits.ts";
+import { Precedence } from "../../../src/edit/precedence.ts";
+import { type Block, type Body, bodyOf, type Item } from "../draft/body.ts";
+import { expression } from "../draft/expression.ts";
+import { entriesOf, itemsOf, literal, type Value } from "../draft/value.ts";
+import { isIndexed } from "../reads/observers.ts";
+import type { Rule } from "../rule.ts";
+import { pathOf } from "../subject.ts";
+
+/** `x { … }` is now `x = { … }`, or `x = [{ … }]`. `nested` says the same of the blocks in it; the default is a list. */
+export function blockToAttribute(at: string, shape: Shape, nested: Readonly<Record<string, Shape>> = {}): Rule {
+  return {
+    kind: "block to attribute",
+    at,
+    shows: "retyped",
+    read: shape === "object" ? (read) => (read.isIndexedByZero ? `self.${read.name}[*]` : undefined) : undefined,
+    write({ body, name }) {
+      const [first, ...rest] = body.blocks(name);
+      if (!first) return;
+      body.replace(first, { name, value: valueOfBlocks([first, ...rest], shape, nested), origin: first.origin });
+      for (const block of rest) body.replace(block);
+    },
+  };
+}
+
+type Shape = "object" | "list";
+
+function valueOfBlocks(blocks: readonly Block[], shape: Shape, nested: Readonly<Record<string, Shape>>): Value {
+  const objectOf = ({ body }: Block): Value => {
+    const lines = [...Map.groupBy(body.items, ({ name }) => name)].map(([name, [item]]) => {
+      const value = item?.body ? valueOfBlocks(body.blocks(name), nested[name] ?? "list", nested) : item?.value;
+      return code`${name} = ${value?.code ?? ""}\n`;
+    });
+    return primary(lines.length > 0 ? code`{\n${joinCode(lines)}}` : code`{}`);
+  };
+  const [only] = blocks;
+  if (shape === "object" && only && blocks.length === 1 && !only.repeat) return objectOf(only);
+  const lists: Value[] = [];
+  let plain: Value[] = [];
+  const endRun = (): void => {
+    if (plain.length > 0) lists.push(primary(code`[\n${joinCode(plain.map((each) => code`${each.code},\n`))}]`));
+    plain = [];
+  };
+  for (const block of blocks) {
+    if (!block.repeat) plain.push(objectOf(block));
+    else {
+      endRun();
+      // The content reads `x.key` and `x.value`, so the iterator stays an object with those two.
+      const { forEach, iterator } = block.repeat;
+      const pairs = expression("[for key, value in all : { key = key, value = value }]", { all: forEach });
+      lists.push(primary(code`[for ${iterator} in ${pairs.code} : ${objectOf(block).code}]`));
+    }
+  }
+  endRun();
+  const list =
+    lists.length === 1
+      ? (lists[0] as Value)
+      : primary(
+          code`concat(${joinCode(
+            lists.map((each) => each.code),
+            ", ",
+          )})`,
+        );
+  return shape === "object" ? expression("one(value)", { value: list }) : list;
+}
+
+function primary(text: Value["code"]): Value {
+  return { code: text, precedence: Precedence.primary };
+}
+
+/**
+ * A list or map argument is now one block for each element. `content` gives each of the block's arguments as an
+ * expression of the element's `key` and `value`.
+ */
+export function attributeToBlocks(
+  at: string,
+  name: string,
+  content: Readonly<Record<string, string>>,
+  read?: Rule["read"],
+): Rule {
+  return {
+    kind: "attribute to blocks",
+    at,
+    shows: pathOf(at).at(-1) === name ? "retyped" : "gone",
+    to: [...pathOf(at).slice(0, -1), name].join("."),
+    read,
+    write(place) {
+      const item = place.body.argument(place.name);
+      if (!item) return;
+      const contentOf = (key: Value, value: Value): Body =>
+        bodyOf(
+          Object.fromEntries(Object.entries(content).map(([each, text]) => [each, expression(text, { key, value })])),
+        );
+      const [first, ...rest] = blocksFor(name, item.value, contentOf);
+      place.body.replace(item, ...(first ? [{ ...first, origin: item.origin }, ...rest] : []));
+    },
+  };
+}
+
+/** A plain block for each element of a collection that is written out, and otherwise a `dynamic` one. */
+export function blocksFor(name: string, collection: Value, contentOf: (key: Value, value: Value) => Body): Item[] {
+  if (collection.constant === null) return [];
+  const { node } = collection;
+  const elements = node?.file.commentsIn(node).length
+    ? undefined
+    : (itemsOf(collection)?.entries() ?? entriesOf(collection));
+  if (elements)
+    return Array.from<[string | number, Value], Item>(elements, ([key, value]) => ({
+      name,
+      body: contentOf(literal(key), value),
+    }));
+  const body = contentOf(expression(`${name}.key`), expression(`${name}.value`));
+  return [{ name, body, repeat: { forEach: collection, iterator: name } }];
+}
+
+/** A single block is now a list of one, so a read needs an index. */
+export function objectToList(at: string): Rule {
+  const read: Rule["read"] = (each) => (each.isFollowedByName ? `self.${each.name}[0]` : undefined);
+  return { kind: "object to list", at, shows: "retyped", read };
+}
+
+/** A set has no index. With one element `one` takes it; a longer list has lost its order, which needs a review. */
+export function listToSet(at: string, options: { readonly isSingle?: boolean } = {}): Rule {
+  return {
+    kind: "list to set",
+    at,
+    shows: "retyped",
+    read(read) {
+      if (!isIndexed(read)) return undefined;
+      if (options.isSingle) return `tolist(self.${read.name})`;
+      return {
+        message: `${read.name} is now a set, which has no order, so it cannot be indexed.`,
+        remedy: "Pick the element by one of its attributes with a for expression, or use one() if there is only one.",
+      };
+    },
+  };
+}

@@ -1,0 +1,80 @@
+/** What a provider's tables are made of. The functions in operations/ make rules; a table only lists them. */
+
+import type { Analysis } from "../../src/decisions/analysis.ts";
+import type { Advice } from "../../src/edit/transform.ts";
+import type { Declaration } from "../../src/workspace/declarations.ts";
+import type { Module } from "../../src/workspace/module.ts";
+import type { Body, Item } from "./draft/body.ts";
+import type { Value } from "./draft/value.ts";
+import type { Read } from "./reads/find-reads.ts";
+
+export interface Rule {
+  /** The operation's name. */
+  readonly kind: string;
+  /**
+   * A type, and the path in it as the rules before this one have left it: `aws_eip.vpc`, `data.aws_region.current`,
+   * `provider.assume_role.duration_seconds`. In a table `aws_{lb,alb}` stands for each of the two.
+   */
+  readonly at: string;
+  /**
+   * How the change shows in the major's schema. Where it shows, the code tells whether it still needs the rule, so the
+   * rule must leave its own result alone. Where `nothing` shows, the rule runs once, and only from a known major.
+   */
+  readonly shows: "gone" | "required" | "retyped" | "nothing";
+  /** It only asks for a review. */
+  readonly isReview?: boolean;
+  /** For the review of what the schema rejects at this path, once the rules are done. */
+  readonly remedy?: string;
+  /** The successor: a path from the top of the type, or a type where `at` is one. */
+  readonly to?: string;
+  /** Called for each block that could hold the path's last name, whether or not it does. */
+  readonly write?: (place: Place) => void;
+  /**
+   * An expression that gives what the attribute gave, in which `self` is the object that held it: `self.domain == "vpc"`.
+   * A function may also ask for a review, or give nothing to leave the read alone.
+   */
+  readonly read?: string | ((read: Read, analysis: Analysis) => string | Advice | undefined);
+}
+
+/** The rules that take code to each major, in the order in which they apply. */
+export interface Table {
+  readonly guide: (major: number) => string;
+  readonly majors: Readonly<Record<number, () => readonly Rule[]>>;
+}
+
+/** A resource that takes over something which exists already. */
+export interface Adoption {
+  readonly type: string;
+  /** Its `count`, `for_each` and `provider` follow the declaration's. */
+  readonly body: Body;
+  /** What `import` takes, as an expression in which `self` is the declaration's instance. Absent where it is not known. */
+  readonly id?: string;
+  /** An expression that says whether it exists, where that depends on a variable. */
+  readonly when?: Value;
+}
+
+/** One block of one declaration, as the rules before this one have left it. */
+export interface Place {
+  readonly body: Body;
+  /** The last name of the rule's path. Empty where the rule is about a whole type. */
+  readonly name: string;
+  /** The declaration's own body, which is `body` unless the path is nested. */
+  readonly top: Body;
+  readonly declaration: Declaration;
+  readonly module: Module;
+  readonly analysis: Analysis;
+  /** The provider and the rule's major, for a message: `aws 5`. */
+  readonly release: string;
+  /** `body` has no such item and is the place for one: no override file sets it, and `body` is not an override's. */
+  lacks(name: string): boolean;
+  /** At the item, else at the block. The guide's address is added. */
+  note(item: Item | undefined, advice: Advice): void;
+  /** The same. The check against the schema then says no more about the item. */
+  review(item: Item | undefined, advice: Advice): void;
+  /** Changes the type in the header and in every reference. A resource keeps its object as `keptBy` says. */
+  retype(type: string, keptBy?: "moved" | { readonly id: string }): void;
+  /** Writes a resource after the declaration, with an `import` block. Gives an expression for this instance of it. */
+  adopt(adoption: Adoption): Value;
+  /** `self` in this instance's own terms, such as `aws_vpc.main[count.index]`. For the body of an adopted resource. */
+  readonly self: Value;
+}

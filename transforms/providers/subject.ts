@@ -1,0 +1,32 @@
+/** Reads the `at` of a rule. */
+
+import type { SchemaKind } from "../../src/analysis/schema/field.ts";
+
+export interface Subject {
+  readonly kind: SchemaKind;
+  /** Empty for the provider's own block. */
+  readonly type: string;
+  readonly path: readonly string[];
+}
+
+export function subjectOf(at: string): Subject {
+  const [first = "", ...rest] = at.split(".");
+  if (first === "provider") return { kind: first, type: "", path: rest };
+  if (first === "data") return { kind: first, type: rest[0] ?? "", path: rest.slice(1) };
+  return { kind: "resource", type: first, path: rest };
+}
+
+export function pathOf(at: string): readonly string[] {
+  return subjectOf(at).path;
+}
+
+/** As `at` spells a type. */
+export function typeKey(kind: SchemaKind, type: string): string {
+  return kind === "provider" ? kind : kind === "data" ? `data.${type}` : type;
+}
+
+/** Every spelling of a text with `{a,b}` in it. An alternative holds no dot. */
+export function alternativesOf(text: string): string[] {
+  const [whole, list] = /\{([^{}]*)\}/.exec(text) ?? [];
+  return whole ? (list ?? "").split(",").flatMap((each) => alternativesOf(text.replace(whole, each))) : [text];
+}
