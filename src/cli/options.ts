@@ -51,6 +51,7 @@ export async function resolveOptions(command: Command, paths: readonly string[])
     paths: paths.length > 0 ? paths : undefined,
     to: flags.to ?? config.to,
     from: flags.from ?? config.from,
+    isFromDefault: flags.from === undefined,
     only: flags.only ?? config.only,
     skip: [...without(config.skip, asked), ...(flags.skip ?? [])],
     with: [...configuredWith, ...(flags.with ?? [])],

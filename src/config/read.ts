@@ -12,7 +12,7 @@ import { ancestorsOf } from "../workspace/repository.ts";
 
 const KEYS = ["to", "from", "only", "skip", "with", "schemas", "exclude"] as const;
 
-export type Config = Pick<MigrateOptions, (typeof KEYS)[number] | "root">;
+export type Config = Pick<MigrateOptions, (typeof KEYS)[number] | "root" | "isFromDefault">;
 
 /** Paths in the file count from its folder. In the result they are as `migrate` takes them. */
 export function readConfig(path: string): Config {
@@ -28,6 +28,7 @@ export function readConfig(path: string): Config {
   return {
     ...config,
     root,
+    isFromDefault: true,
     schemas: config.schemas?.map((schema) => resolve(folder, schema.replaceAll("\\", "/"))),
     exclude: config.exclude?.map((pattern) => rebase(pattern, relativePath(root, folder))),
   };

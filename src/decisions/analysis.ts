@@ -1,4 +1,5 @@
 import type { Facts } from "../analysis/facts.ts";
+import { providerSigns } from "../analysis/legacy/provider-signs.ts";
 import { References } from "../analysis/names/references.ts";
 import type { SchemaCatalog } from "../analysis/schema/catalog.ts";
 import { Slots } from "../analysis/schema/slots.ts";
@@ -70,7 +71,7 @@ export class Analysis implements Facts {
     this.schemas = schemas;
     this.scope = scope;
     this.slots = new Slots(schemas);
-    this.workspace = new Workspace(repository, from, (...args) => this.slots.hasLegacyUsage(...args));
+    this.workspace = new Workspace(repository, from, providerSigns(this.slots, schemas));
     this.original = original ?? this.workspace;
     this.references = new References(this.workspace);
   }

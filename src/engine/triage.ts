@@ -67,7 +67,8 @@ export class Triage {
     if (!this.#permissions.mayEdit(at.file)) return;
     this.#findings.add("review", "dialect", at, {
       message: `This file shows signs of both 0.11 and 0.12, and they read this differently, so it stays as it is. ${meaning}`,
-      remedy: "Run again with --from 0.11 if the state was last applied with 0.11, and otherwise with --from 0.12.",
+      remedy:
+        "Run again on this module's folder, with --from 0.11 if its state was last applied with 0.11, and otherwise with --from 0.12.",
     });
   }
 

@@ -16,6 +16,8 @@ export interface MigrateOptions {
   readonly to?: Target;
   /** How to read files that both dialects accept. */
   readonly from?: Dialect;
+  /** `from` is a config file's, so signs of a later engine outrank it even in a module that `paths` names. */
+  readonly isFromDefault?: boolean;
   readonly only?: readonly string[];
   readonly skip?: readonly string[];
   readonly with?: readonly string[];

@@ -1,16 +1,25 @@
 /** Decides which dialect each file of a module is read in. The order of the evidence is in docs/dialects.md. */
-import { join } from "node:path";
-import { memoize } from "../support/memoize.ts";
+import { dirname, join } from "node:path";
+import { memoize, memoizeRecursion } from "../support/memoize.ts";
 import type { Dialect } from "../support/migration.ts";
-import type { EntryNode } from "../syntax/nodes.ts";
+import { isInside } from "../support/paths.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
-import { entryNamed, literalText, loneInterpolation } from "../syntax/tree.ts";
-import { type Declaration, declarationsIn } from "./declarations.ts";
+import {
+  failsFrom015,
+  hasLegacyStyle,
+  laterFeatureIn,
+  laterFileIn,
+  requiredVersionTexts,
+  versionFileOf,
+} from "./dialect-signs.ts";
 import { committedTexts } from "./last-commit.ts";
+import { isInstalledFolder } from "./module-sources.ts";
 import type { Readings } from "./reading.ts";
 import type { Repository } from "./repository.ts";
-import { admitsAnyBetween, parseConstraint } from "./version-constraint.ts";
+import { admitsAnyBetween, compareVersions, parseConstraint } from "./version-constraint.ts";
+
+export { hasLegacyStyle, requiredVersions } from "./dialect-signs.ts";
 
 /** `doubtful`: the evidence conflicts. The file is read as 0.11, and nothing is done that only that reading needs. */
 export type FileDialect = Dialect | "doubtful";
@@ -19,152 +28,263 @@ export interface DialectVerdict {
   /** The dialect of the module as a whole. */
   readonly usual: FileDialect;
   readonly evidence: string;
-  /** Nothing at all pointed either way. */
+  /** Nothing shows that 0.11 runs it: it is read so for want of anything better. */
   readonly isAssumed: boolean;
   /** A `required_version` already keeps 0.11 out. */
   readonly isMarked: boolean;
-  /** A constraint, an option or a file states the version, so it is not inferred from the code. */
+  /** The evidence holds for every file. New syntax does not: its files may have been migrated ahead of the others. */
   readonly isStated: boolean;
+}
+
+/** The signs that take knowledge of providers to read. */
+export interface ProviderSigns {
+  /** Finds forms that parse in both dialects but that only 0.11 runs, such as a map written as a block. */
+  hasLegacyUsage(file: SourceFile, mayUseNewerProviders: boolean): boolean;
+  /** A constraint that admits no release of the provider that 0.11 can load. */
+  hasLaterPin(file: SourceFile): boolean;
+  /** A resource type or an argument that the provider got after its last release for 0.11. */
+  fitsLaterSchema(file: SourceFile): boolean;
 }
 
 export interface DialectInputs {
   readonly repository: Repository;
   readonly from: Dialect | undefined;
-  /** Finds forms that parse in both dialects but that only 0.11 runs, such as a map written as a block. */
-  readonly hasLegacyUsage: (file: SourceFile, mayUseNewerProviders: boolean) => boolean;
-  readonly hasLegacyCaller: (folder: string) => boolean;
+  readonly providerSigns: ProviderSigns | undefined;
+  filesIn(folder: string): readonly Readings[];
+  callersOf(folder: string): readonly string[];
+  childrenOf(folder: string): readonly string[];
 }
 
 const FIRST_MODERN = [0, 12, 0];
-const VERSION_FILE = ".terraform-version";
+const FIRST_STRICT = [0, 15, 0];
+/** What a run of tflift leaves in a module, which says nothing of the modules that the run did not reach. */
+const OWN_MARKS = [">= 0.12.26", ">= 1.1", ">= 1.6"];
+const NEIGHBOURS_READ = 20;
 
-export function requiredVersions(declarations: readonly Declaration[]): EntryNode[] {
-  const blocks = declarations.filter(({ kind }) => kind === "terraform");
-  return blocks.flatMap(({ body }) => entryNamed(body, "required_version") ?? []);
+function verdict(usual: FileDialect, evidence: string, details: Partial<DialectVerdict> = {}): DialectVerdict {
+  return { usual, evidence, isAssumed: false, isMarked: false, isStated: false, ...details };
 }
 
-type Evidence = Pick<DialectVerdict, "usual" | "evidence"> & { readonly isAssumed?: boolean };
+function stated(usual: Dialect, evidence: string): DialectVerdict {
+  return verdict(usual, evidence, { isStated: true });
+}
 
-export class DialectJudge {
-  readonly verdict: DialectVerdict;
+const NO_EVIDENCE = verdict("0.11", "none", { isAssumed: true });
+
+export class Dialects {
   readonly #inputs: DialectInputs;
-  /** Something other than the files' syntax says that the module has moved on. */
-  readonly #isStatedModern: boolean;
-  /** The module as it stands cannot have run on a later engine, so its state is 0.11's. */
-  readonly #isStillLegacy: boolean;
 
-  constructor(folder: string, files: readonly Readings[], inputs: DialectInputs) {
+  constructor(inputs: DialectInputs) {
     this.#inputs = inputs;
-    const pinned = pinnedDialect(files.map((file) => file.as("0.11")));
-    const stated = pinned ? { usual: pinned, evidence: "required_version" } : this.#statedDialect(folder);
-    this.#isStatedModern = stated?.usual === "0.12";
-    const found = stated ?? this.#dialectOfSiblings(folder, files);
-    // A version file may be stale.
-    this.#isStillLegacy = found.usual === "0.11" && found.evidence !== VERSION_FILE;
-    this.verdict = { isAssumed: false, ...found, isMarked: pinned === "0.12", isStated: stated !== undefined };
   }
 
-  dialectOf(file: Readings): FileDialect {
+  readonly ofModule: (folder: string) => DialectVerdict = memoizeRecursion(
+    (folder) => this.#decisive(folder) ?? this.#weighed(folder),
+    NO_EVIDENCE,
+  );
+
+  ofFile(file: Readings, folder: string): FileDialect {
     const { from } = this.#inputs;
-    if (file.syntax === "shared" && this.verdict.usual === "0.11") return "0.11";
-    if (this.#showsLegacy(file)) {
+    const module = this.ofModule(folder);
+    if (file.syntax === "shared" && module.usual === "0.11") return "0.11";
+    if (this.#showsLegacy(file, module.usual !== "0.11")) {
       if (from === "0.12" && (file.syntax === "modern" || file.syntax === "shared")) return from;
-      return this.verdict.isMarked && from === undefined ? "doubtful" : "0.11";
+      return module.isMarked && from === undefined ? "doubtful" : "0.11";
     }
-    if (file.syntax === "shared") return sharedFileDialect(this.verdict);
-    if (this.#isStatedModern || !hasLegacyStyle(file.as("0.11"))) return "0.12";
-    return from ?? (this.#isStillLegacy ? "0.11" : "doubtful");
+    if (module.usual === "0.12" && module.isStated) return "0.12";
+    const isOldStyle = hasLegacyStyle(file.as("0.11"));
+    if (file.syntax === "shared") return isOldStyle || !this.#laterFeatureIn(folder) ? "doubtful" : "0.12";
+    return isOldStyle ? module.usual : "0.12";
   }
 
-  readonly #showsLegacy: (file: Readings) => boolean = memoize((readings) => {
-    if (readings.syntax === "legacy" || readings.syntax === "mixed") return true;
-    const file = readings.as("0.11");
-    const looksModern = (this.#isStatedModern || readings.syntax === "modern") && !hasLegacyStyle(file);
-    return this.#inputs.hasLegacyUsage(file, looksModern);
+  /** For a variable file that both dialects accept. */
+  ofValues(folder: string, { usual, isStated }: DialectVerdict): FileDialect {
+    return usual === "0.12" && !isStated && !this.#laterFeatureIn(folder) ? "doubtful" : usual;
+  }
+
+  /** Evidence that nothing outside the module can outweigh. */
+  readonly #decisive: (folder: string) => DialectVerdict | undefined = memoize((folder) => {
+    const { repository, from } = this.#inputs;
+    const constraints = this.#constraintsIn(folder);
+    const admitsLegacy = admitsBetween(constraints, [0], FIRST_MODERN);
+    if (admitsLegacy !== admitsBetween(constraints, FIRST_MODERN))
+      return { ...stated(admitsLegacy ? "0.11" : "0.12", "required_version"), isMarked: !admitsLegacy };
+    if (from === "0.12") return stated(from, "--from");
+
+    const files = this.#inputs.filesIn(folder);
+    const feature = this.#laterFeatureIn(folder);
+    const isAnswer = from !== undefined && repository.isFromGivenFor(folder);
+    if (isAnswer && (!feature || files.some(isWhollyOldStyle))) return stated(from, "--from");
+    const laterFile = laterFileIn(folder, repository.disk) ?? this.#ownLaterVersionFile(folder);
+    const isContested = from !== undefined && files.some(isWhollyOldStyle);
+    if (laterFile && !isContested) return stated("0.12", laterFile);
+
+    const mayBeModern = !!(laterFile ?? feature) || files.some(({ syntax }) => syntax === "modern");
+    const showsLegacy = (file: Readings): boolean =>
+      this.#showsLegacy(file, mayBeModern) && (this.#showsLegacy(file, true) || !this.#hasLaterProvider(folder));
+    if (files.some(showsLegacy))
+      return from ? stated(from, "--from") : verdict("0.11", "syntax that only 0.11 accepts");
+    if (laterFile) return verdict("doubtful", `${laterFile} beside the style of 0.11`);
+    return feature ? verdict("0.12", `${feature}, which 0.11 does not have`) : undefined;
   });
 
-  #statedDialect(folder: string): Evidence | undefined {
-    const { repository, from } = this.#inputs;
-    if (from) return { usual: from, evidence: "--from" };
-    const versionFile = repository.findUpwards(folder, VERSION_FILE);
-    const named = versionFile && dialectOfVersion(repository.disk.readIfPossible(versionFile));
-    // A version file further up may have moved on ahead of this module, so only the module's own proves that it has.
-    if (named === "0.11" || (named && versionFile === join(folder, VERSION_FILE)))
-      return { usual: named, evidence: VERSION_FILE };
-    const { files } = repository.disk.list(folder);
-    const newer = files.find(
-      (name) => name === ".terraform.lock.hcl" || name === ".opentofu-version" || /\.tofu(?:\.json)?$/.test(name),
-    );
-    return newer === undefined ? undefined : { usual: "0.12", evidence: newer };
+  #weighed(folder: string): DialectVerdict {
+    const { from } = this.#inputs;
+    const files = this.#inputs.filesIn(folder);
+    const isOldStyle = files.some((file) => hasLegacyStyle(file.as("0.11")));
+    const callers = this.#inputs.callersOf(folder);
+    const laterCallers = callers.filter((caller) => this.#showsLaterEngine(caller, files));
+    const isCalledBy011 = callers.map(this.ofModule).some(({ usual, isAssumed }) => usual === "0.11" && !isAssumed);
+    if (isCalledBy011 && laterCallers.length > 0) return verdict("doubtful", "callers on both 0.11 and a later engine");
+    if (isCalledBy011) return verdict("0.11", "a caller that is still on 0.11");
+
+    const modern = files.filter(({ syntax }) => syntax === "modern");
+    if (modern.length > 0 && laterCallers.length === 0 && this.#wereLegacyWhenCommitted(modern))
+      return verdict("0.11", "the last commit", { isAssumed: true });
+    const around = laterCallers.length > 0 ? "a caller on a later engine" : this.#laterSignAround(folder, isOldStyle);
+    if (around && isOldStyle) return verdict("doubtful", `${around} beside the style of 0.11`);
+    if (around) {
+      const mayBeLeftBehind =
+        modern.length === 0 && laterCallers.length > 0 && laterCallers.every(this.#hasOnlyOwnMark);
+      return mayBeLeftBehind ? verdict("doubtful", "a caller that tflift may have migrated") : stated("0.12", around);
+    }
+    if (from && (modern.length === 0 || files.some(isWhollyOldStyle))) return stated(from, "--from");
+    if (modern.length > 0) {
+      return isOldStyle
+        ? verdict("doubtful", "the syntax of 0.12 beside the style of 0.11")
+        : verdict("0.12", "syntax that 0.11 rejects");
+    }
+    const versionFile = versionFileOf(folder, this.#inputs.repository);
+    if (versionFile && compareVersions(versionFile.version, FIRST_MODERN) < 0) return stated("0.11", versionFile.name);
+    if (isOldStyle) return { ...NO_EVIDENCE, evidence: "the style of 0.11" };
+    return this.#isMostlyModern(dirname(folder)) ? verdict("doubtful", "the modules beside it") : NO_EVIDENCE;
   }
 
-  #dialectOfSiblings(folder: string, files: readonly Readings[]): Evidence {
-    if (files.some((file) => this.#showsLegacy(file)))
-      return { usual: "0.11", evidence: "syntax that only 0.11 accepts" };
-    const isOldStyle = files.some((file) => hasLegacyStyle(file.as("0.11")));
-    if (!files.some((file) => file.syntax === "modern")) {
-      return { usual: "0.11", evidence: isOldStyle ? "the style of 0.11" : "none", isAssumed: true };
-    }
-    const isPartly = isOldStyle || files.some((file) => file.syntax === "shared");
-    if (isPartly && this.#inputs.hasLegacyCaller(folder))
-      return { usual: "0.11", evidence: "a caller that is still on 0.11" };
-    if (this.#wasLegacyWhenCommitted(files.filter((file) => file.syntax === "modern")))
-      return { usual: "0.11", evidence: "the last commit", isAssumed: true };
-    if (isOldStyle) return { usual: "doubtful", evidence: "the syntax of 0.12 beside the style of 0.11" };
-    return { usual: "0.12", evidence: "syntax that 0.11 rejects" };
+  /** Of the first modules right below the folder, several are modern, and they outnumber those that look like 0.11. */
+  readonly #isMostlyModern: (parent: string) => boolean = memoize((parent) => {
+    const { repository, filesIn } = this.#inputs;
+    if (!isInside(parent, repository.root)) return false;
+    const folders = repository.disk
+      .list(parent)
+      .folders.slice(0, NEIGHBOURS_READ)
+      .map((name) => join(parent, name));
+    const old = folders.filter((folder) => filesIn(folder).some(isWhollyOldStyle));
+    const modern = folders.filter(
+      (folder) => filesIn(folder).some(({ syntax }) => syntax === "modern") && !this.#hasOnlyOwnMark(folder),
+    );
+    return modern.length >= Math.max(3, old.length + 1);
+  });
+
+  /** Whether the caller has run these files of its child on a later engine, as far as one can tell. */
+  #showsLaterEngine(caller: string, files: readonly Readings[]): boolean {
+    if (this.ofModule(caller).usual !== "0.12") return false;
+    const constraints = this.#constraintsIn(caller);
+    if (!admitsBetween(constraints, [0], FIRST_STRICT) && files.some((file) => failsFrom015(file.as("0.11"))))
+      return false;
+    return !this.#wasMigratedSinceCommit(caller);
   }
+
+  /** Signs that can be ahead of the code: a version file or a pin is often raised first. */
+  #laterSignAround(folder: string, isOldStyle: boolean): string | undefined {
+    const { repository, providerSigns } = this.#inputs;
+    const files = this.#inputs.filesIn(folder).map((file) => file.as("0.11"));
+    if (files.some((file) => providerSigns?.hasLaterPin(file))) return "a provider's version";
+    const versionFile = isInstalledFolder(folder) ? undefined : versionFileOf(folder, repository);
+    if (versionFile && compareVersions(versionFile.version, FIRST_MODERN) >= 0) {
+      const isTooStrict = compareVersions(versionFile.version, FIRST_STRICT) >= 0 && files.some(failsFrom015);
+      if (!isTooStrict) return versionFile.name;
+    }
+    // Modules are usually migrated before their callers, and a provider may have dropped a type that 0.11 code uses.
+    if (isOldStyle) return undefined;
+    if (files.some((file) => providerSigns?.fitsLaterSchema(file))) return "what only a later provider has";
+    const needsLaterEngine = (child: string): boolean =>
+      this.#decisive(child)?.usual === "0.12" && !this.#hasOnlyOwnMark(child);
+    return this.#inputs.childrenOf(folder).some(needsLaterEngine) ? "a child that needs a later engine" : undefined;
+  }
+
+  #showsLegacy(readings: Readings, mayBeModern: boolean): boolean {
+    if (readings.syntax === "legacy" || readings.syntax === "mixed") return true;
+    const file = readings.as("0.11");
+    return this.#inputs.providerSigns?.hasLegacyUsage(file, mayBeModern && !isWhollyOldStyle(readings)) ?? false;
+  }
+
+  #hasLaterProvider(folder: string): boolean {
+    const { providerSigns, filesIn } = this.#inputs;
+    const files = filesIn(folder).map((file) => file.as("0.11"));
+    return (
+      !files.some(hasLegacyStyle) &&
+      files.some((file) => providerSigns?.hasLaterPin(file) || providerSigns?.fitsLaterSchema(file))
+    );
+  }
+
+  #ownLaterVersionFile(folder: string): string | undefined {
+    const file = versionFileOf(folder, this.#inputs.repository);
+    return file?.isOwn && compareVersions(file.version, FIRST_MODERN) >= 0 ? file.name : undefined;
+  }
+
+  #constraintsIn(folder: string): string[] {
+    return requiredVersionTexts(this.#inputs.filesIn(folder).map((file) => file.as("0.11")));
+  }
+
+  readonly #laterFeatureIn: (folder: string) => string | undefined = memoize((folder) =>
+    this.#inputs
+      .filesIn(folder)
+      .values()
+      .map((file) => laterFeatureIn(file.as("0.11")))
+      .find(Boolean),
+  );
+
+  readonly #hasOnlyOwnMark = (folder: string): boolean =>
+    this.#constraintsIn(folder).some((constraint) => OWN_MARKS.includes(constraint)) &&
+    this.#inputs.filesIn(folder).every((file) => /^$|source/.test(laterFeatureIn(file.as("0.11")) ?? ""));
 
   /** The files got their newer syntax since then, as they do when a module is migrated one file at a time. */
-  #wasLegacyWhenCommitted(modern: readonly Readings[]): boolean {
+  #wereLegacyWhenCommitted(modern: readonly Readings[]): boolean {
+    const committed = this.#committed(modern);
+    return committed.length > 0 && committed.every(({ isChanged, file }) => isChanged && file && !file.modernOnly);
+  }
+
+  readonly #wasMigratedSinceCommit: (folder: string) => boolean = memoize((folder) => {
+    if (!this.#hasOnlyOwnMark(folder)) return false;
+    const committed = this.#committed(this.#inputs.filesIn(folder));
+    const files = committed.flatMap(({ file }) => file ?? []);
+    return (
+      committed.length > 0 &&
+      committed.every(({ file }) => file && !file.modernOnly && !laterFeatureIn(file)) &&
+      admitsBetween(requiredVersionTexts(files), [0], FIRST_MODERN)
+    );
+  });
+
+  /** Those of the files that the last commit has, each as 0.11 reads it there if it can. */
+  #committed(files: readonly Readings[]): { readonly isChanged: boolean; readonly file: SourceFile | undefined }[] {
     const texts = committedTexts(
       this.#inputs.repository,
-      modern.map(({ path }) => path),
+      files.map(({ path }) => path),
     );
-    const committed = modern.flatMap(({ path, text }, index) =>
-      texts[index] === undefined ? [] : [{ path, text, old: texts[index] }],
-    );
-    return (
-      committed.length > 0 && committed.every(({ path, text, old }) => old !== text && lacksModernSyntax(path, old))
-    );
+    return files.flatMap((readings, index) => {
+      const text = texts[index];
+      if (text === undefined) return [];
+      const isChanged = text.replaceAll("\r\n", "\n") !== readings.text.replaceAll("\r\n", "\n");
+      return [{ isChanged, file: isChanged ? parseAs011(readings.path, text) : readings.as("0.11") }];
+    });
   }
 }
 
-/** Siblings in the newer syntax may have been migrated a moment ago, one at a time, so they prove nothing of this file. */
-export function sharedFileDialect({ usual, isStated }: DialectVerdict): FileDialect {
-  return usual === "0.12" && !isStated ? "doubtful" : usual;
+/** It has the style of 0.11 and none of the newer syntax. */
+function isWhollyOldStyle(file: Readings): boolean {
+  return file.syntax !== "modern" && hasLegacyStyle(file.as("0.11"));
 }
 
-function lacksModernSyntax(path: string, text: string): boolean {
+function admitsBetween(constraints: readonly string[], low: readonly number[], high?: readonly number[]): boolean {
+  const clauses = constraints.flatMap((constraint) => parseConstraint(constraint) ?? []);
+  return admitsAnyBetween(clauses, low, high);
+}
+
+function parseAs011(path: string, text: string): SourceFile | undefined {
   try {
-    return parse(path, "configuration", "0.11", text).modernOnly === undefined;
+    return parse(path, "configuration", "0.11", text);
   } catch (error) {
-    if (error instanceof ParseError) return false;
+    if (error instanceof ParseError) return undefined;
     throw error;
   }
-}
-
-function dialectOfVersion(text: string | undefined): Dialect | undefined {
-  const [, major, minor] = /(\d+)\\?\.(\d+)/.exec(text ?? "") ?? [];
-  if (major === undefined) return undefined;
-  return major === "0" && Number(minor) < 12 ? "0.11" : "0.12";
-}
-
-function pinnedDialect(files: readonly SourceFile[]): Dialect | undefined {
-  const clauses = requiredVersions(files.flatMap(declarationsIn)).flatMap(
-    ({ value }) => parseConstraint(literalText(value) ?? "") ?? [],
-  );
-  if (clauses.length === 0) return undefined;
-  const admitsLegacy = admitsAnyBetween(clauses, [0], FIRST_MODERN);
-  if (admitsLegacy === admitsAnyBetween(clauses, FIRST_MODERN)) return undefined;
-  return admitsLegacy ? "0.11" : "0.12";
-}
-
-/** Forms that 0.12 still accepts, but that nobody needs to write there: `"${x}"` as a value, and a quoted type. */
-export function hasLegacyStyle(file: SourceFile): boolean {
-  const isQuotedValue = (entry: EntryNode): boolean => entry.isLegacy && loneInterpolation(entry.value) !== undefined;
-  if (file.isJson) return false;
-  if (file.nodes.some((node) => node.kind === "entry" && isQuotedValue(node))) return true;
-  return declarationsIn(file).some(
-    ({ kind, body }) => kind === "variable" && entryNamed(body, "type")?.value.kind === "template",
-  );
 }

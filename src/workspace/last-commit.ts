@@ -9,6 +9,8 @@ export function committedTexts({ root, disk }: Repository, paths: readonly strin
   const { status, stdout } = spawnSync("git", ["cat-file", "--batch"], {
     cwd: root,
     input,
+    // A partial clone would fetch a file that it lacks. Git before 2.39.4 knows only the second setting.
+    env: { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" },
     maxBuffer: Number.POSITIVE_INFINITY,
   });
   let position = 0;

@@ -44,15 +44,21 @@ export function installedFolder(disk: Disk, root: string, source: string): strin
   return folder && disk.isFolder(folder) ? disk.realPath(folder) : undefined;
 }
 
-/** For each folder, the folders whose text names it as a source.  */
-export function possibleCallers(repository: Repository): Map<string, Set<string>> {
-  const { disk } = repository;
+/** It holds a copy of a remote module, under `.terraform`. */
+export function isInstalledFolder(folder: string): boolean {
+  return /[\\/]\.terraform[\\/]/.test(folder);
+}
+
+/** The folders that this one's text names as a source. */
+export function possibleChildren(disk: Disk, folder: string): string[] {
+  return distinct(sourcesIn(disk, folder)).flatMap((source) => localFolder(disk, folder, source) ?? []);
+}
+
+/** For each folder, the folders whose text names it as a source. */
+export function possibleCallers({ disk, folders }: Repository): Map<string, Set<string>> {
   const callers = new Map<string, Set<string>>();
-  for (const folder of repository.folders) {
-    for (const source of distinct(sourcesIn(disk, folder))) {
-      const child = localFolder(disk, folder, source);
-      if (child) callers.set(child, (callers.get(child) ?? new Set<string>()).add(folder));
-    }
+  for (const folder of folders) {
+    for (const child of possibleChildren(disk, folder)) callers.getOrInsert(child, new Set()).add(folder);
   }
   return callers;
 }

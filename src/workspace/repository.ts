@@ -110,6 +110,13 @@ export class Repository {
     return this.#givenFiles.has(path) || this.#givenFolders.some((folder) => isInside(path, folder));
   }
 
+  /** The run names this module or a file of it, so its `from` is meant for this module, and not just for a tree. */
+  isFromGivenFor(folder: string): boolean {
+    const isNamed =
+      this.#givenFolders.includes(folder) || this.#givenFiles.values().some((path) => dirname(path) === folder);
+    return isNamed && !this.#options.isFromDefault;
+  }
+
   /** The nearest file of that name, in the folder or above it within the repository. */
   findUpwards(folder: string, name: string): string | undefined {
     if (this.disk.list(folder).files.includes(name)) return join(folder, name);

@@ -1,22 +1,22 @@
 import { basename, dirname, join } from "node:path";
 import { distinct } from "../support/collections.ts";
-import { memoize, memoizeRecursion, once } from "../support/memoize.ts";
+import { memoize, once } from "../support/memoize.ts";
 import type { Dialect } from "../support/migration.ts";
 import { parse } from "../syntax/parse.ts";
 import { SourceFile } from "../syntax/source-file.ts";
 import { literalText } from "../syntax/tree.ts";
 import type { Declaration } from "./declarations.ts";
-import {
-  type DialectInputs,
-  DialectJudge,
-  type DialectVerdict,
-  type FileDialect,
-  sharedFileDialect,
-} from "./dialect.ts";
+import { Dialects, type DialectVerdict, type FileDialect, type ProviderSigns } from "./dialect.ts";
 import { cacheByFile } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import { Module, type ReadFailure } from "./module.ts";
-import { installedFolder, localFolder, possibleCallers } from "./module-sources.ts";
+import {
+  installedFolder,
+  isInstalledFolder,
+  localFolder,
+  possibleCallers,
+  possibleChildren,
+} from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
 import { terragruntSettingsIn } from "./terragrunt.ts";
@@ -45,25 +45,34 @@ const parseMigrated = cacheByFile((text, path) => parse(path, "configuration", "
 /** The repository's modules and how they connect. Nothing is read or parsed until it is asked for. */
 export class Workspace {
   readonly repository: Repository;
-  readonly #dialectInputs: DialectInputs;
+  readonly #from: Dialect | undefined;
+  readonly #dialects: Dialects;
   /** By real path: a file that modules share through links is one file, with one dialect. */
   readonly #files = new Map<string, SourceFile>();
   readonly #doubtful = new Set<SourceFile>();
   readonly #sharers = new Map<Module, readonly Module[]>();
   readonly #remoteCalls = new Map<Module, ModuleCall[]>();
 
-  constructor(repository: Repository, from: Dialect | undefined, hasLegacyUsage: DialectInputs["hasLegacyUsage"]) {
+  constructor(repository: Repository, from: Dialect | undefined, providerSigns?: ProviderSigns) {
     this.repository = repository;
-    const hasLegacyCaller = (folder: string): boolean => this.#hasLegacyCaller(folder);
-    this.#dialectInputs = { repository, from, hasLegacyUsage, hasLegacyCaller };
+    this.#from = from;
+    this.#dialects = new Dialects({
+      repository,
+      from,
+      providerSigns,
+      filesIn: (folder) => this.#configurationAt(folder).filter((file) => file instanceof Readings),
+      callersOf: (folder) => [...(this.#possibleCallers().get(folder) ?? [])].filter((caller) => caller !== folder),
+      childrenOf: (folder) => possibleChildren(repository.disk, folder),
+    });
   }
 
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
     if (this.repository.migrated.has(folder)) return this.#migratedModule(folder);
-    const judge = this.#judgeAt(folder);
-    const { files, failures } = this.#settle(this.#configurationAt(folder), (file) => judge.dialectOf(file));
-    return new Module(folder, files, failures, judge.verdict);
+    const { files, failures } = this.#settle(this.#configurationAt(folder), (file) =>
+      this.#dialects.ofFile(file, folder),
+    );
+    return new Module(folder, files, failures, this.#dialects.ofModule(folder));
   });
 
   /** There is no dialect to find out, so each file is parsed once. */
@@ -118,7 +127,8 @@ export class Workspace {
       module.files.length > 0
         ? [...own, ...(byModule.get(module.folder) ?? [])]
         : own.filter((path) => !byFile.get(path)?.length);
-    const usual = module.files.length > 0 ? sharedFileDialect(module.dialect) : (this.#dialectInputs.from ?? "0.12");
+    const usual =
+      module.files.length > 0 ? this.#dialects.ofValues(module.folder, module.dialect) : (this.#from ?? "0.12");
     const { disk } = this.repository;
     const read = paths
       .filter((path) => terragruntSettingsIn(disk.readIfPossible(path)) === undefined)
@@ -150,7 +160,7 @@ export class Workspace {
 
   /** A copy of a remote module, under `.terraform`. */
   isInstalled(module: Module): boolean {
-    return /[\\/]\.terraform[\\/]/.test(module.folder);
+    return isInstalledFolder(module.folder);
   }
 
   /** The `module` blocks in this repository that call the module. */
@@ -170,22 +180,6 @@ export class Workspace {
       (call) => this.childOf(call),
     ),
   );
-
-  readonly #hasLegacyCaller: (folder: string) => boolean = memoizeRecursion(
-    (folder) =>
-      [...(this.#possibleCallers().get(folder) ?? [])].some(
-        (caller) => caller !== folder && this.#judgeAt(caller).verdict.usual === "0.11",
-      ),
-    false,
-  );
-
-  #judgeAt(folder: string): DialectJudge {
-    return new DialectJudge(
-      folder,
-      this.#configurationAt(folder).filter((file) => file instanceof Readings),
-      this.#dialectInputs,
-    );
-  }
 
   #configurationAt(folder: string): (Readings | ReadFailure)[] {
     return this.#pathsIn(folder, "configuration").map((path) => readFile(this.repository.disk, path, "configuration"));

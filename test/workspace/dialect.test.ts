@@ -1,7 +1,18 @@
-import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { migrateInPlace, migrateTexts, readTree, withFiles, writeTree } from "../support/scratch.ts";
+import { migrate } from "../../src/index.ts";
+import { commitAll, git } from "../support/git.ts";
+import {
+  folderWith,
+  migrateInPlace,
+  migrateTexts,
+  readTree,
+  repositoryWith,
+  withFiles,
+  writeTree,
+} from "../support/scratch.ts";
 
 const HALF = 'output "half" {\n  value = "${7 / 2}"\n}\n';
 const AS_LEGACY = 'output "half" {\n  value = floor(7 / 2)\n}\n';
@@ -40,7 +51,7 @@ for (const [name, others, options, expected] of CASES) {
 }
 
 test("a caller that is still on 0.11 outweighs a newer sibling", () => {
-  const caller = 'module "child" {\n  source = "./child"\n}\n';
+  const caller = 'module "child" {\n  "source" = "./child"\n}\n';
   const { texts } = migrateTexts({
     "main.tf": caller,
     "child/main.tf": HALF,
@@ -55,11 +66,7 @@ for (const [state, committed, expected] of [
 ]) {
   test(`a sibling whose newer syntax ${state}`, () => {
     withFiles({ "my module/main.tf": HALF, "my module/other.tf": committed }, (cwd) => {
-      const git = (...args) =>
-        execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd });
-      git("init", "--quiet");
-      git("add", ".");
-      git("commit", "--quiet", "--no-gpg-sign", "--message", "Start");
+      commitAll(cwd);
       writeTree(cwd, {
         "my module/other.tf": MODERN_SIBLING["other.tf"],
         "my module/new.tf": "locals {\n  b = path.cwd\n}\n",
@@ -69,5 +76,113 @@ for (const [state, committed, expected] of [
     });
   });
 }
+
+/** Both dialects accept it, and nothing in it is in the style of 0.11. */
+const PLAIN = 'output "half" {\n  value = "half: ${7 / 2}"\n}\n';
+const STALE = { ".terraform-version": "0.11.14\n" };
+const beside = (text) => ({ "m/other.tf": text });
+const callerWith = (constraint) => ({ "main.tf": 'module "m" {\n  source = "./m"\n}\n', ...pinned(constraint) });
+
+const LATER_SIGNS = {
+  "a caller's constraint": callerWith(">= 1.5"),
+  "a caller's provider": {
+    "main.tf": 'provider "aws" {\n  version = "~> 5.0"\n}\n\nmodule "m" {\n  source = "./m"\n}\n',
+  },
+  "a child's constraint": {
+    ...beside('module "c" {\n  source = "./c"\n}\n'),
+    "m/c/versions.tf": pinned(">= 1.3")["versions.tf"],
+  },
+  "a provider's source": beside('terraform {\n  required_providers {\n    a = { source = "b/a" }\n  }\n}\n'),
+  "a provider's version": beside('provider "google" {\n  version = ">= 4.0"\n}\n'),
+  "a sensitive variable": beside('variable "a" {\n  sensitive = true\n}\n'),
+  "a variable that is not nullable": beside('variable "a" {\n  nullable = false\n}\n'),
+  terraform_data: beside('resource "terraform_data" "a" {}\n'),
+  for_each: beside('resource "null_resource" "a" {\n  for_each = toset([])\n}\n'),
+  "a later provider's type": beside('resource "aws_s3_bucket_acl" "a" {}\n'),
+  "an argument that was a block": beside(
+    'resource "kubernetes_pod" "a" {\n  spec {\n    container {\n      resources {\n        limits = {\n          cpu = "1"\n        }\n      }\n    }\n  }\n}\n',
+  ),
+  "a state": { "m/terraform.tfstate": '{\n  "version": 4,\n  "terraform_version": "1.9.0"\n}\n' },
+  "a workspace's state": { "m/terraform.tfstate.d/blue/terraform.tfstate": '{"version":4}' },
+  "a test": { "m/main.tftest.hcl": "" },
+  "a nearer version file": { "m/.tool-versions": "nodejs 0.10.0\nterraform 1.9.8\n" },
+};
+
+for (const [sign, files] of Object.entries(LATER_SIGNS)) {
+  for (const [against, others, options] of [
+    ["nothing", {}, {}],
+    ["a stale version file", STALE, {}],
+    ["a config file's from", {}, { from: "0.11", isFromDefault: true, paths: [".", "m"] }],
+  ]) {
+    test(`${sign} outweighs ${against}`, () => {
+      const { texts, findings } = migrateTexts({ "m/main.tf": PLAIN, ...files, ...others }, options);
+      assert.is(texts["m/main.tf"], PLAIN);
+      assert.not(findings.some(({ transform, severity }) => transform === "dialect" && severity === "review"));
+    });
+  }
+}
+
+const QUOTED_TYPE = beside('variable "a" {\n  type = "string"\n}\n');
+const NEIGHBOURS = Object.fromEntries(["a", "b", "c"].map((name) => [`${name}/main.tf`, MODERN_SIBLING["other.tf"]]));
+
+for (const [name, text, others, options, outcome] of [
+  ["nothing points either way", PLAIN, {}, {}, "0.11"],
+  ["the state is 0.11's", PLAIN, { "m/terraform.tfstate": '{"version": 3}' }, {}, "0.11"],
+  ["a version file above has moved on", PLAIN, { ".terraform-version": "1.9.0" }, {}, "0.12"],
+  ["it has, but the style is old", HALF, { ".terraform-version": "1.9.0" }, {}, "doubt"],
+  ["it has, to an engine that rejects the module", HALF, { ".terraform-version": "1.9.0", ...QUOTED_TYPE }, {}, "0.11"],
+  ["a caller has moved on, but the style is old", HALF, callerWith(">= 1.5"), {}, "doubt"],
+  ["a caller has only the mark of a run", PLAIN, callerWith(">= 0.12.26"), {}, "doubt"],
+  ["--from names the module", HALF, callerWith(">= 1.5"), { from: "0.11", paths: ["m"] }, "0.11"],
+  ["--from names only the tree", PLAIN, beside(MODERN_SIBLING["other.tf"]), { from: "0.11" }, "doubt"],
+  ["the modules beside it are modern", PLAIN, NEIGHBOURS, {}, "doubt"],
+]) {
+  test(`${name}: ${outcome}`, () => {
+    const { texts, findings } = migrateTexts({ "m/main.tf": text, ...others }, options);
+    const isDoubted = findings.some(({ transform, severity }) => transform === "dialect" && severity === "review");
+    assert.is(isDoubted ? "doubt" : texts["m/main.tf"].includes("floor") ? "0.11" : "0.12", outcome);
+  });
+}
+
+test("a block with the name of a map, in a type that no schema has, stays a block in modern code", () => {
+  const text =
+    'resource "a_app" "a" {\n  metadata {\n    name = "a"\n  }\n\n  configuration = {\n    a = "b"\n  }\n}\n';
+  const files = { "m/main.tf": text, ...LATER_SIGNS["a provider's source"] };
+  assert.equal(migrateTexts(files).files, []);
+});
+
+test("a caller that was migrated since the last commit says nothing of its child", () => {
+  const folder = repositoryWith({ "root/main.tf": 'module "m" {\n  source = "../m"\n}\n', "m/main.tf": HALF });
+  commitAll(folder);
+  migrateInPlace(folder, { paths: ["root"] });
+  migrateInPlace(folder);
+  assert.is(readTree(folder)["m/main.tf"], AS_LEGACY);
+});
+
+test("a module that one run left unfinished is marked by the next, after a commit", () => {
+  const folder = repositoryWith({
+    "main.tf": 'module "m" {\n  source = "./m"\n  count  = 1\n}\n',
+    "m/main.tf": 'variable "count" {}\n\noutput "size" {\n  value = "${var.count}"\n}\n',
+  });
+  migrateInPlace(folder, { paths: ["m"] });
+  commitAll(folder);
+  migrateInPlace(folder);
+  assert.match(readTree(folder)["m/versions.tf"], "required_version");
+});
+
+test("reading the last commit of a partial clone fetches nothing", () => {
+  const origin = repositoryWith({ "other.tf": "locals {\n  a = 1\n}\n" });
+  commitAll(origin);
+  git(origin, ["config", "uploadpack.allowFilter", "true"]);
+  const clone = folderWith();
+  git(clone, ["clone", "--quiet", "--no-checkout", "--filter=blob:none", `file://${origin}`, "."]);
+  const trace = join(folderWith(), "fetched");
+  git(clone, ["config", "remote.origin.uploadpack", `touch '${trace}'; git upload-pack`]);
+  writeTree(clone, { "main.tf": HALF, ...MODERN_SIBLING });
+  migrate({ cwd: clone });
+  assert.not(existsSync(trace));
+  git(clone, ["cat-file", "blob", "HEAD:other.tf"]);
+  assert.ok(existsSync(trace), "git itself would have fetched");
+});
 
 test.run();

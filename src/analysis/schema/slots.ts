@@ -1,10 +1,9 @@
 /** What each entry is to an engine: a block, an argument, or part of a map. 0.11's syntax does not say. */
 
 import { memoize } from "../../support/memoize.ts";
-import type { EntryNode, Expression, Node, ObjectNode } from "../../syntax/nodes.ts";
-import type { SourceFile } from "../../syntax/source-file.ts";
+import type { EntryNode, Expression, ObjectNode } from "../../syntax/nodes.ts";
 import { bodiesOf, outermost } from "../../syntax/tree.ts";
-import { type Declaration, declarationAround, declarationAt, declarationsIn } from "../../workspace/declarations.ts";
+import { type Declaration, declarationAround, declarationAt } from "../../workspace/declarations.ts";
 import { guessForm } from "../legacy/conventions.ts";
 import { CORE_BLOCKS, OPEN_BLOCK, PROVIDER_META, REMOTE_STATE, RESOURCE_META, STRING_MAP } from "./built-in-schemas.ts";
 import type { SchemaCatalog } from "./catalog.ts";
@@ -91,34 +90,6 @@ export class Slots {
     Map.groupBy(body.entries, (entry) => entry.name),
   );
 
-  /**
-   * Forms that both dialects parse, but that a later engine rejects. Newer providers have made arguments of many blocks,
-   * so in code that may use one an `=` proves nothing.
-   */
-  hasLegacyUsage(file: SourceFile, mayUseNewerProviders: boolean): boolean {
-    const isMiswritten = (entry: EntryNode): boolean => {
-      if (entry.value.kind !== "object" || !entry.isLegacy) return false;
-      const { form, field } = this.of(entry);
-      if (form === "argument")
-        return (
-          entry.equalsAt === undefined && (field !== undefined || isCoreBlock(ownerOf(entry.parent as ObjectNode)))
-        );
-      if (entry.equalsAt && mayUseNewerProviders && !isCoreBlock(entry)) return false;
-      return (entry.equalsAt !== undefined && field !== OPEN_BLOCK) || entry.value.entries.some(isMiswritten);
-    };
-    const hasOldRemoteState = (node: Node): boolean =>
-      node.kind === "reference" &&
-      node.isLegacy &&
-      node.stepCount === 4 &&
-      node.steps[1]?.text === "terraform_remote_state" &&
-      !REMOTE_STATE_NAMES.test(node.steps[3]?.text ?? "");
-    if (file.isJson) return false;
-    return (
-      declarationsIn(file).some(({ body, entry }) => (body ? body.entries.some(isMiswritten) : isMiswritten(entry))) ||
-      (file.text.includes("terraform_remote_state") && file.nodes.some(hasOldRemoteState))
-    );
-  }
-
   #providerSlot(entry: EntryNode, schema: Field | undefined): Slot {
     const name = entry.name ?? "";
     const isWrittenAsBlock = entry.equalsAt === undefined;
@@ -148,8 +119,6 @@ function isForNewerProvider({ file, value }: EntryNode): boolean {
   return file.reading === "0.12" && !file.isJson && value.kind !== "template";
 }
 
-const REMOTE_STATE_NAMES = /^(?:outputs|backend|config|defaults|workspace|\*|\d+)$/;
-
 /** The entry whose value these braces are, directly or as an item of its list. */
 export function ownerOf(body: ObjectNode): EntryNode | undefined {
   const holder = body.parent?.kind === "list" ? body.parent.parent : body.parent;
@@ -172,7 +141,7 @@ function mayBeMap(entry: EntryNode): boolean {
 }
 
 /** A block that Terraform defines, and not a provider. */
-function isCoreBlock(entry: EntryNode | undefined): boolean {
+export function isCoreBlock(entry: EntryNode | undefined): boolean {
   for (let current = entry; current; current = ownerOf(current.parent as ObjectNode)) {
     const declaration = declarationAt(current.parent as ObjectNode);
     if (declaration) return !META[declaration.kind] || (RESOURCE_META.fields?.has(current.name ?? "") ?? false);

@@ -45,7 +45,7 @@ export function useLocalBackend(copy: PrivateCopy, root: string, workspace: stri
 
 /** The root and every module that `init` has put in place for it. */
 export function installedModules(copy: PrivateCopy, root: string, from: Dialect): Module[] {
-  const workspace = new Workspace(new Repository({ cwd: root }), from, () => false);
+  const workspace = new Workspace(new Repository({ cwd: root }), from);
   const { disk } = workspace.repository;
   const manifest = disk.readIfPossible(join(root, ".terraform", "modules", "modules.json"));
   const listed: { Dir: string; Root?: string }[] = JSON.parse(manifest ?? "{}").Modules ?? [];

@@ -125,7 +125,7 @@ function relocated({ action, values }: OldChange, copy: PrivateCopy): OldChange 
 /** The same migration as a run on the whole repository, since a module's other callers have a say in its types. */
 function migrateAround({ root, migrate }: VerifyOptions, to: Target): Run {
   const repository = new Repository({ ...migrate, paths: [root] });
-  const workspace = new Workspace(repository, migrate.from, () => false);
+  const workspace = new Workspace(repository, migrate.from);
   const modules = [...modulesUnder(workspace.moduleAt(root), { workspace })];
   const folders = modules.flatMap(({ folder, files }) => [folder, ...files.map(({ path }) => path)]);
   const top = ancestorsOf(repository.root).find((each) => folders.every((folder) => isInside(folder, each)));
