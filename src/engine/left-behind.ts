@@ -8,14 +8,14 @@ import type { Findings } from "./findings.ts";
 import type { Proposer } from "./proposals.ts";
 import { isSuppressed } from "./suppressions.ts";
 
-/** `migrated` are the modules that later engines get to run; `selected` are all that this run reports on anyway. */
+/** `migrated` are the modules that later engines get to run; `selected` are all that this run reports on anyway. Returns what is left. */
 export function reportLeftBehind(
   migrated: readonly Module[],
   selected: ReadonlySet<Module>,
   workspace: Workspace,
   proposer: Proposer,
   findings: Findings,
-): void {
+): Module[] {
   const { repository } = workspace;
   const nameOf = ({ folder }: Module): string => relativePath(repository.root, folder);
   const needsMigrating = (module: Module): boolean =>
@@ -25,10 +25,14 @@ export function reportLeftBehind(
       .some(({ transform, at }) => transform.kind === "required" && !isSuppressed(transform.id, at));
 
   const seen = new Set(selected);
+  const leftBehind: Module[] = [];
   for (const caller of migrated.filter(({ folder }) => repository.isGiven(folder))) {
     for (const declaration of caller.ofKind("module")) {
-      const left = outsideModulesFrom(workspace.childOf({ caller, declaration }), seen, workspace);
-      const names = left.filter(needsMigrating).map(nameOf);
+      const left = outsideModulesFrom(workspace.childOf({ caller, declaration }), seen, workspace).filter(
+        needsMigrating,
+      );
+      const names = left.map(nameOf);
+      leftBehind.push(...left);
       if (names.length === 0) continue;
       findings.add("review", "engine", headerOf(declaration), {
         message: `This call runs ${names.join(" and ")}, which this run leaves on 0.11. Later engines may give that code other values, and replace resources.`,
@@ -36,6 +40,7 @@ export function reportLeftBehind(
       });
     }
   }
+  return leftBehind;
 }
 
 /** The module and those that it calls, as far as they are in the repository and not seen yet. */

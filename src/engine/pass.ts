@@ -78,10 +78,8 @@ export function runPass(
   const isFinished = (module: Module): boolean =>
     !frozen.has(module) && !triage.incomplete.has(module) && !pass.unfinished?.has(module.folder);
   const completed = new Set(modules.filter((module) => isFinished(module) && module.files.length > 0));
-  if (pass.migratesDialect) {
-    const running = modules.filter((module) => !frozen.has(module));
-    reportLeftBehind(running, new Set(modules), workspace, proposer, findings);
-  }
+  const running = pass.migratesDialect ? modules.filter((module) => !frozen.has(module)) : [];
+  const leftBehind = reportLeftBehind(running, new Set(modules), workspace, proposer, findings);
   const proposed = triage.accepted.length;
   const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
   for (const module of completed) triage.admit(proposer.visitCompleted(module, byModule.get(module) ?? []));
@@ -119,7 +117,7 @@ export function runPass(
     findings: findings.sorted(),
   };
   const wasLegacy = (module: Module): boolean => module.dialect.usual === "0.11" && module.files.every(mustBeModern);
-  const unfinished = foldersOf(modules.filter((module) => !completed.has(module)));
+  const unfinished = foldersOf([...modules.filter((module) => !completed.has(module)), ...leftBehind]);
   const migrated = foldersOf([...markedBy(applied)].filter(wasLegacy));
   return { migration, analysis, modules, applied, frozen, unfinished, migrated };
 }
