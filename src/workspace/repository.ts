@@ -1,12 +1,13 @@
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { memoize } from "../support/memoize.ts";
+import { memoize, once } from "../support/memoize.ts";
 import { type FileChange, type MigrateOptions, UsageError } from "../support/migration.ts";
-import { isInside } from "../support/paths.ts";
+import { isInside, relativePath } from "../support/paths.ts";
 import { Disk, pathIn } from "./disk.ts";
 import { roleOf } from "./file-names.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
+import { passedVariableFiles } from "./scripts.ts";
 
 /** Where the code is, and which of it this run may change. Every path has its links resolved. */
 export class Repository {
@@ -49,6 +50,10 @@ export class Repository {
     const given = found.filter(({ path, isFolder, isMatch }) => !isMatch || !this.#ignoreRules.ignores(path, isFolder));
     this.#givenFolders = given.filter(({ isFolder }) => isFolder).map(({ path }) => path);
     this.#givenFiles = new Set(given.filter(({ isFolder }) => !isFolder).map(({ path }) => path));
+    for (const path of this.#givenFiles) {
+      if (roleOf(basename(path)) || disk.isBuffer(path) || this.variableFilesIn(dirname(path)).includes(path)) continue;
+      throw new UsageError(`${relativePath(cwd, path)} is not a .tf, .tofu or .tfvars file.`);
+    }
   }
 
   /** The repository as if the changes had been written. */
@@ -63,10 +68,9 @@ export class Repository {
 
   /** The folders that hold a file which this run may change. */
   get selectedFolders(): readonly string[] {
-    const holdsCode = (folder: string): boolean => {
-      const { configuration, variables } = this.disk.list(folder);
-      return configuration.concat(variables).some((path) => this.isEditable(path));
-    };
+    const isEditable = (path: string): boolean => this.isEditable(path);
+    const holdsCode = (folder: string): boolean =>
+      this.disk.list(folder).configuration.some(isEditable) || this.variableFilesIn(folder).some(isEditable);
     this.#selectedFolders ??= [
       ...new Set([...this.#givenFolders.flatMap(this.foldersUnder), ...[...this.#givenFiles].map(dirname)]),
     ]
@@ -74,6 +78,15 @@ export class Repository {
       .sort();
     return this.#selectedFolders;
   }
+
+  /** Those that their names mark, and those that a script passes with `-var-file`. */
+  variableFilesIn(folder: string): readonly string[] {
+    const { variables } = this.disk.list(folder);
+    const passed = this.#passedVariableFiles().get(folder);
+    return passed ? variables.concat(passed) : variables;
+  }
+
+  readonly #passedVariableFiles: () => ReadonlyMap<string, readonly string[]> = once(() => passedVariableFiles(this));
 
   /** The folder and those below it that are not ignored, parents first. */
   readonly foldersUnder: (top: string) => readonly string[] = memoize((top) => this.#walk(top, []));
@@ -98,6 +111,10 @@ export class Repository {
       this.#editable.set(path, isEditable);
     }
     return isEditable;
+  }
+
+  isExcluded(path: string): boolean {
+    return this.#ignoreRules.isExcluded(path);
   }
 
   /** git ignores it, so it may hold secrets. */
@@ -149,11 +166,7 @@ interface Given {
 function expand(disk: Disk, cwd: string, given: string): Given[] {
   const describe = (path: string, isMatch: boolean): Given => ({ path, isFolder: disk.isFolder(path), isMatch });
   const path = disk.realPath(resolve(cwd, given));
-  if (disk.isBuffer(path) || disk.isFolder(path)) return [describe(path, false)];
-  if (disk.exists(path)) {
-    if (roleOf(basename(path))) return [describe(path, false)];
-    throw new UsageError(`${given} is not a .tf, .tofu or .tfvars file.`);
-  }
+  if (disk.isBuffer(path) || disk.exists(path)) return [describe(path, false)];
   const glob: typeof import("fast-glob") = createRequire(import.meta.url)("fast-glob");
   const matches = glob
     .sync(given.replaceAll(sep, "/"), {

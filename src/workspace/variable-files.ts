@@ -24,7 +24,7 @@ export class DistantVariableFiles {
     const { disk, folders } = repository;
     const modules = new Set(folders.filter((folder) => disk.list(folder).configuration.length > 0));
     for (const folder of folders) {
-      for (const path of modules.has(folder) ? [] : disk.list(folder).variables) {
+      for (const path of modules.has(folder) ? [] : repository.variableFilesIn(folder)) {
         const fed = this.#modulesFedBy(path, modules, isCalled);
         this.byFile.set(path, fed);
         for (const module of fed) this.byModule.set(module, [...(this.byModule.get(module) ?? []), path]);

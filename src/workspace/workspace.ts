@@ -33,6 +33,11 @@ export interface LoadedFiles {
   readonly failures: readonly ReadFailure[];
 }
 
+export interface VariableFiles extends LoadedFiles {
+  /** The paths of excluded files that cannot be read, such as encrypted ones. They may give any variable any value. */
+  readonly unseen: readonly string[];
+}
+
 const MIGRATED: DialectVerdict = {
   usual: "0.12",
   evidence: "required_version",
@@ -120,7 +125,7 @@ export class Workspace {
   }
 
   /** `terraform.tfvars`, `*.auto.tfvars` and named ones, in the module's folder or elsewhere. */
-  readonly variableFilesOf: (module: Module) => LoadedFiles = memoize((module) => {
+  readonly variableFilesOf: (module: Module) => VariableFiles = memoize((module) => {
     const own = this.#pathsIn(module.folder, "variables");
     const { byFile, byModule } = this.#distantVariableFiles();
     const paths =
@@ -133,7 +138,11 @@ export class Workspace {
     const read = paths
       .filter((path) => terragruntSettingsIn(disk.readIfPossible(path)) === undefined)
       .map((path) => readFile(disk, path, "variables"));
-    return this.#settle(read, ({ syntax }) => (syntax === "shared" ? usual : syntax === "modern" ? "0.12" : "0.11"));
+    const { files, failures } = this.#settle(read, ({ syntax }) =>
+      syntax === "shared" ? usual : syntax === "modern" ? "0.12" : "0.11",
+    );
+    const unseen = failures.map(({ file }) => file.path).filter((path) => this.repository.isExcluded(path));
+    return { files, failures: failures.filter(({ file }) => !unseen.includes(file.path)), unseen };
   });
 
   /** The module that a `module` block calls: a local one, or a remote one that `init` has fetched. */
@@ -218,7 +227,8 @@ export class Workspace {
 
   #pathsIn(folder: string, role: "configuration" | "variables"): readonly string[] {
     const { disk } = this.repository;
-    const { [role]: paths, links } = disk.list(folder);
+    const { configuration, links } = disk.list(folder);
+    const paths = role === "variables" ? this.repository.variableFilesIn(folder) : configuration;
     if (links.length === 0) return paths;
     return distinct(paths.map((path) => (links.includes(basename(path)) ? disk.realPath(path) : path)));
   }

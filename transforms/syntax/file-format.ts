@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { renameFile, span } from "../../src/edit/edits.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 
@@ -17,8 +18,14 @@ export default defineTransform({
       const path = file.isJson ? `${file.path}.json` : file.path.slice(0, -".json".length);
       const at = span(file, 0, 0);
       const holds = `This file holds ${file.isJson ? "JSON" : "HCL"}, which later engines do not expect from its name.`;
-      if (analysis.workspace.repository.disk.exists(path))
+      const { repository } = analysis.workspace;
+      if (repository.disk.exists(path))
         review(at, { message: `${holds} The name that it needs is taken.`, remedy: "Rename it by hand." });
+      else if (repository.isPrivate(file.path) && !repository.isPrivate(path))
+        review(at, {
+          message: `${holds} git ignores it, but would not under the name that it needs.`,
+          remedy: `Add ${basename(path)} to .gitignore, and run again.`,
+        });
       else
         change(at, renameFile(file, path), {
           note: { message: `${holds} It is renamed.`, remedy: "Update any script that names it." },

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { addEntry } from "../../src/edit/entries.ts";
@@ -33,18 +33,30 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
   const destination = analysis.flow.destinationOf(entry);
   const variables = destination?.kind === "variable" ? destination.variables : [];
   const own = new Set(membersOf(entry).map(({ name }) => name));
-  const [lines = [], ...others] = variables.map((variable) => {
+  const { repository } = analysis.workspace;
+  const isSecret = ({ value }: Member): boolean => value.file !== file && repository.isPrivate(value.file.path);
+  const inherited = variables.map((variable) => {
     const inputs = analysis.flow.inputsOf(variable);
     // An override file's default replaces the one before it.
     const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
     const earlier = inputs
       .filter((input) => !replaced.includes(input))
       .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
-    const inherited = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
-    const byKey = new Map(inherited.filter(({ name }) => !own.has(name)).map((each) => [each.name, each]));
-    return [...byKey.values()].map((each) => printEntry(each, file.isJson, analysis));
+    const members = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
+    return [...new Map(members.filter(({ name }) => !own.has(name)).map((each) => [each.name, each])).values()];
   });
+  const [lines = [], ...others] = inherited.map((members) =>
+    members.filter((each) => !isSecret(each)).map((each) => printEntry(each, file.isJson, analysis)),
+  );
 
+  const secret = inherited.flat().find(isSecret);
+  if (secret) {
+    const name = relative(repository.root, secret.value.file.path);
+    review(entry.key, {
+      message: `0.11 merged this map with ${entry.name} in ${name}. Later engines use only the keys written here. git ignores that file, so its keys are not copied.`,
+      remedy: `Give the keys in ${name} a variable of their own, and merge() the two in the module.`,
+    });
+  }
   if (others.some((other) => other.join() !== lines.join())) {
     review(entry.key, {
       message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,

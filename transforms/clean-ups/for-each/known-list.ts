@@ -38,6 +38,9 @@ function evaluate(node: Expression, of: (node: Expression) => Known, analysis: A
   const fromStrings = (parts: readonly Known[], make: (texts: string[]) => Known): Known =>
     parts.find(isDoubt) ?? (parts.every((part) => typeof part === "string") ? make([...parts]) : unknown);
   if (node.isLegacy) return { reason: `${placeOf(node)} is still 0.11` };
+  // The keys would be written into `moved` blocks.
+  if (analysis.workspace.repository.isPrivate(node.file.path))
+    return { reason: `${placeOf(node)} is in a file that git ignores` };
   if (node.kind === "list") return fromStrings(node.items.map(of), (texts) => texts);
   if (node.kind === "template") {
     if (/\{~|~\}/.test(node.file.slice(node))) return unknown;
@@ -83,7 +86,8 @@ function inputsInForce(variable: Declaration, module: Module, { workspace }: Ana
   if (workspace.repository.disk.list(module.folder).files.includes("terragrunt.hcl"))
     return { reason: `Terragrunt may give ${address} another value` };
 
-  const { files } = workspace.variableFilesOf(module);
+  const { files, unseen } = workspace.variableFilesOf(module);
+  if (unseen.length > 0) return { reason: `an excluded variable file may give ${address} another value` };
   const givenIn = (isAutomatic: boolean): (Expression | undefined)[] =>
     files.filter(({ path }) => isAutoLoaded(path) === isAutomatic).map(({ body }) => entryNamed(body, name)?.value);
   const automatic = givenIn(true).filter((value) => value !== undefined);

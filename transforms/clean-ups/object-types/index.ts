@@ -53,10 +53,14 @@ export default defineTransform({
 
       const { workspace } = analysis;
       const legacy = inputs.find(({ isLegacy }) => isLegacy);
+      const secret = inputs.find(({ file }) => workspace.repository.isPrivate(file.path));
+      const hasUnseenFiles = workspace.variableFilesOf(module).unseen.length > 0;
       const hasUnseenCallers = workspace.callsTo(module).length === 0 && roleOfModule(module, workspace) === "child";
       const reason =
         obstacleTo("object-types", variable, [], context) ??
         (legacy && `${placeOf(legacy)} is still 0.11`) ??
+        (secret && `${placeOf(secret)} is in a file that git ignores`) ??
+        (hasUnseenFiles ? "an excluded variable file may give it another shape" : undefined) ??
         (observer && `${placeOf(observer)} could tell an object from what it gets now, or reads other keys`) ??
         (hasUnseenCallers ? "its callers are not in this repository" : undefined);
       if (reason !== undefined) {

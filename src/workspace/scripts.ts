@@ -1,0 +1,70 @@
+/** What scripts and pipelines give an engine. Only `-var-file` says that a file of any other name holds variables. */
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { captures } from "../support/text.ts";
+import { pathIn } from "./disk.ts";
+import { cacheByFile } from "./file-cache.ts";
+import { roleOf } from "./file-names.ts";
+import type { Repository } from "./repository.ts";
+
+/** Stands for a part of a text that is only known when it runs. */
+export const UNKNOWN = "\0";
+
+const SCRIPT_NAME =
+  /\.(?:sh|bash|zsh|mk|ps1|bat|cmd|groovy)$|^(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile|Rakefile|\.envrc)|^(?:\.[\w-]+|buildspec.*|.*pipelines?|atlantis|Taskfile|cloudbuild)\.ya?ml$/;
+const SCRIPT_IN_FOLDER = /[\\/](?:(?:bin|scripts?)[\\/][^.\\/]+|(?:workflows|\.circleci|\.?ci)[\\/][^\\/]+\.ya?ml)$/;
+const PLACEHOLDER = /\$\{\{.*?\}\}|\$+\{([^}\n]*)\}|\$+\(([^)\n]*)\)|\$+(\w+|[@*<])|%(\w+)%/g;
+const VARIABLE_FILE = /-var-file(?:=|["']?,? +)((?:\$\{\{.*?\}\}|\$\([^)\n]*\)|[^\s,;&|)\]`])+)/g;
+const ASSIGNMENT = /^[ \t]*(?:export +)?(\w+) *[:?]?= *(\S+)[ \t\r]*$/gm;
+const STARTS_WITH_ASSIGNMENT = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*"|"?[\w-]+"?\s*[={])/;
+
+export function scriptsIn({ disk, folders }: Repository): string[] {
+  return folders.flatMap((folder) =>
+    disk.list(folder).files.flatMap((name) => {
+      const path = pathIn(folder, name);
+      return SCRIPT_NAME.test(name) || SCRIPT_IN_FOLDER.test(path) ? [path] : [];
+    }),
+  );
+}
+
+/** The files that scripts pass with `-var-file`, and whose names do not say so, by their folder. */
+export function passedVariableFiles(repository: Repository): ReadonlyMap<string, readonly string[]> {
+  const { disk } = repository;
+  const paths = scriptsIn(repository).flatMap((script) =>
+    namesPassedIn(disk.readIfPossible(script) ?? "", script).flatMap((name) => filesMeantBy(name, script, repository)),
+  );
+  return Map.groupBy(new Set(paths), (path) => dirname(path));
+}
+
+const namesPassedIn = cacheByFile((text) => {
+  if (!text.includes("-var-file")) return [];
+  const assigned = Map.groupBy(text.matchAll(ASSIGNMENT), ([, name]) => name);
+  const expand = (word: string): string =>
+    word.replace(PLACEHOLDER, (placeholder, ...names: (string | undefined)[]) => {
+      const [only, ...others] = assigned.get(names.slice(0, 4).find(Boolean)) ?? [];
+      // A name that fills the whole argument is followed. A part of one may be overridden for each environment.
+      return only && others.length === 0 && placeholder === word ? (only[2] as string) : placeholder;
+    });
+  const unquoted = (word: string): string => word.replace(/\\?["']/g, "");
+  return captures(text, VARIABLE_FILE)
+    .map((word) => unquoted(expand(unquoted(word))).replace(PLACEHOLDER, UNKNOWN))
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => /[^\0/.]/.test(name) && !roleOf(basename(name)));
+});
+
+/** The path from the script's folder. Failing that, the script runs or works elsewhere, and only its end tells. */
+function filesMeantBy(name: string, script: string, { disk, folders }: Repository): string[] {
+  const beside = resolve(dirname(script), name);
+  if (!name.includes(UNKNOWN) && disk.isFile(beside)) return [disk.realPath(beside)];
+  const end = new RegExp(`/${patternOf(name.replace(/^(?:\.\.?\/|\0\/|\/)+/, ""))}$`);
+  return folders
+    .flatMap((folder) => disk.list(folder).files.map((each) => join(folder, each)))
+    .filter((path) => end.test(path.replaceAll(sep, "/")) && !roleOf(basename(path)))
+    .filter(
+      (path) => !SCRIPT_NAME.test(basename(path)) && STARTS_WITH_ASSIGNMENT.test(disk.readIfPossible(path) ?? ""),
+    );
+}
+
+/** A regular expression's source, in which each unknown part matches within one step of a path. */
+export function patternOf(path: string): string {
+  return path.split(UNKNOWN).map(RegExp.escape).join("[^/]*");
+}
