@@ -64,8 +64,9 @@ export function removeEntry(entry: EntryNode, moved: readonly Span[] = []): Edit
     return remove(span(file, entry.start, end + (/^[ \t]*/.exec(text.slice(end, end + 80))?.[0].length ?? 0)));
 
   const lineStart = skipSpacesBack(text, entry.start);
+  const isFirstLine = lineStart === (text.startsWith("\uFEFF") ? 1 : 0);
   const isAfterGap =
-    lineStart === 0 || /(?:\n[ \t\r]*|\{[ \t\r]*)\n$/.test(text.slice(Math.max(lineStart - 80, 0), lineStart));
+    isFirstLine || /(?:\n[ \t\r]*|\{[ \t\r]*)\n$/.test(text.slice(Math.max(lineStart - 80, 0), lineStart));
   return remove(span(file, lineStart, (isAfterGap && matchEnd(BLANK_LINE, text, lineEnd)) || lineEnd));
 }
 

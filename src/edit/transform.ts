@@ -44,7 +44,10 @@ export interface Context {
 
 type Visit<Subject> = (subject: Subject, context: Context) => void;
 
-/** These edit and report only within the file that they visit, or its overrides. So a run may skip them in other files. */
+/**
+ * A run on one file skips these in the others, so they may edit only the file that they visit, or its overrides. The engine
+ * refuses any other edit of theirs.
+ */
 type LocalVisitors = { readonly [Kind in Exclude<Node["kind"], "word">]?: Visit<NodeOfKind<Kind>> } & {
   /** The expressions that can be a bool or a float to 0.11: literals, calls and operations, but no names or strings. */
   readonly typed?: Visit<Expression>;
@@ -90,10 +93,7 @@ export interface Transform {
    * leaves out the version and provider requirements.
    */
   readonly example: { readonly before: string; readonly after: string };
-  /**
-   * Within a file, children are visited before their parents. Bare keys are not visited, nor outside JSON is quoted ASCII
-   * with no `\`, `$` or `%`: reach them from their parents.
-   */
+  /** Within a file, children are visited before their parents. */
   readonly visit: Visitors;
   /**
    * For an opt-in transform that a module may not do without. While it is off, a module for which this gives any

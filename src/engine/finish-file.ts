@@ -1,11 +1,11 @@
 /** From a file's replacements to its new text: applied, formatted, and read back. */
 
 import MagicString from "magic-string";
-import type { LineWindow } from "../support/migration.ts";
+import type { Dialect, LineWindow } from "../support/migration.ts";
 import type { Range } from "../syntax/nodes.ts";
-import { parse, type Tokenized, tokenize } from "../syntax/parse.ts";
+import { parse } from "../syntax/parse.ts";
 import { type FileRole, ParseError, partition, type SourceFile } from "../syntax/source-file.ts";
-import { formatEdited } from "./format.ts";
+import { formatEdited, indentUnitOf } from "./format.ts";
 import type { Replacement } from "./render.ts";
 
 export interface FinishedFile {
@@ -34,30 +34,27 @@ export function finishFile(
   const windows = lineWindows(file, replacements);
   if (role === "plain") return { text, windows, rejection: undefined };
 
-  let read: Tokenized;
-  let rejection: ParseError | undefined;
   const atCause = (offset: number, message: string): ParseError =>
     new ParseError(originalOffset(offset, replacements, edited), message);
-  const readAs = (dialect: "0.11" | "0.12"): Tokenized =>
-    file.isJson ? { file: parse(file.path, role, dialect, text), tokens: [] } : tokenize(role, dialect, text);
+  const readAs = (dialect: Dialect): { text: string; read: SourceFile } =>
+    file.isJson
+      ? { text, read: parse(file.path, role, dialect, text) }
+      : formatEdited({ text, edited, indentUnit: indentUnitOf(file) }, role, dialect);
   try {
-    read = readAs("0.12");
-    const left = read.file.legacyOnly;
-    rejection = left && atCause(read.file.islandAt(left.offset)?.encoded.start ?? left.offset, `${left.form} is left.`);
+    const { text: formatted, read } = readAs("0.12");
+    const left = read.legacyOnly;
+    const rejection =
+      left && atCause(read.islandAt(left.offset)?.encoded.start ?? left.offset, `${left.form} is left.`);
+    return { text: formatted, windows, rejection };
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    rejection = atCause(error.offset, error.message);
+    const rejection = atCause(error.offset, error.message);
     try {
-      read = readAs("0.11");
+      return { text: readAs("0.11").text, windows, rejection };
     } catch {
       throw rejection;
     }
   }
-  return {
-    text: file.isJson ? text : formatEdited(read, edited),
-    windows,
-    rejection,
-  };
 }
 
 /** An offset in new text gives the start of the text that it replaced. */

@@ -1,8 +1,10 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
 import { once } from "../support/memoize.ts";
+import type { Dialect } from "../support/migration.ts";
 import type { Range } from "../syntax/nodes.ts";
-import type { Tokenized } from "../syntax/parse.ts";
-import { partition } from "../syntax/source-file.ts";
+import { tokenize } from "../syntax/parse.ts";
+import { type FileRole, partition, type SourceFile } from "../syntax/source-file.ts";
+import { childrenOf } from "../syntax/tree.ts";
 import { COMMENT, type Item, itemsOf, type Line, splitLines } from "./lines.ts";
 import { spaceBetween } from "./spacing.ts";
 
@@ -32,10 +34,39 @@ const WIDE = /[^\0-\x7f]/;
 /** In short pieces, because segmenting takes time by the square of the length. */
 const WIDE_RUN = /[\0-\x7f]?[^\0-\x7f]{1,500}/gu;
 
-export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): string {
-  const { text } = tokenized.file;
-  const page = { text, items: itemsOf(tokenized), isWide: WIDE.test(text) };
-  const all = classify(page, splitLines(text, page.items), edited);
+/** A file's text after its edits. */
+export interface Draft {
+  readonly text: string;
+  /** In order. */
+  readonly edited: readonly Range[];
+  /** What the file indents one level with. */
+  readonly indentUnit: string;
+}
+
+/** Also gives the file as it was scanned, with what that showed of its dialect. Throws a `ParseError`. */
+export function formatEdited(draft: Draft, role: FileRole, reading: Dialect): { text: string; read: SourceFile } {
+  const { text } = draft;
+  const isWide = WIDE.test(text);
+  let result = "";
+  let position = 0;
+  // It writes only the spaces that differ, which are few.
+  const put: Put = (start, end, spaces) => {
+    if (spaces === undefined || (spaces.length === end - start && text.startsWith(spaces, start))) return;
+    result += text.slice(position, start) + spaces;
+    position = end;
+  };
+  const read = tokenize(role, reading, text, (section) => {
+    const page = { text, items: itemsOf(section), isWide };
+    respace(page, layOut(page, draft, section.comments.length > 0), put);
+  });
+  return { text: result + text.slice(position), read };
+}
+
+/** Replaces a run of spaces, unless the new ones are absent. */
+type Put = (start: number, end: number, spaces: string | undefined) => void;
+
+function layOut(page: Page, draft: Draft, hasComments: boolean): Cells[] {
+  const all = classify(page, splitLines(page.text, page.items), draft);
   // 0.11 aligned an empty block, such as `backend "s3" {}`, with the arguments beside it.
   for (let index = 1; index < all.length; index++) {
     const cells = all[index] as Cells;
@@ -44,20 +75,12 @@ export function formatEdited(tokenized: Tokenized, edited: readonly Range[]): st
     if (labels && lastItem - firstItem === labels.length + 2) cells.isTouched ||= isBesideEdit(all, index, index + 1);
   }
   align(page, all, "equalsAt", "beforeEquals");
-  if (tokenized.file.comments.length > 0) align(page, all, "commentAt", "beforeComment");
-  return respace(page, all);
+  if (hasComments) align(page, all, "commentAt", "beforeComment");
+  return all;
 }
 
-/** Writes only the spaces that differ, which are few. */
-function respace(page: Page, all: readonly Cells[]): string {
+function respace(page: Page, all: readonly Cells[], put: Put): void {
   const { text, items } = page;
-  let result = "";
-  let position = 0;
-  const put = (start: number, end: number, spaces: string | undefined): void => {
-    if (spaces === undefined || (spaces.length === end - start && text.startsWith(spaces, start))) return;
-    result += text.slice(position, start) + spaces;
-    position = end;
-  };
   for (const cells of all) {
     if (!cells.isTouched && cells.beforeEquals === undefined && cells.beforeComment === undefined) continue;
     const { start, end, firstItem, lastItem } = cells.line;
@@ -68,15 +91,13 @@ function respace(page: Page, all: readonly Cells[]): string {
     while (cells.isTouched && (text[trailingEnd] === " " || text[trailingEnd] === "\t")) trailingEnd++;
     if (trailingEnd > end) put(end, trailingEnd, "");
   }
-  return result + text.slice(position);
 }
 
 /** Finds the edited lines, and indents those that an edit made. Each keeps to the indent that the file already uses. */
-function classify(page: Page, lines: readonly Line[], edited: readonly Range[]): Cells[] {
+function classify(page: Page, lines: readonly Line[], { edited, indentUnit }: Draft): Cells[] {
   const { text, items } = page;
   const open: { indent: string; brackets: number }[] = [];
-  const unit = indentUnit(page, lines, edited);
-  let next = 0;
+  let next = partition(edited, ({ end }) => end < (lines[0]?.start ?? 0));
   return lines.map((line) => {
     const { firstItem, lastItem, equalsItem, netBrackets } = line;
     const first = items[firstItem] as Item;
@@ -94,7 +115,7 @@ function classify(page: Page, lines: readonly Line[], edited: readonly Range[]):
 
     let indent = isMade
       ? open.length > 0
-        ? `${open.at(-1)?.indent}${unit}`
+        ? `${open.at(-1)?.indent}${indentUnit}`
         : ""
       : text.slice(line.start, first.start);
     for (let closed = -netBrackets; closed > 0 && open.length > 0; ) {
@@ -122,17 +143,15 @@ function classify(page: Page, lines: readonly Line[], edited: readonly Range[]):
   });
 }
 
-function indentUnit({ text, items }: Page, lines: readonly Line[], edited: readonly Range[]): string {
-  const isOriginal = ({ start }: Line): boolean =>
-    (edited[partition(edited, (range) => range.start < start) - 1]?.end ?? -1) < start;
-  let depth = 0;
-  const sample = lines.find((line) => {
-    const first = items[line.firstItem] as Item;
-    const isOneLevelIn = depth === 1 && line.netBrackets >= 0;
-    depth += line.netBrackets;
-    return isOneLevelIn && first.symbol !== COMMENT && first.start > line.start && isOriginal(line);
-  });
-  return sample ? text.slice(sample.start, items[sample.firstItem]?.start) : "  ";
+/** The indent of the first line that starts with a part of a top-level entry. */
+export function indentUnitOf({ original, body }: SourceFile): string {
+  for (const { value } of body.entries) {
+    for (const { start } of childrenOf(value)) {
+      const indent = original.slice(original.lastIndexOf("\n", start) + 1, start);
+      if (/^[ \t]+$/.test(indent)) return indent;
+    }
+  }
+  return "  ";
 }
 
 /** Each run of adjacent lines that have the column, where an edit touched the run or a line that may have left it. */

@@ -36,7 +36,7 @@ export function reportLeftBehind(
       if (names.length === 0) continue;
       findings.add("review", "engine", headerOf(declaration), {
         message: `This call runs ${names.join(" and ")}, which this run leaves on 0.11. Later engines may give that code other values, and replace resources.`,
-        remedy: `Migrate that too before you plan: tflift --write ${[nameOf(caller), ...names].join(" ")}, from the repository's root and with no --exclude for it.`,
+        remedy: `Migrate that too before you plan. From the repository's root, and with no --exclude for it: tflift --write --from 0.11 ${[nameOf(caller), ...names].join(" ")}`,
       });
     }
   }

@@ -1,6 +1,6 @@
 /** Splits tokenized HCL into the lines that a formatter sees. A heredoc or a long comment stays within one. */
 import type { Range } from "../syntax/nodes.ts";
-import type { Tokenized } from "../syntax/parse.ts";
+import type { Section } from "../syntax/parse.ts";
 import { OPERAND, type Token } from "../syntax/tokens.ts";
 
 /** A token, a label or a comment. */
@@ -12,7 +12,7 @@ export interface Line {
   /** Before the indent. */
   readonly start: number;
   end: number;
-  /** Its first and its last among the file's items. */
+  /** Its first and its last among the section's items. */
   readonly firstItem: number;
   lastItem: number;
   /** Its first `=` among those, or -1. */
@@ -33,18 +33,15 @@ export function bracketChange({ symbol, isTemplatePiece }: Item): number {
 }
 
 /** In the order of the text. */
-export function itemsOf({ file, tokens }: Tokenized): Item[] {
+export function itemsOf({ tokens, comments }: Section): Item[] {
   const items: Item[] = [];
   let next = 0;
-  let nextStart = file.comments[0]?.start ?? file.text.length;
   const addCommentsBefore = (offset: number): void => {
-    while (nextStart < offset) {
-      items.push(asItem(COMMENT, file.comments[next++] as Range));
-      nextStart = next < file.comments.length ? (file.comments[next] as Range).start : file.text.length;
-    }
+    while (next < comments.length && (comments[next] as Range).start < offset)
+      items.push(asItem(COMMENT, comments[next++] as Range));
   };
   for (const token of tokens) {
-    if (nextStart < token.start) addCommentsBefore(token.start);
+    addCommentsBefore(token.start);
     items.push(token);
     if (!token.labels) continue;
     for (const label of token.labels) {
@@ -52,7 +49,7 @@ export function itemsOf({ file, tokens }: Tokenized): Item[] {
       items.push(asItem(OPERAND, label));
     }
   }
-  addCommentsBefore(file.text.length);
+  addCommentsBefore(Number.POSITIVE_INFINITY);
   return items;
 }
 

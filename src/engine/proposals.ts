@@ -8,6 +8,7 @@ import { type Severity, type Target, UsageError } from "../support/migration.ts"
 import type { Node } from "../syntax/nodes.ts";
 import { SourceFile } from "../syntax/source-file.ts";
 import { type Declaration, declarationsIn } from "../workspace/declarations.ts";
+import { isOverrideFile } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
 
 export interface Proposal extends ChangeDetails {
@@ -53,6 +54,8 @@ export class Proposer {
   readonly #visited = new Set<SourceFile>();
   readonly #visitedLocally = new Set<SourceFile>();
   #module!: Module;
+  /** While a local visitor runs, the file that it visits. */
+  #localFile: SourceFile | undefined;
   #proposals: Proposal[] = [];
 
   constructor(transforms: readonly Transform[], analysis: Analysis, target: Target, report: Report) {
@@ -65,6 +68,7 @@ export class Proposer {
         change: (at, given, details) => {
           const edits: readonly Edit[] = Array.isArray(given) ? given : [given];
           if (edits.length === 0) return;
+          this.#refuseStrays(edits);
           this.#proposals.push({ transform, rank, module: this.#module, at, edits, ...details });
         },
         note: (at, advice) => report("note", transform, at, advice),
@@ -87,7 +91,7 @@ export class Proposer {
       for (const file of files) {
         if (!outside.has(file) && !this.#visitedLocally.has(file)) {
           this.#visitedLocally.add(file);
-          this.#dispatch(file, this.#run);
+          this.#dispatch(file, this.#runLocally);
         }
         if (this.#visited.has(file)) continue;
         this.#visited.add(file);
@@ -100,20 +104,20 @@ export class Proposer {
 
   /** The required local changes, a visitor at a time. The first transforms ask the least of the analysis. */
   *visitLocally(module: Module, files: readonly SourceFile[]): Generator<Proposal[]> {
-    const subjects = new Map<readonly Call[], unknown[]>();
+    const subjects = new Map<readonly Call[], (Node | Declaration)[]>();
     for (const file of files) this.#dispatch(file, (calls, subject) => addToGroup(subjects, calls, subject));
     const work = [...subjects].flatMap(([calls, all]) => calls.map((call) => ({ call, all })));
     for (const { call, all } of work.sort((a, b) => a.call.rank - b.call.rank)) {
       if (call.transform.kind !== "required") continue;
       const proposals = this.#collect(module, () => {
-        for (const subject of all) this.#run([call], subject);
+        for (const subject of all) this.#runLocally([call], subject);
       });
       yield proposals;
     }
   }
 
   /** Pairs the file's nodes and declarations with their local visitors. */
-  #dispatch(file: SourceFile, take: (calls: readonly Call[], subject: unknown) => void): void {
+  #dispatch(file: SourceFile, take: (calls: readonly Call[], subject: Node | Declaration) => void): void {
     for (const node of file.nodes) {
       const calls = this.#calls.get(node.kind);
       if (calls) take(calls, node);
@@ -148,6 +152,19 @@ export class Proposer {
     this.#proposals = [];
     run();
     return this.#proposals;
+  }
+
+  readonly #runLocally = (calls: readonly Call[], subject: Node | Declaration): void => {
+    this.#localFile = subject.file;
+    this.#run(calls, subject);
+    this.#localFile = undefined;
+  };
+
+  #refuseStrays(edits: readonly Edit[]): void {
+    const own = this.#localFile;
+    if (!own || edits.every((edit) => edit.kind !== "create" && edit.span.file === own)) return;
+    if (this.#module.files.some(({ path }) => isOverrideFile(path))) return;
+    throw new Error("This visitor may edit only the file that it visits. Use `declaration`, `file` or `module`.");
   }
 
   #noteFault({ id }: Transform, subject: unknown, error: unknown): void {

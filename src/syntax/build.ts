@@ -68,7 +68,7 @@ class Builder {
       if (this.#tokens[this.#next]?.symbol === ",") this.#next++;
     }
     const { end } = this.#tokens[this.#next++] as Token;
-    return register(createNode("list", open, open.start, end, { items: items }));
+    return register(createNode("list", open, open.start, end, { items }));
   }
 
   /** Its mask is a call: the first piece of text, `(`, and each expression with the piece after it. */
@@ -126,7 +126,7 @@ class Builder {
       case "reference":
         return file.add(new Reference(token, start, end));
       case "plain string":
-        return new Template(token, start, end, file.text.slice(start + 1, end - 1));
+        return file.add(new Template(token, start, end, file.text.slice(start + 1, end - 1)));
       default:
         return file.add(operand as Expression);
     }
@@ -170,7 +170,7 @@ class Builder {
         if (first.operand) return fillTemplate(first.operand as Template, (index) => args[index] as Expression);
         const name = { start, end: first.end, text: file.text.slice(start, first.end) };
         const isExpanded = children.some((child) => child.type === "ellipsis");
-        return register(createNode("call", first, start, end, { name, args: args, isExpanded }));
+        return register(createNode("call", first, start, end, { name, args, isExpanded }));
       }
       case "tuple":
         return register(createNode("list", first, start, end, { items: this.#operands(children) }));

@@ -2,10 +2,10 @@ import type { Dialect } from "../support/migration.ts";
 import { buildEntry, buildExpression } from "./build.ts";
 import { readJson } from "./json.ts";
 import { MAX_TOKENS } from "./limits.ts";
-import type { EntryNode, TemplateNode } from "./nodes.ts";
+import type { EntryNode, Range, TemplateNode } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { scanFile } from "./scan-structure.ts";
-import { type FileRole, SourceFile } from "./source-file.ts";
+import { type FileRole, partition, SourceFile } from "./source-file.ts";
 import { type Token, TokenStream } from "./tokens.ts";
 
 /** Reads a file by one dialect's rules, and notes the forms that only one of them has. Throws a `ParseError`. */
@@ -44,16 +44,30 @@ export function parseTemplate(path: string, reading: Dialect, text: string): Tem
   return buildExpression(file, stream.tokens) as TemplateNode;
 }
 
-export interface Tokenized {
-  readonly file: SourceFile;
+/** Top-level entries with a blank line before and after them. A formatter lays each section out by itself. */
+export interface Section {
   readonly tokens: readonly Token[];
+  readonly comments: readonly Range[];
 }
 
-/** The tokens and comments of HCL, with no tree. Throws a `ParseError`. */
-export function tokenize(role: FileRole, reading: Dialect, text: string): Tokenized {
+const BLANK_LINE = /[ \t\r]*\n[ \t\r]*\n/y;
+
+/** Hands over the tokens and comments of HCL, a section at a time, and builds no tree. Throws a `ParseError`. */
+export function tokenize(role: FileRole, reading: Dialect, text: string, take: (section: Section) => void): SourceFile {
   const file = new SourceFile("", role, reading, text);
   const stream = new TokenStream(file, 0);
   stream.isForGrammar = false;
-  scanFile(stream, () => {});
-  return { file, tokens: stream.tokens };
+  const endSection = (end: number): void => {
+    const comments = file.comments.splice(
+      0,
+      partition(file.comments, ({ start }) => start < end),
+    );
+    take({ tokens: stream.tokens.splice(0), comments });
+  };
+  scanFile(stream, () => {
+    BLANK_LINE.lastIndex = (stream.tokens.at(-1) as Token).end;
+    if (BLANK_LINE.test(text)) endSection(BLANK_LINE.lastIndex);
+  });
+  endSection(text.length);
+  return file;
 }

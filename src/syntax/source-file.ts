@@ -49,7 +49,7 @@ export class SourceFile {
   /** The content decides, as it does for 0.11, and not the name. */
   readonly isJson: boolean;
   readonly body: ObjectNode;
-  /** Children come before their parents. Bare keys and plain strings, a third of all, are left out. */
+  /** Children come before their parents. A bare key is its entry's `name`, and is not listed. */
   readonly nodes: Node[] = [];
   readonly comments: Range[] = [];
   /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */

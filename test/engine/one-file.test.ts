@@ -1,49 +1,24 @@
 /** A run on one file skips what it can of the others. These tests hold what makes that safe. */
-import { readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { insert } from "../../src/edit/edits.ts";
 import { migrate } from "../../src/index.ts";
-import { packageRoot } from "../../src/support/package.ts";
-import { isOverrideFile } from "../../src/workspace/file-names.ts";
 import { transforms } from "../../transforms/index.ts";
 import { runTransforms } from "../support/run-transforms.ts";
 import { withFiles } from "../support/scratch.ts";
 
-const MAY_REACH_OUT = ["declaration", "file", "module", "run", "completedModule", "completedRun"];
 const VERSIONS = 'terraform {\n  required_version = "~> 0.11.0"\n}\n';
 
-const mapValues = (object, map) =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, map(value, key)]));
-
-test("a local visitor edits and reports only in its own file, in every fixture", () => {
-  const strays = new Set();
-  let checked = 0;
-  const watched = (id, visit) => (subject, context) => {
-    const check = (place) => {
-      checked++;
-      const hasOverrides = context.module.files.some(({ path }) => isOverrideFile(path));
-      if (place?.file !== subject.file && !hasOverrides) strays.add(id);
-    };
-    const change = (at, edits) => {
-      for (const edit of [edits].flat()) [at, edit.span].forEach(check);
-    };
-    visit(subject, { ...context, change, note: check, review: check });
-  };
-  const spies = transforms.map(({ id, visit, ...rest }) => ({
-    ...rest,
-    id,
-    visit: mapValues(visit, (each, subject) => {
-      if (subject === "named") return mapValues(each, (inner) => watched(id, inner));
-      return MAY_REACH_OUT.includes(subject) ? each : watched(id, each);
-    }),
-  }));
-  const fixtures = join(packageRoot, "fixtures");
-  for (const path of readdirSync(fixtures, { recursive: true, encoding: "utf8" })) {
-    if (basename(path) === "input") runTransforms(spies, { cwd: join(fixtures, path), to: "opentofu" });
-  }
-  assert.ok(checked > 1000, `only ${checked} places were checked`);
-  assert.equal([...strays], []);
+test("a visitor of nodes that edits another file is refused", () => {
+  const number = (node, { change, module }) => change(node, insert(module.files[1], 0, "# Stray.\n"));
+  const files = { "a.tf": "locals {\n  a = 1\n}\n", "b.tf": "# Mine.\n" };
+  const { migration } = withFiles(files, (cwd) =>
+    runTransforms([{ id: "stray", visit: { number }, kind: "default" }], { cwd }),
+  );
+  assert.equal(migration.files, []);
+  assert.match(migration.findings[0].message, "may edit only the file that it visits");
 });
 
 test("the version is written only once the last file needs nothing, whichever transform it needs", () => {

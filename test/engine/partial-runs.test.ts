@@ -25,7 +25,7 @@ test("they are named again until they are migrated, and then no more", () => {
   withFiles(LAYERS, (cwd) => {
     migrateInPlace(cwd, { root: ".", paths: ["prod"] });
     assert.is(reviewsOf(migrate({ cwd, paths: ["prod"] })).length, 1);
-    assert.equal(reviewsOf(migrateInPlace(cwd)), []);
+    assert.equal(reviewsOf(migrateInPlace(cwd, { from: "0.11", paths: ["prod", "modules/web", "modules/pool"] })), []);
     assert.equal(reviewsOf(migrate({ cwd, paths: ["prod"] })), []);
   });
 });

@@ -67,7 +67,7 @@ export function respaced(files) {
 
 function isLegacy(text) {
   try {
-    return !tokenize("configuration", "0.11", text).file.modernOnly;
+    return !tokenize("configuration", "0.11", text, () => {}).modernOnly;
   } catch {
     return false;
   }
@@ -77,7 +77,9 @@ function isLegacy(text) {
 function gapsIn(text) {
   const gaps = [];
   let [start, depth] = [0, 0];
-  for (const token of tokenize("configuration", "0.11", text).tokens) {
+  const tokens = [];
+  tokenize("configuration", "0.11", text, (section) => tokens.push(...section.tokens));
+  for (const token of tokens) {
     for (const piece of [token, ...(token.labels ?? [])]) {
       if (depth === 0) gaps.push({ start, end: piece.start });
       start = piece.end;

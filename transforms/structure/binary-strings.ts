@@ -16,8 +16,11 @@ export default defineTransform({
 
   visit: {
     template(template, context) {
+      if (!template.isLegacy) return;
       const hasAccents =
-        template.isLegacy && template.parts.some((part) => part.kind === "text" && hasCombiningAccents(part.value));
+        template.literal === undefined
+          ? template.parts.some((part) => part.kind === "text" && hasCombiningAccents(part.value))
+          : hasCombiningAccents(template.literal);
       if (hasAccents && entryAround(template)?.name !== "description") ask(template, "accents", context);
     },
 

@@ -2,6 +2,7 @@ import { replace } from "../../src/edit/edits.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import { escapeMarkers, escapeQuoted } from "../../src/syntax/quoting.ts";
 
+const SPECIAL = /[$%\\\r\n]/;
 /** Text that the dialects may read differently. The first branch steps over an escaped backslash. */
 const SUSPECT = /\\\\|(\$\$|[$%]\{|\\[^nrt"uU]|[\r\n])/g;
 
@@ -17,14 +18,15 @@ export default defineTransform({
 
   visit: {
     template(template, { change }) {
-      const { file, parts } = template;
-      if (!template.isLegacy) return;
+      const { file } = template;
+      if (!template.isLegacy || template.heredoc || !SPECIAL.test(file.slice(template))) return;
+      const { parts } = template;
       for (const part of parts) {
         if (part.kind !== "text") continue;
         // A JSON string that is no template is plain text to later engines too.
         const isPlainJson = file.isJson && part.start < file.original.length;
         const written = file.slice(part);
-        if (template.heredoc || isPlainJson || !/[$%\\\r\n]/.test(written)) continue;
+        if (isPlainJson || !SPECIAL.test(written)) continue;
         if (![...written.matchAll(SUSPECT)].some((match) => match[1])) continue;
         const escaped = (file.isJson ? escapeMarkers : escapeQuoted)(part.value, part !== parts.at(-1));
         const meaning = `On 0.11 this text was ${JSON.stringify(part.value)}.`;
