@@ -10,6 +10,7 @@ import {
   requirementsOf,
   sourceOf,
 } from "../analysis/names/providers.ts";
+import { backendOfRoot } from "../analysis/states/backend-uses.ts";
 import { modulesUnder } from "../analysis/states/roots.ts";
 import { distinct } from "../support/collections.ts";
 import { memoizeWeakly } from "../support/memoize.ts";
@@ -60,7 +61,12 @@ export function floorOf(module: Module, target: Target): string {
       const holder = node.kind === "entry" && OLD_S3_ARGUMENT.test(node.name ?? "") && declarationAround(node);
       return holder && (holder.kind === "terraform" || holder.type === "terraform_remote_state");
     });
-  return target === "opentofu" || module.files.some(setsOldS3Argument) ? "1.6" : "1.1";
+  // The rest of a partial backend's settings are in files, which get the same successors.
+  const { type, settings } = backendOfRoot(module) ?? {};
+  const isPartial = type === "s3" && !(entryNamed(settings, "bucket") && entryNamed(settings, "key"));
+  const needs16 =
+    target === "opentofu" || (isPartial && !isAlreadyModern(module)) || module.files.some(setsOldS3Argument);
+  return needs16 ? "1.6" : "1.1";
 }
 
 /** A module in one pass of a run. A transform's context is one. */

@@ -10,10 +10,13 @@ import { roleOf } from "./file-names.ts";
 export class UnreadableError extends Error {
   /** As much of the file as is text. */
   readonly text: string;
+  /** All of a file in another encoding, good only for a search for ASCII words. */
+  readonly garbled: string;
 
-  constructor(message: string, text = "") {
+  constructor(message: string, text = "", garbled = "") {
     super(message);
     this.text = text;
+    this.garbled = garbled;
   }
 }
 
@@ -208,7 +211,8 @@ function readText(path: string): string {
   try {
     return decoder.decode(bytes);
   } catch {
-    const [readable] = bytes.toString().split("\uFFFD", 1);
-    throw new UnreadableError("This file is not UTF-8 text, which every engine requires.", readable);
+    const garbled = bytes.toString().replaceAll("\0", "");
+    const [readable] = garbled.split("\uFFFD", 1);
+    throw new UnreadableError("This file is not UTF-8 text, which every engine requires.", readable, garbled);
   }
 }

@@ -91,7 +91,7 @@ function upperBoundOf({ operator, version, text }: Clause): string[] {
   return [`< ${[...version.slice(0, -2), (version.at(-2) as number) + 1, 0].join(".")}`];
 }
 
-/** `version-files` raises the pins from before 1.x. A later one is a choice, which other modules may depend on. */
+/** `version-files` raises a pin that is too old for the target. Any other is a choice, which other modules may depend on. */
 function reviewVersionFile(context: Context): void {
   const { module, analysis, target } = context;
   const needed = isAlreadyModern(module) && raisedFloor(context)?.join(".");
@@ -102,7 +102,7 @@ function reviewVersionFile(context: Context): void {
     target === "opentofu" ? ".opentofu-version" : ".terraform-version",
   );
   const pin = path && repository.disk.readIfPossible(path)?.trim();
-  if (!path || !pin || !pinsBelow(pin, needed) || pinsBelow(pin, "1.1")) return;
+  if (!path || !pin || !pinsBelow(pin, needed) || pinsBelow(pin, floorOf(module, target))) return;
   context.review(startOf(module, analysis), {
     message: `The changed code needs release ${needed} of the engine, and ${relative(repository.root, path)} selects an older one.`,
     remedy: `Write ${RELEASES[target]} there.`,

@@ -3,14 +3,16 @@ import { join } from "node:path";
 import { mayPredate013 } from "../../src/analysis/states/engines.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { type Span, span } from "../../src/edit/edits.ts";
+import type { Context } from "../../src/edit/transform.ts";
 import { below, isInside } from "../../src/support/paths.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
+import { SourceFile } from "../../src/syntax/source-file.ts";
+import { UnreadableError } from "../../src/workspace/disk.ts";
 import type { Module } from "../../src/workspace/module.ts";
 
 const IGNORED = /^\s*(?:#|\/\/)\s*tflift-ignore-file\s*(?::|$)/m;
 
-/** The files within the given paths whose path from the root matches. A run on single files has none. */
-export function filesAround(completed: ReadonlySet<Module>, { workspace }: Analysis, pattern: RegExp): SourceFile[] {
+/** The files that this run may change whose path from the root matches. A run on single files has none. */
+export function pathsAround(completed: ReadonlySet<Module>, { workspace }: Analysis, pattern: RegExp): string[] {
   const { repository } = workspace;
   if (![...completed].some(({ folder }) => repository.isGiven(folder))) return [];
   const paths = repository.folders.flatMap((folder) => {
@@ -20,9 +22,32 @@ export function filesAround(completed: ReadonlySet<Module>, { workspace }: Analy
       .filter((name) => pattern.test(prefix + name) && !links.includes(name))
       .map((name) => join(folder, name));
   });
-  return paths
-    .flatMap((path) => (repository.isEditable(path) && workspace.plainFile(path)) || [])
-    .filter(({ text }) => !IGNORED.test(text));
+  return paths.filter((path) => repository.isEditable(path));
+}
+
+/** Their texts. One that is not UTF-8 cannot be edited, and gets a review if it has to do with an engine. */
+export function filesAround(
+  completed: ReadonlySet<Module>,
+  { analysis, review }: Context,
+  pattern: RegExp,
+): SourceFile[] {
+  const { workspace } = analysis;
+  return pathsAround(completed, analysis, pattern).flatMap((path) => {
+    try {
+      return IGNORED.test(workspace.repository.disk.read(path)) ? [] : (workspace.plainFile(path) ?? []);
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error;
+      const { text, garbled } = error;
+      if (!/\bterra(?:form|grunt)\s/.test(garbled) || IGNORED.test(garbled)) return [];
+      review(span(new SourceFile(path, "plain", "0.12", text), text.length, text.length), {
+        message:
+          "This file calls the engine, but it is not UTF-8 text, so its commands are neither checked nor changed.",
+        remedy: "Save it as UTF-8 and run tflift again, or edit it yourself.",
+        cause: path,
+      });
+      return [];
+    }
+  });
 }
 
 /** A module beneath the folder that this run was asked to migrate, and leaves on 0.11. */

@@ -63,11 +63,11 @@ function noteLockFile({ folder }: Module, { analysis, note }: Context): void {
   });
 }
 
-function reviewMirrors(completed: ReadonlySet<Module>, { analysis, review }: Context): void {
-  for (const file of filesAround(completed, analysis, CLI_CONFIGURATION)) {
+function reviewMirrors(completed: ReadonlySet<Module>, context: Context): void {
+  for (const file of filesAround(completed, context, CLI_CONFIGURATION)) {
     const mirror = /(?<=^[ \t]*)(?:network|filesystem)_mirror/m.exec(file.text);
     if (!mirror || file.text.includes("registry.opentofu.org")) continue;
-    review(spanOfMatch(file, mirror), {
+    context.review(spanOfMatch(file, mirror), {
       message:
         "OpenTofu asks for providers under registry.opentofu.org, so patterns and mirror folders for registry.terraform.io no longer match.",
       remedy: 'Fill the mirror with tofu providers mirror, and add "registry.opentofu.org/*/*" to include and exclude.',

@@ -24,7 +24,7 @@ export default defineTransform({
 
   visit: {
     completedRun(completed, context) {
-      for (const file of filesAround(completed, context.analysis, SCRIPT_PATH))
+      for (const file of filesAround(completed, context, SCRIPT_PATH))
         if (/terraform|TF_VER/i.test(file.text)) report(file, comesFromOldEngine(completed, context.analysis), context);
     },
   },

@@ -1,24 +1,11 @@
-import { type BackendUse, backendsIn } from "../../src/analysis/states/backend-uses.ts";
-import { replace } from "../../src/edit/edits.ts";
-import { addEntry, removeEntry } from "../../src/edit/entries.ts";
-import { renameSetting, setting } from "../../src/edit/settings.ts";
+import { backendsIn } from "../../src/analysis/states/backend-uses.ts";
+import { has, Trait } from "../../src/analysis/values/value.ts";
+import { updateSettings } from "../../src/edit/backends/settings.ts";
+import { code, replace, respell, rewrite } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { ObjectNode } from "../../src/syntax/nodes.ts";
-import { entryNamed, literalText } from "../../src/syntax/tree.ts";
-
-const AZURE = Object.fromEntries(
-  ["client_id", "client_secret", "subscription_id", "tenant_id"].map((name) => [`arm_${name}`, name]),
-);
-
-/** Each setting that later engines reject, with its successor. An empty name means that it has none. */
-const SUCCESSORS: ReadonlyMap<string, Readonly<Record<string, string>>> = new Map(
-  Object.entries<Record<string, string>>({
-    s3: { lock_table: "dynamodb_table", skip_get_ec2_platforms: "", use_legacy_workflow: "" },
-    azure: AZURE,
-    azurerm: AZURE,
-    gcs: { project: "", region: "" },
-  }),
-);
+import { entryNamed, literalText, unwrap } from "../../src/syntax/tree.ts";
+import type { Declaration } from "../../src/workspace/declarations.ts";
+import { backendFiles, reviewClosedFiles } from "./backend-files.ts";
 
 export default defineTransform({
   id: "backend-settings",
@@ -36,46 +23,24 @@ export default defineTransform({
     declaration(declaration, context) {
       for (const use of backendsIn(declaration)) {
         if (use.type === "azure") context.change(use.label, replace(use.label, '"azurerm"'));
-        if (!use.settings) continue;
-        renameSettings(use, use.settings, context);
-        reviewPlaces(use, use.settings, context);
-        if (use.type === "remote") addHostname(use.settings, context);
+        if (use.settings) updateSettings(use.type, use.settings, context);
       }
+      if (declaration.type === "terraform_remote_state") nameDefaultWorkspace(declaration, context);
+    },
+
+    completedRun(completed, context) {
+      for (const { type, settings, guard } of backendFiles(completed, context.analysis))
+        updateSettings(type, settings, guard(context));
+      reviewClosedFiles(completed, context);
     },
   },
 });
 
-function renameSettings({ type }: BackendUse, settings: ObjectNode, { change }: Context): void {
-  for (const [name, successor] of Object.entries(SUCCESSORS.get(type) ?? {})) {
-    const entry = entryNamed(settings, name);
-    if (!entry) continue;
-    // Where both were set, 0.11 used the successor.
-    change(entry, successor && !entryNamed(settings, successor) ? renameSetting(entry, successor) : removeEntry(entry));
-  }
-}
-
-/** Any other value for these names another state, so the engine's refusal is safer than a rewrite. */
-function reviewPlaces({ type }: BackendUse, settings: ObjectNode, { review }: Context): void {
-  const path = type === "gcs" && entryNamed(settings, "path");
-  if (path) {
-    review(path, {
-      message:
-        "Later engines reject path. Its successor, prefix, names a folder in which the state is WORKSPACE.tfstate.",
-      remedy: "With 0.11, replace path by prefix and let init copy the state there. Then migrate.",
-    });
-  }
-  const prefix = type === "s3" && entryNamed(settings, "workspace_key_prefix");
-  if (prefix && /^\/|\/$/.test(literalText(prefix.value) ?? "")) {
-    review(prefix, {
-      message:
-        "Later engines reject a prefix that starts or ends with a slash, and without it they may look for the workspaces under other keys.",
-      remedy:
-        "List the bucket, copy each workspace's state to PREFIX/WORKSPACE/KEY with single slashes, and drop the slash here.",
-    });
-  }
-}
-
-function addHostname(settings: ObjectNode, { change, target }: Context): void {
-  if (target !== "opentofu" || entryNamed(settings, "hostname")) return;
-  change(settings, addEntry(settings, setting(settings.file, "hostname", '"app.terraform.io"')));
+/** 0.11 took an empty name for the default workspace. */
+function nameDefaultWorkspace({ body }: Declaration, { analysis, change }: Context): void {
+  const name = (entryNamed(body, "workspace") ?? entryNamed(body, "environment"))?.value;
+  if (!name) return;
+  if (literalText(name) === "") change(name, respell(name, '"default"'));
+  else if (name.isLegacy && unwrap(name) !== name && has(analysis.before.of(name), Trait.empty))
+    change(name, rewrite(unwrap(name), code`coalesce(${unwrap(name)}, "default")`));
 }

@@ -1,6 +1,6 @@
 /** Where each root module keeps its state. Found by a text search, so that only the modules that match are parsed. */
 
-import { join, resolve } from "node:path";
+import { join, posix, resolve } from "node:path";
 import type { Disk } from "../../workspace/disk.ts";
 import { textSearch } from "../../workspace/file-cache.ts";
 import { roleOf } from "../../workspace/file-names.ts";
@@ -74,7 +74,7 @@ export function spellingsOf({ folder, backend, settings }: StateHome, name: stri
   switch (`${backend}.${name}`) {
     case "s3.key": {
       const [prefix = "env:"] = valuesOf("workspace_key_prefix");
-      return own.flatMap((key) => [key, `${prefix}/${WILDCARD}/${key}`]);
+      return own.flatMap((key) => [key, posix.join(withoutSlashes(prefix), WILDCARD, key)].map(cleanKey));
     }
     case "gcs.prefix":
       return [...own, ...valuesOf("path").map(prefixOfObject)].map(withoutSlashes);
@@ -89,6 +89,11 @@ export function spellingsOf({ folder, backend, settings }: StateHome, name: stri
     default:
       return [...own];
   }
+}
+
+/** The key at which engines before 1.6 kept a state in S3. */
+export function cleanKey(key: string): string {
+  return key && posix.normalize(key);
 }
 
 /** The gcs backend once took an object's `path`, which it read as a prefix and a workspace. */

@@ -14,6 +14,7 @@ import { isReferenceTo } from "../names/references.ts";
 import { valueEntryOf } from "../values/flow.ts";
 import { isFullyKnown } from "../values/value.ts";
 import {
+  cleanKey,
   kindOfBackend,
   prefixOfObject,
   STATE_SETTINGS,
@@ -139,9 +140,11 @@ export class StateLinks {
       case "remote.name":
         return [...spell(name), ...spell("prefix").map((prefix) => prefix + WILDCARD)];
       case "s3.key":
-      case "azurerm.key":
+      case "azurerm.key": {
+        const clean = backendOf(reader) === "s3" ? cleanKey : String;
         // An empty step comes from a default of "", which stands for a value that the command line gives.
-        return spell(name).flatMap((key) => [...new Set([key.replace(/(?<=^|\/)(?=\/)/g, WILDCARD), key])]);
+        return spell(name).flatMap((key) => [...new Set([key.replace(/(?<=^|\/)(?=\/)/g, WILDCARD), key].map(clean))]);
+      }
       default:
         return spell(name);
     }

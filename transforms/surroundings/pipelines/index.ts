@@ -29,7 +29,7 @@ export default defineTransform({
 
   visit: {
     completedRun(completed, context) {
-      for (const file of filesAround(completed, context.analysis, PIPELINE_PATH)) {
+      for (const file of filesAround(completed, context, PIPELINE_PATH)) {
         const mention = /terraform/i.exec(file.text);
         if (!mention) continue;
         const update = new PipelineUpdate(file, completed, context);
