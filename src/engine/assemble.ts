@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { type Edit, isTextEdit, span, type TextEdit } from "../edit/edits.ts";
 import { distinct } from "../support/collections.ts";
-import type { FileChange } from "../support/migration.ts";
+import { type FileChange, UsageError } from "../support/migration.ts";
 import { type FileRole, ParseError, SourceFile } from "../syntax/source-file.ts";
 import { hasLegacyStyle } from "../workspace/dialect.ts";
 import { roleOf } from "../workspace/file-names.ts";
@@ -152,6 +152,7 @@ function tryToFinish(
     if (finished.rejection === undefined || !(isNew || rules.mustBeModern(file))) return finished;
     throw finished.rejection;
   } catch (error) {
+    if (error instanceof UsageError) throw error;
     if (error instanceof ParseError) {
       reason = `later engines could not read its result: ${error.message}`;
       if (!isNew) at = span(file, error.offset, error.offset);

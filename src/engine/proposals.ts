@@ -4,6 +4,7 @@ import type { Analysis } from "../decisions/analysis.ts";
 import { type Edit, type Span, span } from "../edit/edits.ts";
 import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../edit/transform.ts";
 import { addToGroup } from "../support/collections.ts";
+import { watchMemory } from "../support/memory.ts";
 import { type Severity, type Target, UsageError } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import { SourceFile } from "../syntax/source-file.ts";
@@ -68,6 +69,7 @@ export class Proposer {
         change: (at, given, details) => {
           const edits: readonly Edit[] = Array.isArray(given) ? given : [given];
           if (edits.length === 0) return;
+          watchMemory();
           this.#refuseStrays(edits);
           this.#proposals.push({ transform, rank, module: this.#module, at, edits, ...details });
         },
@@ -181,6 +183,7 @@ export class Proposer {
   }
 
   readonly #run = (calls: readonly Call[] | undefined, argument: unknown): void => {
+    watchMemory();
     for (let index = 0; calls && index < calls.length; index++) {
       const { transform, visit, context } = calls[index] as Call;
       try {

@@ -3,6 +3,7 @@
 import type { Code, Embed, Span, TextEdit } from "../edit/edits.ts";
 import { breaksLine, Precedence, precedenceAt, precedenceOf } from "../edit/precedence.ts";
 import { memoize } from "../support/memoize.ts";
+import { watchMemory } from "../support/memory.ts";
 import type { Expression, Node, Range } from "../syntax/nodes.ts";
 import { partition, type SourceFile } from "../syntax/source-file.ts";
 
@@ -104,6 +105,7 @@ export class Renderer {
   }
 
   #renderSite(site: Site, substitutions: Substitutions): string {
+    watchMemory();
     const { node, edits } = site;
     if (!node) return this.#renderCode((edits[0] as TextEdit).code, substitutions).text;
     const endsAtLine = node.parent?.kind === "entry" && node.parent.value === node;

@@ -1,6 +1,7 @@
 /** Which lines of a file changed. Diffs, SARIF fixes and editor edits all start here. */
 
 import { diffArrays } from "diff";
+import { watchMemory } from "./memory.ts";
 import type { FileChange, LineWindow } from "./migration.ts";
 
 /** Myers' algorithm is quadratic at worst, so it sees no more than this many lines of each text at a time. */
@@ -33,6 +34,7 @@ export function diffLines(file: Pick<FileChange, "before" | "after" | "windows">
 
   function replace(beforeCount: number, afterCount: number): void {
     if (beforeCount + afterCount === 0) return;
+    watchMemory();
     const previous = blocks.at(-1);
     const joins = previous !== undefined && previous.beforeStart + previous.beforeCount === old;
     const { beforeStart, afterStart } = joins ? previous : { beforeStart: old, afterStart: fresh };

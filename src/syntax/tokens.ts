@@ -1,3 +1,4 @@
+import { watchMemory } from "../support/memory.ts";
 import type { Origin } from "./create-node.ts";
 import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
 import type { Expression, Label, Range } from "./nodes.ts";
@@ -82,6 +83,7 @@ export class TokenStream {
 
   /** Counts a token against the file's limit. */
   count(): void {
+    watchMemory();
     if (++this.file.tokenCount <= MAX_TOKENS) return;
     throw new LimitError(
       0,

@@ -1,0 +1,50 @@
+/** The order of the folders, as docs/architecture.md gives it. */
+import { globSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { packageRoot } from "../src/support/package.ts";
+
+const ORDER = [
+  "src/support/",
+  "src/syntax/",
+  "src/workspace/",
+  "src/analysis/",
+  "src/decisions/",
+  "src/edit/",
+  "src/engine/",
+  "transforms/",
+  "src/state/",
+  "src/migrate.ts",
+  "src/inventory/",
+  "src/output/",
+  "src/config/",
+  "src/index.ts",
+  "src/lsp/",
+  "src/cli/",
+  "src/vscode/",
+];
+
+const read = (path) => readFileSync(join(packageRoot, path), "utf8");
+const rankOf = (path) => ORDER.findIndex((start) => path.startsWith(start));
+const FILES = globSync("{src,transforms}/**/*.ts", { cwd: packageRoot }).map((path) => path.replaceAll("\\", "/"));
+const IMPORTS = FILES.flatMap((from) =>
+  [...read(from).matchAll(/(?:from |import\()"(\.[^"]*\.ts)"/g)].map(([, to]) => [from, posix.join(from, "..", to)]),
+);
+
+test("every file has a place in the order", () => {
+  assert.equal(
+    FILES.filter((path) => rankOf(path) === -1),
+    [],
+  );
+});
+
+test("each folder imports only from those before it", () => {
+  assert.ok(IMPORTS.length > FILES.length);
+  assert.equal(
+    IMPORTS.filter(([from, to]) => rankOf(to) > rankOf(from)),
+    [],
+  );
+});
+
+test.run();
