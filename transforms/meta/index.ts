@@ -1,4 +1,5 @@
 import type { Transform } from "../../src/edit/transform.ts";
+import assertions from "./assertions.ts";
 import connectionHost from "./connection-host.ts";
 import destroyProvisioners from "./destroy-provisioners.ts";
 import ignoreChanges from "./ignore-changes/index.ts";
@@ -6,7 +7,8 @@ import metaReferences from "./meta-references.ts";
 import moduleSource from "./module-source.ts";
 import renameIdentifiers from "./rename-identifiers.ts";
 import renameResources from "./rename-resources.ts";
-import sensitiveOutputs from "./sensitive-outputs.ts";
+import sensitiveOutputs from "./sensitive-outputs/index.ts";
+import unevaluatedErrors from "./unevaluated-errors.ts";
 
 /** Meta-arguments and names. */
 export const meta: readonly Transform[] = [
@@ -18,4 +20,6 @@ export const meta: readonly Transform[] = [
   renameResources,
   sensitiveOutputs,
   destroyProvisioners,
+  assertions,
+  unevaluatedErrors,
 ];

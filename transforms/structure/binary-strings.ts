@@ -1,8 +1,9 @@
 import { isUtf8 } from "node:buffer";
-import { BYTE_READERS, contentHazardOf, hasCombiningAccents } from "../../src/analysis/values/file-contents.ts";
+import { contentHazardOf, hasCombiningAccents } from "../../src/analysis/values/file-contents.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { Expression } from "../../src/syntax/nodes.ts";
-import { callAround, entryAround } from "../../src/syntax/tree.ts";
+import { entryAround } from "../../src/syntax/tree.ts";
+import { isReadAsBytes } from "./file-hashes.ts";
 
 export default defineTransform({
   id: "binary-strings",
@@ -28,7 +29,7 @@ export default defineTransform({
       const { analysis, module } = context;
       const [argument] = call.args;
       if (!call.isLegacy || !argument) return;
-      if (call.name.text === "file" && !BYTE_READERS.has(callAround(call)?.call.name.text ?? "")) {
+      if (call.name.text === "file" && !isReadAsBytes(call, context)) {
         ask(call, contentHazardOf(argument, module, analysis), context);
       } else if (call.name.text === "base64decode") {
         const decoded = analysis.before.of(argument).texts.map((text) => Buffer.from(text, "base64"));

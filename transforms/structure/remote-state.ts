@@ -1,14 +1,16 @@
 import { isCountAttribute } from "../../src/analysis/legacy/legacy-types.ts";
-import { isInstanceStep } from "../../src/analysis/names/references.ts";
-import { code, replace, rewrite } from "../../src/edit/edits.ts";
+import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
+import { code, replace, rewrite, span } from "../../src/edit/edits.ts";
 import { removeEntry } from "../../src/edit/entries.ts";
 import { stepWithDot } from "../../src/edit/references.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import type { Name, ReferenceNode } from "../../src/syntax/nodes.ts";
 import { accessor } from "../../src/syntax/quoting.ts";
 import { entryNamed, isIdentifier, literalText } from "../../src/syntax/tree.ts";
+import { type Declaration, headerOf } from "../../src/workspace/declarations.ts";
 
 /** The data source's own attributes. On 0.11 an output of the same name hid them. */
-const OWN_ATTRIBUTES = /^(?:backend|config|defaults|workspace)$/;
+const OWN_ATTRIBUTES = /^(?:backend|config|defaults|workspace|environment)$/;
 
 export default defineTransform({
   id: "remote-state",
@@ -23,7 +25,9 @@ export default defineTransform({
   },
 
   visit: {
-    reference(reference, { change, analysis: { references, remoteStates } }) {
+    reference(reference, context) {
+      const { change } = context;
+      const { references, remoteStates } = context.analysis;
       if (reference.stepCount < 4) return;
       const { file, steps, parent } = reference;
       if (steps[1]?.text !== "terraform_remote_state" || (reference.isLegacy && isCountAttribute(reference))) return;
@@ -40,12 +44,8 @@ export default defineTransform({
           change(parent, rewrite(parent, code`${reference}.${key}`));
         return;
       }
-      if (OWN_ATTRIBUTES.test(name.text)) {
-        const isAbsent =
-          reader &&
-          remoteStates.producersOf(reader.declaration).some((producer) => !producer.find(`output.${name.text}`));
-        if (!reference.isLegacy || isAbsent) return;
-      }
+      if (OWN_ATTRIBUTES.test(name.text) && !reference.isLegacy && name.text !== "environment") return;
+      if (OWN_ATTRIBUTES.test(name.text) && reader && readOwnArgument(reference, name, reader, context)) return;
       const isAmbiguous = name.text === "outputs" || OWN_ATTRIBUTES.test(name.text);
       const details = isAmbiguous
         ? { meaning: `On 0.11 this was the output named ${name.text}.`, isRepeatable: name.text === "outputs" }
@@ -53,7 +53,9 @@ export default defineTransform({
       change(reference, replace(stepWithDot(file, name), `.outputs${accessor(name.text)}`), details);
     },
 
-    declaration({ kind, type, body, entry, file }, { change, review }) {
+    declaration(declaration, context) {
+      const { kind, type, body, entry, file } = declaration;
+      const { change, review } = context;
       if (type !== "terraform_remote_state") return;
       if (kind === "resource") {
         review(entry.key, {
@@ -62,6 +64,7 @@ export default defineTransform({
             "With 0.11, change `resource` to `data` here and in its references, and apply. Then run tflift again.",
         });
       }
+      if (entry.isLegacy) askIfWritten(declaration, context);
       const environment = entryNamed(body, "environment");
       const workspace = entryNamed(body, "workspace");
       if (!environment) return;
@@ -75,3 +78,35 @@ export default defineTransform({
     },
   },
 });
+
+/** False if the name is an output's after all. Where that cannot be told, the code tries the output first, as 0.11 did. */
+function readOwnArgument(reference: ReferenceNode, name: Name, reader: Resolution, context: Context): boolean {
+  const { module, declaration } = reader;
+  const { file, steps } = reference;
+  const isOutput = context.analysis.remoteStates.hasOutput(declaration, name.text);
+  const isSet = module.argument(declaration, name.text) !== undefined;
+  const isWorkspace = name.text === "workspace" || name.text === "environment";
+  const isPlain = steps.length === 4 && !module.argument(declaration, "count");
+  if (isOutput ?? !(isSet && isWorkspace && isPlain)) return false;
+  if (!isWorkspace) return true;
+
+  const address = span(file, reference.start, name.start);
+  const own = isSet ? code`${address}workspace` : code`"default"`;
+  const meaning = `On 0.11 this was the output named ${name.text}, or else the argument.`;
+  if (isOutput === undefined)
+    context.change(reference, rewrite(reference, code`try(${address}outputs.${name.text}, ${own})`), { meaning });
+  else if (isPlain && !isSet) context.change(reference, rewrite(reference, own), { meaning });
+  else if (name.text === "environment") context.change(reference, replace({ file, ...name }, "workspace"));
+  return true;
+}
+
+/** With a default for all that it reads, the code worked before its producer was first applied. */
+function askIfWritten(reader: Declaration, { analysis: { remoteStates }, review }: Context): void {
+  if (!entryNamed(reader.body, "defaults") || remoteStates.outputsNeededBy(reader).length > 0) return;
+  if (remoteStates.isOnDisk(reader)) return;
+  review(headerOf(reader), {
+    message: `${reader.address} has a default for all that is read from it, so on 0.11 it worked even if that state was never written. Later engines fail if it does not exist.`,
+    remedy:
+      "Wherever the state may be missing, apply its configuration first, even an empty one, or give this a count.",
+  });
+}

@@ -1,15 +1,16 @@
 import { code, remove, replace, span } from "../../src/edit/edits.ts";
+import { addEntry } from "../../src/edit/entries.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { Label } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
+import { entryNamed, isIdentifier } from "../../src/syntax/tree.ts";
 import { declarationAround, LABEL_COUNTS, RESERVED_VARIABLES } from "../../src/workspace/declarations.ts";
 
 export default defineTransform({
   id: "block-labels",
   kind: "required",
   summary: "Give each block the header that later engines expect.",
-  why: "0.11 passed over a spare label, read `terraform backend` as two blocks, and took `Backend` in any case.",
+  why: '0.11 passed over a spare label, read `terraform backend` as two blocks, took `Backend` in any case, and read `provider "aws.west"` as an alias.',
   example: {
     before: 'output "zone" "north" {\n  value = "north"\n}\n',
     after: 'output "zone" {\n  value = "north"\n}\n',
@@ -19,6 +20,19 @@ export default defineTransform({
     entry(entry, { change, analysis }) {
       if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
       const { file, name = "", labels } = entry;
+      const [provider, alias, ...more] =
+        name === "provider" && entry.parent === file.body ? (labels[0]?.text.split(".") ?? []) : [];
+      if (
+        provider &&
+        alias &&
+        more.length === 0 &&
+        entry.value.kind === "object" &&
+        !entryNamed(entry.value, "alias")
+      ) {
+        const header = replace(span(file, labels[0]?.start ?? 0, labels.at(-1)?.end ?? 0), quote(provider));
+        change(entry.key, [header, ...addEntry(entry.value, `alias = ${quote(alias)}`)]);
+        return;
+      }
       if (labels.length === LABEL_COUNTS.get(name) && labels.every(isPlainlyQuoted)) return;
       const { key } = entry;
       if (name !== "backend" && name.toLowerCase() === "backend" && declarationAround(entry)?.kind === "terraform") {

@@ -22,7 +22,7 @@ function localName(provider: Expression): string[] {
 function providersNamedBy(module: Module, declaration: Declaration): string[] {
   switch (declaration.kind) {
     case "provider":
-      return [declaration.name];
+      return declaration.name.split(".", 1);
     case "module":
       return blocksNamed(declaration.body, "providers").flatMap(({ body }) =>
         body.entries.flatMap(({ value }) => localName(value)),
@@ -99,7 +99,10 @@ export function sourceOf(module: Module, provider: string): string | undefined {
 
 /** Every version constraint on the provider in this module. */
 export function pinsOf(module: Module, provider: string): Expression[] {
-  const inBlocks = module.definitions(`provider.${provider}`).map(({ body }) => entryNamed(body, "version")?.value);
+  const inBlocks = module
+    .ofKind("provider")
+    .filter(({ name }) => name.split(".")[0] === provider)
+    .map(({ body }) => entryNamed(body, "version")?.value);
   const required = requirementsOf(module, provider).map((entry) => requirementPart(entry, "version"));
   return [...required, ...inBlocks].filter((pin) => pin !== undefined);
 }

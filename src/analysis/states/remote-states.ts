@@ -44,18 +44,35 @@ export class RemoteStates {
   /** Every module's state: in a backend, or in its own folder. */
   readonly homes: () => readonly StateHome[] = once(() => findStateHomes(this.#facts.workspace.repository));
 
-  readonly linkOf: (reader: Declaration) => StateLink = memoize((reader) => {
+  readonly linkOf: (reader: Declaration) => StateLink = memoize((reader) =>
+    this.#links.find(reader, this.outputsNeededBy(reader)),
+  );
+
+  /** The outputs that code reads from it, and that its `defaults` do not cover. */
+  outputsNeededBy(reader: Declaration): string[] {
     const { references, before } = this.#facts;
     const read = references
       .to(reader)
       .flatMap((reference) => this.#attributesOf(reference).find(({ text }) => text !== "outputs")?.text ?? []);
     const defaults = entryNamed(reader.body, "defaults");
     const optional = defaults && before.of(defaults.value).fields;
-    return this.#links.find(
-      reader,
-      [...new Set(read)].filter((name) => !optional?.has(name)),
-    );
-  });
+    return distinct(read).filter((name) => !optional?.has(name));
+  }
+
+  /** Whether the reader gets an output of that name. Absent where neither the state nor its producer is in sight. */
+  hasOutput(reader: Declaration, name: string): boolean | undefined {
+    const defaults = entryNamed(reader.body, "defaults");
+    if (defaults && this.#facts.before.of(defaults.value).fields?.has(name)) return true;
+    const producers = this.producersOf(reader);
+    if (producers.length === 0) return this.#storedOutputs(reader)?.has(name);
+    const having = producers.filter((producer) => producer.find(`output.${name}`));
+    return having.length === 0 ? false : having.length === producers.length || undefined;
+  }
+
+  /** It reads a local state, and the file is there. */
+  isOnDisk(reader: Declaration): boolean {
+    return this.#storedOutputs(reader) !== undefined;
+  }
 
   /** Several where the settings leave a choice, and none where the state is written elsewhere. */
   producersOf(reader: Declaration): readonly Module[] {

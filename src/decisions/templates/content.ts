@@ -1,6 +1,7 @@
 /** What a `template_file` renders: files, a template in its own text, or a value that holds no template at all. */
 import { relative } from "node:path";
 import { constantText } from "../../analysis/legacy/legacy-types.ts";
+import { branchesOf } from "../../analysis/names/counts.ts";
 import { pinsOf } from "../../analysis/names/providers.ts";
 import { filesNamedBy, withCallers } from "../../analysis/values/file-paths.ts";
 import type { CallNode, Expression, TemplateNode } from "../../syntax/nodes.ts";
@@ -59,11 +60,6 @@ export function contentOf(written: Expression, module: Module, analysis: Analysi
     );
   }
   return { kind: "inline", value, templates: [template], calls: [], holes, assumed };
-}
-
-function branchesOf(expression: Expression): Expression[] {
-  const node = unwrap(expression);
-  return node.kind === "conditional" ? [...branchesOf(node.whenTrue), ...branchesOf(node.whenFalse)] : [node];
 }
 
 function textWithHoles({ parts }: TemplateNode): string {

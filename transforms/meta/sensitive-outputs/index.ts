@@ -1,17 +1,16 @@
-import { constantText, legacyBoolean } from "../../src/analysis/legacy/legacy-types.ts";
-import { hasSecretField } from "../../src/analysis/schema/field.ts";
-import { valueEntryOf } from "../../src/analysis/values/flow.ts";
-import { has, Trait, type Value } from "../../src/analysis/values/value.ts";
-import { respell } from "../../src/edit/edits.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import type { ObjectNode } from "../../src/syntax/nodes.ts";
-import { literalText } from "../../src/syntax/tree.ts";
-import { headerOf } from "../../src/workspace/declarations.ts";
-import { requiredVersions } from "../../src/workspace/dialect.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { admitsAnyBetween, parseConstraint } from "../../src/workspace/version-constraint.ts";
+import { constantText, legacyBoolean } from "../../../src/analysis/legacy/legacy-types.ts";
+import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
+import { respell } from "../../../src/edit/edits.ts";
+import { addEntry } from "../../../src/edit/entries.ts";
+import { defineTransform } from "../../../src/edit/transform.ts";
+import { memoizeWeakly } from "../../../src/support/memoize.ts";
+import type { ObjectNode } from "../../../src/syntax/nodes.ts";
+import { literalText } from "../../../src/syntax/tree.ts";
+import { headerOf } from "../../../src/workspace/declarations.ts";
+import { requiredVersions } from "../../../src/workspace/dialect.ts";
+import type { Module } from "../../../src/workspace/module.ts";
+import { admitsAnyBetween, parseConstraint } from "../../../src/workspace/version-constraint.ts";
+import { isSecret } from "./secrets.ts";
 
 export default defineTransform({
   id: "sensitive-outputs",
@@ -26,13 +25,13 @@ export default defineTransform({
   },
 
   visit: {
-    output(output, { module, analysis, change }) {
-      if (!module.isFirst(output)) return;
+    output(output, { module, analysis, target, change }) {
+      // Code that already runs on 0.12 or later, and is to stay there, needs nothing.
+      if (!module.isFirst(output) || (target === "0.12" && output.file.reading === "0.12")) return;
       const value = valueEntryOf(output, module);
       const stated = module.argument(output, "sensitive");
       if (!value || (stated && legacyBoolean(constantText(stated.value) ?? "") !== false)) return;
-      if (!analysis.flow.isInRoot(output) || alreadyChecks(module) || !holdsSecret(analysis.after.of(value.value)))
-        return;
+      if (!analysis.flow.isInRoot(output) || alreadyChecks(module) || !isSecret(value.value, analysis)) return;
 
       const line = value.file.isJson ? '"sensitive": true' : "sensitive = true";
       change(
@@ -56,11 +55,3 @@ const alreadyChecks = memoizeWeakly((module: Module): boolean => {
   );
   return !admitsAnyBetween(clauses, [0], [0, 15]);
 });
-
-function holdsSecret(value: Value): boolean {
-  return (
-    has(value, Trait.sensitive) ||
-    hasSecretField(value.schema) ||
-    (value.element !== undefined && holdsSecret(value.element))
-  );
-}
