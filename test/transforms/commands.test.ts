@@ -23,7 +23,7 @@ test("terraform is a command only where the shell would run it", () => {
 });
 
 test("an output is a problem only where something reads it", () => {
-  const isProblem = (text) => problemOf(commandsIn(text)[0], true) !== undefined;
+  const isProblem = (text) => problemOf(commandsIn(text)[0], { isBefore013: true }) !== undefined;
   for (const text of [
     "terraform output",
     "terraform output a || true",

@@ -1,14 +1,19 @@
 /** The files around the code: version files, pipelines, scripts and settings. */
 import { join } from "node:path";
-import { mayPredate013 } from "../../src/analysis/states/engines.ts";
+import { backendOfRoot } from "../../src/analysis/states/backend-uses.ts";
+import { isOn011, mayPredate013 } from "../../src/analysis/states/engines.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { type Span, span } from "../../src/edit/edits.ts";
 import type { Context } from "../../src/edit/transform.ts";
+import { memoizeWeakly } from "../../src/support/memoize.ts";
 import { below, isInside } from "../../src/support/paths.ts";
 import { SourceFile } from "../../src/syntax/source-file.ts";
 import { UnreadableError } from "../../src/workspace/disk.ts";
 import type { Module } from "../../src/workspace/module.ts";
+import type { Origin } from "./commands.ts";
 
+export const SCRIPT_PATH: RegExp =
+  /(?:\.(?:sh|bash|zsh|mk|ps1|bat|cmd)|\/(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile)[^/]*|\/(?:bin|scripts?)\/[^./]+|\/(?:\.travis|\.drone|\.circleci\/config|buildspec[^/]*|azure-pipelines|bitbucket-pipelines|atlantis|Taskfile)\.ya?ml|\/\.tool-versions)$/;
 const IGNORED = /^\s*(?:#|\/\/)\s*tflift-ignore-file\s*(?::|$)/m;
 
 /** The files that this run may change whose path from the root matches. A run on single files has none. */
@@ -60,10 +65,19 @@ export function leftBehind(folder: string, completed: ReadonlySet<Module>, { wor
     .filter((module) => !completed.has(module));
 }
 
-/** Commands that were written for 0.12 or earlier may rely on how those printed an output. */
-export function comesFromOldEngine(completed: ReadonlySet<Module>, { workspace }: Analysis): boolean {
-  return [...completed].some((module) => mayPredate013(module, workspace.repository));
-}
+export const originOf: (completed: ReadonlySet<Module>, analysis: Analysis) => Origin = memoizeWeakly(
+  (completed: ReadonlySet<Module>, { workspace: { repository } }: Analysis) => {
+    const modules = [...completed];
+    const backends = modules.flatMap((module) => backendOfRoot(module)?.type ?? []);
+    const folders = modules.map(({ folder }) => `/${below(repository.root, folder)}`.replaceAll("\\", "/"));
+    return {
+      is011: modules.some(isOn011),
+      isBefore013: modules.some((module) => mayPredate013(module, repository)),
+      hasOtherBackend: backends.length > 0 && !backends.includes("s3"),
+      isModuleFolder: (path) => folders.some((folder) => folder.endsWith(`/${path.replace(/^(?:\.\.?\/)+/, "")}`)),
+    };
+  },
+);
 
 export function spanOfMatch(file: SourceFile, match: RegExpExecArray, offset = 0): Span {
   return span(file, offset + match.index, offset + match.index + match[0].length);

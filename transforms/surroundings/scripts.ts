@@ -1,21 +1,21 @@
 import { span } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import { below } from "../../src/support/paths.ts";
 import { COMMANDS, RELEASES } from "../../src/support/releases.ts";
 import type { SourceFile } from "../../src/syntax/source-file.ts";
-import { commandsIn, modernize, problemOf } from "./commands.ts";
-import { comesFromOldEngine, filesAround, spanOfMatch } from "./files.ts";
+import { type Command, commandsIn, modernize, type Origin, problemOf } from "./commands.ts";
+import { filesAround, originOf, SCRIPT_PATH, spanOfMatch } from "./files.ts";
+import { asShell } from "./shell.ts";
 
-const SCRIPT_PATH =
-  /(?:\.(?:sh|bash|zsh|mk|ps1|bat|cmd)|\/(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile)[^/]*|\/(?:bin|scripts?)\/[^./]+|\/(?:\.travis|\.drone|\.circleci\/config|buildspec[^/]*|azure-pipelines|bitbucket-pipelines|atlantis|Taskfile)\.ya?ml|\/\.tool-versions)$/;
 const OLD_PIN = /(?:terraform|\bTF_VER)[\w "':=?/-]{0,24}?(?<![\d.])0\.1[0-4]\.\d+/i;
-/** A list item, a key or a keyword before a command, in the files that are not plain shell. */
-const LEAD_IN = /^[ \t]*(?:RUN |sh +["']+|(?:- +)?(?:run|command|script): +["']?|- +["']?)/gm;
+/** How many scripts the note names. */
+const LISTED = 10;
 
 export default defineTransform({
   id: "scripts",
   kind: "default",
   targets: ["terraform", "opentofu"],
-  summary: "Report the scripts and Makefiles that call terraform, pin an old release or parse an output.",
+  summary: "Report the commands in scripts and Makefiles that later engines reject or answer differently.",
   why: "They are programs whose meaning tflift cannot check, so they are never edited. A line with # tflift-ignore-file leaves one out.",
   example: {
     before: '# main.tf\nresource "null_resource" "a" {}\n\n# connect.sh\nssh "$(terraform output host)"\n',
@@ -24,33 +24,36 @@ export default defineTransform({
 
   visit: {
     completedRun(completed, context) {
-      for (const file of filesAround(completed, context, SCRIPT_PATH))
-        if (/terraform|TF_VER/i.test(file.text)) report(file, comesFromOldEngine(completed, context.analysis), context);
+      const { analysis, target, note } = context;
+      const callers = filesAround(completed, context, SCRIPT_PATH).flatMap((file) => {
+        if (!/terraform|TF_VER/i.test(file.text)) return [];
+        const commands = commandsIn(asShell(file.text));
+        report(file, commands, originOf(completed, analysis), context);
+        return commands.slice(0, 1).map(({ program }) => span(file, program.start, program.end));
+      });
+      if (!callers[0] || target !== "opentofu") return;
+      const names = callers.map(({ file }) => below(analysis.workspace.repository.root, file.path));
+      const more = names.length > LISTED ? `, and ${names.length - LISTED} more` : "";
+      note(callers[0], {
+        message: `These scripts call terraform, and tflift does not change that: ${names.slice(0, LISTED).join(", ")}${more}.`,
+        remedy: "Call tofu there, or put it on the PATH under the name terraform.",
+      });
     },
   },
 });
 
-function report(file: SourceFile, isOld: boolean, { target, review }: Context): void {
-  const commands = commandsIn(file.text.replace(LEAD_IN, (lead) => " ".repeat(lead.length)));
-  const cause = (kind: string): string => `${file.path}\0${kind}`;
+function report(file: SourceFile, commands: readonly Command[], origin: Origin, { target, review }: Context): void {
   for (const command of commands) {
-    const at = span(file, command.program.start, command.subcommand.end);
-    const problem = problemOf(command, isOld);
-    if (problem) review(at, { ...problem, cause: cause(problem.message) });
-    for (const change of modernize(command)) {
-      const old = file.slice(change).replace(/^[\s\\]+/, "");
-      review(at, {
-        message: `Later engines have dropped ${old}.`,
-        remedy: change.text ? `Write ${change.text}.` : "Remove it.",
-        cause: cause(old),
-      });
-    }
-    if (target !== "opentofu") continue;
-    review(at, {
-      message: `This file calls terraform ${commands.length === 1 ? "once" : `${commands.length} times`}, and tflift does not edit scripts.`,
-      remedy: "Call tofu instead.",
-      cause: cause("program"),
+    const fixes = modernize(command, origin).flatMap(({ harm, text, ...range }) => {
+      const old = file.slice(range).replace(/^[\s\\]+/, "");
+      const remedy = text ? `Write ${text}.` : `Remove ${old}.`;
+      return harm ? [{ message: harm, remedy }] : [];
     });
+    for (const advice of [problemOf(command, origin) ?? [], fixes].flat())
+      review(span(file, command.program.start, command.subcommand.end), {
+        ...advice,
+        cause: `${file.path}\0${advice.message}`,
+      });
   }
   const pin = OLD_PIN.exec(file.text);
   if (!pin) return;

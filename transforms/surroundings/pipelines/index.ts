@@ -6,12 +6,15 @@ import { COMMANDS, pinsBelow, RELEASES } from "../../../src/support/releases.ts"
 import type { Range } from "../../../src/syntax/nodes.ts";
 import type { SourceFile } from "../../../src/syntax/source-file.ts";
 import type { Module } from "../../../src/workspace/module.ts";
-import { commandsIn, modernize, problemOf, type TextChange, type Word } from "../commands.ts";
-import { comesFromOldEngine, filesAround, leftBehind, spanOfMatch } from "../files.ts";
+import { commandsIn, modernize, type Origin, problemOf } from "../commands.ts";
+import { filesAround, leftBehind, originOf, spanOfMatch } from "../files.ts";
+import { invocationsIn, type TextChange, type Word } from "../shell.ts";
 import { PIPELINE_PATH, readPipeline, type Script, type Setup } from "./pipeline.ts";
 
 const OFFICIAL_IMAGE = /^((?:docker\.io\/)?hashicorp\/terraform)(?::([\w.-]+))?(@sha256:\w+)?$/;
 const OPENTOFU_IMAGE = "ghcr.io/opentofu/opentofu";
+/** Each program's package. */
+const MISSING_TOOLS = { curl: "curl", gpg: "gnupg" };
 const OWN_INSTALLATION = /releases\.hashicorp\.com\/terraform|\btfenv\s|\b(?:TF|TERRAFORM)_VER(?:SION)?\b/;
 
 export default defineTransform({
@@ -57,7 +60,7 @@ class PipelineUpdate {
   readonly #command: string;
   readonly #release: string;
   readonly #floors: readonly string[];
-  readonly #isOld: boolean;
+  readonly #origin: Origin;
 
   constructor(file: SourceFile, completed: ReadonlySet<Module>, { analysis, target }: Context) {
     this.#file = file;
@@ -65,7 +68,7 @@ class PipelineUpdate {
     this.#command = COMMANDS[target];
     this.#release = RELEASES[target];
     this.#floors = [...new Set([...completed].map((module) => floorOf(module, target)))];
-    this.#isOld = comesFromOldEngine(completed, analysis);
+    this.#origin = originOf(completed, analysis);
   }
 
   edits(): Edit[] {
@@ -80,39 +83,42 @@ class PipelineUpdate {
     }
     const commands = scripts.flatMap((script) => this.#updateScript(script));
     const reported = this.findings.length;
-    const engines = [
-      ...images.flatMap((image) => this.#updateImage(image)),
-      ...setups.flatMap((setup) => this.#updateSetup(setup)),
-    ];
-    for (const wrapper of this.#isForOpenTofu || this.#isOld ? wrappers : [])
+    const newImages = images.flatMap((image) => this.#updateImage(image));
+    if (newImages.length > 0 && this.#origin.is011) this.#reviewMissingTools(scripts);
+    const engines = [...newImages, ...setups.flatMap((setup) => this.#updateSetup(setup))];
+    for (const wrapper of this.#isForOpenTofu || this.#origin.isBefore013 ? wrappers : [])
       this.#review(wrapper, "This runs Terraform by itself, and tflift does not know its settings.", this.#remedy());
 
     const [first] = commands;
     const installation = OWN_INSTALLATION.exec(this.#file.text);
     const isUnexplained = engines.length === 0 && setups.length === 0 && this.findings.length === reported;
-    if (first && (this.#isForOpenTofu || this.#isOld) && (installation || isUnexplained)) {
+    if (first && (this.#isForOpenTofu || this.#origin.isBefore013) && (installation || isUnexplained)) {
       const at = installation ? spanOfMatch(this.#file, installation) : first;
       this.#review(at, "The engine comes from the runner or from a step that tflift does not edit.", this.#remedy());
     }
     return [...commands, ...engines].map((change) => replace(this.#at(change), change.text));
   }
 
-  #updateScript({ start, text, isFolded }: Script): TextChange[] {
+  #updateScript({ start, text, isFolded, quote }: Script): TextChange[] {
     const shifted = <Each extends Range>(each: Each): Each => ({
       ...each,
       start: start + each.start,
       end: start + each.end,
     });
-    return commandsIn(text, isFolded).flatMap((command) => {
+    return commandsIn(text, isFolded, this.#file.text).flatMap((command) => {
       const { program, subcommand, args } = command;
-      const problem = problemOf(command, this.#isOld);
+      const problem = problemOf(command, this.#origin);
       if (problem) this.findings.push(["review", this.#at(shifted(subcommand)), problem]);
+      const fixes = modernize(command, this.#origin, quote);
+      const unfit = quote === undefined && fixes.find((fix) => fix.text.includes("["));
+      if (unfit)
+        this.#review(shifted(unfit), unfit.harm ?? "", `Quote this item of the list, and write ${unfit.text}.`);
       // An init that asks about the backend would hang the job.
       const mayAsk = subcommand.text === "init" && !args.some((word) => /^--?input\b/.test(word.text));
       const changes = [
         ...(this.#isForOpenTofu ? [{ ...program, text: this.#command }] : []),
         ...(mayAsk ? [{ ...subcommand, text: "init -input=false" }] : []),
-        ...modernize(command),
+        ...(unfit ? [] : fixes),
       ];
       return changes.map(shifted);
     });
@@ -136,15 +142,31 @@ class PipelineUpdate {
     return [{ ...image, text: `${OPENTOFU_IMAGE}:${this.#release}` }];
   }
 
+  /** The image of 0.11 had these, and neither successor does. */
+  #reviewMissingTools(scripts: readonly Script[]): void {
+    for (const [program, name] of Object.entries(MISSING_TOOLS)) {
+      if (new RegExp(`\\bapk\\b.*\\badd\\b.*\\b${name}\\b`).test(this.#file.text)) continue;
+      const pattern = new RegExp(`(?<![\\w./$-])${program}(?=\\s)`, "g");
+      const [call] = scripts
+        .filter(({ image }) => OFFICIAL_IMAGE.test(image ?? "hashicorp/terraform"))
+        .flatMap(({ start, text, isFolded }) =>
+          invocationsIn(text, pattern, isFolded).map((each) => start + each.program.start),
+        );
+      if (call === undefined) continue;
+      const message = `The old engine's image had ${program}, and the new one does not.`;
+      this.#review({ start: call, end: call + program.length }, message, `Run apk add --no-cache ${name} first.`);
+    }
+  }
+
   #updateSetup({ action, inputs }: Setup): TextChange[] {
-    const changes: TextChange[] = this.#isForOpenTofu ? [{ ...action, text: "opentofu/setup-opentofu@v1" }] : [];
+    const changes: TextChange[] = this.#isForOpenTofu ? [{ ...action, text: "opentofu/setup-opentofu@v2" }] : [];
     for (const { key, value } of inputs) {
       if (this.#isForOpenTofu && /^terraform_(?:version|wrapper)$/.test(key.text))
         changes.push({ ...key, text: key.text.replace("terraform", "tofu") });
       if (key.text !== "terraform_version" || value.text === "latest") continue;
       if (!value.text.includes("${{")) {
         if (this.#isForOpenTofu || this.#isTooOld(value.text)) changes.push({ ...value, text: this.#release });
-      } else if (this.#isForOpenTofu || this.#isOld)
+      } else if (this.#isForOpenTofu || this.#origin.isBefore013)
         this.#review(value, "The engine's version is set elsewhere.", this.#remedy());
     }
     return changes;

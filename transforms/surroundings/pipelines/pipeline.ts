@@ -2,13 +2,17 @@
 import { createRequire } from "node:module";
 import type { Pair, Scalar, YAMLMap, Node as YamlNode } from "yaml";
 import type { SourceFile } from "../../../src/syntax/source-file.ts";
-import type { Word } from "../commands.ts";
+import type { Word } from "../shell.ts";
 
 export const PIPELINE_PATH: RegExp =
   /(?:gitlab-ci[^/]*|\/\.?gitflic[^/]*|\/\.(?:gitlab|gitflic|gitlab-ci)\/.+|\/\.github\/(?:workflows\/[^/]+|actions\/.+))\.ya?ml$/;
 
 export interface Script extends Word {
   readonly isFolded: boolean;
+  /** The shell quote that can be written into it. A plain item of a `[…]` list can take no brackets, and has none. */
+  readonly quote: string | undefined;
+  /** The image that its own job names. */
+  readonly image: string | undefined;
 }
 
 /** A step that uses `hashicorp/setup-terraform`. */
@@ -51,6 +55,19 @@ export function readPipeline({ text }: SourceFile): Pipeline {
     );
   };
 
+  const quoteFor = ({ type }: Scalar, parent: unknown): string | undefined =>
+    type === "PLAIN" && yaml.isCollection(parent) && parent.flow ? undefined : type === "QUOTE_SINGLE" ? '"' : "'";
+  const imageAround = (ancestors: readonly unknown[]): string | undefined =>
+    ancestors
+      .filter(yaml.isMap)
+      .flatMap((map) => [
+        map.get("image"),
+        map.getIn(["image", "name"]),
+        map.get("container"),
+        map.getIn(["container", "image"]),
+      ])
+      .findLast((image) => typeof image === "string");
+
   const documents = yaml.parseAllDocuments(text, { uniqueKeys: false, prettyErrors: false });
   for (const document of documents) {
     yaml.visit(document, {
@@ -68,7 +85,12 @@ export function readPipeline({ text }: SourceFile): Pipeline {
         else if (/^(?:uses|template|component)$/.test(key) && /^[^.].*terraform|^terraform/i.test(word.text))
           wrappers.push(word);
         else if (SCRIPT_KEY.test(key) || isAnchoredList)
-          scripts.push({ ...word, isFolded: scalar.type !== "BLOCK_LITERAL" });
+          scripts.push({
+            ...word,
+            isFolded: scalar.type !== "BLOCK_LITERAL",
+            quote: quoteFor(scalar, ancestors.at(-1)),
+            image: imageAround(ancestors),
+          });
       },
     });
   }
