@@ -3,6 +3,7 @@ import type { Transform } from "../src/edit/transform.ts";
 import { cleanUps } from "./clean-ups/index.ts";
 import { idioms } from "./idioms/index.ts";
 import { meta } from "./meta/index.ts";
+import { providers } from "./providers/index.ts";
 import { requirements } from "./requirements/index.ts";
 import { structure } from "./structure/index.ts";
 import { surroundings } from "./surroundings/index.ts";
@@ -21,6 +22,8 @@ export const phases: readonly Phase[] = [
   },
 
   { name: "target", transforms: [...targets, ...surroundings] },
+
+  providers,
 
   ...cleanUps.map((cleanUp): Phase => ({ name: cleanUp.id, readsResult: true, transforms: [cleanUp] })),
 

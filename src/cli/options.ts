@@ -5,7 +5,8 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { findConfig } from "../config/find.ts";
 import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../support/migration.ts";
 
-interface MigrationFlags extends Pick<MigrateOptions, "to" | "from" | "only" | "skip" | "with" | "exclude"> {
+interface MigrationFlags
+  extends Pick<MigrateOptions, "to" | "from" | "providers" | "only" | "skip" | "with" | "exclude"> {
   readonly schema?: readonly string[];
 }
 
@@ -14,6 +15,7 @@ export function addMigrationOptions(command: Command): Command {
     .optionsGroup("What to migrate:")
     .addOption(new Option("--to <target>", "what must run the result; 0.12 unless given").choices(TARGETS))
     .addOption(new Option("--from <dialect>", "how to read files that both dialects accept").choices(DIALECTS))
+    .option("--providers <majors>", "also move providers to a later major: latest, or NAME@MAJOR,...", collect)
     .option("--only <ids>", "run only these transforms, and those that a write requires", collectIds)
     .option("--skip <ids>", "leave these transforms out", collectIds)
     .option("--with <ids>", "add these opt-in transforms", collectIds)
@@ -52,6 +54,7 @@ export async function resolveOptions(command: Command, paths: readonly string[])
     to: flags.to ?? config.to,
     from: flags.from ?? config.from,
     isFromDefault: flags.from === undefined,
+    providers: flags.providers ?? config.providers,
     only: flags.only ?? config.only,
     skip: [...without(config.skip, asked), ...(flags.skip ?? [])],
     with: [...configuredWith, ...(flags.with ?? [])],

@@ -4,13 +4,14 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { transforms } from "../../transforms/index.ts";
+import { wantedMajors } from "../decisions/provider-majors.ts";
 import { withoutBom } from "../support/lines.ts";
 import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../support/migration.ts";
 import { isGitRoot, relativePath } from "../support/paths.ts";
 import { messageOf } from "../support/text.ts";
 import { ancestorsOf } from "../workspace/repository.ts";
 
-const KEYS = ["to", "from", "only", "skip", "with", "schemas", "exclude"] as const;
+const KEYS = ["to", "from", "providers", "only", "skip", "with", "schemas", "exclude"] as const;
 
 export type Config = Pick<MigrateOptions, (typeof KEYS)[number] | "root" | "isFromDefault">;
 
@@ -55,6 +56,17 @@ function parseConfig(text: string, path: string): Config {
     return (node.children ?? []).map((item) => word(item, what, allowed));
   }
 
+  function providers(node: Node): string[] {
+    const what = '"latest" or a NAME@MAJOR';
+    const choices = node.type === "array" ? words(node, what) : [word(node, what)];
+    try {
+      wantedMajors({ providers: choices, to: "opentofu" });
+    } catch (error) {
+      fail(node.offset, messageOf(error));
+    }
+    return choices;
+  }
+
   if (text.includes("\0")) fail(0, "The file is not UTF-8. Save it as UTF-8.");
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -73,6 +85,7 @@ function parseConfig(text: string, path: string): Config {
     if (key in config) fail(name.offset, `The key "${key}" is given twice.`);
     if (key === "to") config.to = word(value, "target", TARGETS);
     else if (key === "from") config.from = word(value, "dialect", DIALECTS);
+    else if (key === "providers") config.providers = providers(value);
     else if (key === "schemas" || key === "exclude") config[key] = words(value, "a path");
     else config[key] = words(value, "transform", ids);
   }

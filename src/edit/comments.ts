@@ -24,11 +24,11 @@ export function withComments(entry: EntryNode): Span {
 }
 
 /** Removes whole lines, with their comments and the blank line that would be left spare. */
-export function removeWithComments(entries: readonly EntryNode[]): Edit[] {
+export function removeWithComments(entries: readonly EntryNode[], extentOf = withComments): Edit[] {
   return [...Map.groupBy(entries, ({ file }) => file)].flatMap(([file, own]) => {
     const { text } = file;
     const runs: { start: number; end: number }[] = [];
-    for (const { start, end } of own.map(withComments).sort((a, b) => a.start - b.start)) {
+    for (const { start, end } of own.map(extentOf).sort((a, b) => a.start - b.start)) {
       const last = runs.at(-1);
       if (last && text.slice(last.end, start).trim() === "") last.end = end;
       else runs.push({ start, end });

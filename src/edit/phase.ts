@@ -17,6 +17,8 @@ export interface Phase {
   readonly migratesDialect?: boolean;
   /** It ends every pass from that one on, so that each hands on code that says what it needs, as a written run would. */
   readonly endsEachPass?: boolean;
+  /** Throws a `UsageError`, before any work is done, if the options that it reads make no sense. */
+  readonly checkOptions?: (options: MigrateOptions) => void;
   /** The phases that run in its place, where the code decides them: one for each major of a provider, say. */
   readonly split?: (analysis: Analysis, options: MigrateOptions) => readonly Phase[];
 }

@@ -1,6 +1,6 @@
 /** All that a transform is written against. A transform reads facts and proposes changes; it does no I/O. */
 import type { Analysis } from "../decisions/analysis.ts";
-import type { StateStep, Target } from "../support/migration.ts";
+import type { MigrateOptions, StateStep, Target } from "../support/migration.ts";
 import type { EntryNode, Expression, Node, NodeOfKind } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -92,7 +92,7 @@ export interface Transform {
    * Whole files, which a test runs. A line such as `# terraform.tfvars` starts one; the default is main.tf. `after`
    * leaves out the version and provider requirements.
    */
-  readonly example: { readonly before: string; readonly after: string };
+  readonly example: { readonly before: string; readonly after: string; readonly options?: MigrateOptions };
   /** Within a file, children are visited before their parents. */
   readonly visit: Visitors;
   /**

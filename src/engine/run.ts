@@ -35,6 +35,7 @@ export interface Run {
 export function runPhases(phases: readonly Phase[], options: MigrateOptions): Run {
   const target = options.to ?? "0.12";
   const all = phases.flatMap(({ transforms }) => transforms);
+  for (const phase of phases) phase.checkOptions?.(options);
   const selected = selectTransforms(all, options, target);
   const ids = new Set(selected.map(({ id }) => id));
   const selectedIn = (some: readonly Phase[]): Pass["active"] =>

@@ -18,6 +18,8 @@ export interface MigrateOptions {
   readonly from?: Dialect;
   /** `from` is a config file's, so signs of a later engine outrank it even in a module that `paths` names. */
   readonly isFromDefault?: boolean;
+  /** Also moves providers to a later major: `latest`, or `NAME@MAJOR` for each. */
+  readonly providers?: string | readonly string[];
   readonly only?: readonly string[];
   readonly skip?: readonly string[];
   readonly with?: readonly string[];

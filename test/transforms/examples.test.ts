@@ -19,7 +19,13 @@ function filesOf(example) {
 for (const { id, kind, targets, example } of transforms) {
   test(id, () => {
     const skip = REQUIREMENTS.includes(id) || id === "configuration-aliases" ? [] : REQUIREMENTS;
-    const options = { to: targets?.at(-1), with: kind === "opt-in" ? [id] : [], skip, narrow: true };
+    const options = {
+      to: targets?.at(-1),
+      with: kind === "opt-in" ? [id] : [],
+      skip,
+      narrow: true,
+      ...example.options,
+    };
     const { texts, changes, findings } = migrateTexts(filesOf(example.before), options);
     const expected = filesOf(example.after);
     // The requirements of one example may go into a file that it does not show.

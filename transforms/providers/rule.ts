@@ -21,6 +21,8 @@ export interface Rule {
    * rule must leave its own result alone. Where `nothing` shows, the rule runs once, and only from a known major.
    */
   readonly shows: "gone" | "required" | "retyped" | "nothing";
+  /** It shows nothing, but its result means the same on every major. So it needs no known start. */
+  readonly isHarmless?: boolean;
   /** It only asks for a review. */
   readonly isReview?: boolean;
   /** For the review of what the schema rejects at this path, once the rules are done. */
@@ -34,12 +36,24 @@ export interface Rule {
    * A function may also ask for a review, or give nothing to leave the read alone.
    */
   readonly read?: string | ((read: Read, analysis: Analysis) => string | Advice | undefined);
+  /** The difference does not show at this read, which stays as it is. */
+  readonly spares?: (read: Read, analysis: Analysis) => boolean;
+  /** The attribute has gone to the adopted resource of this type, which is then the `self` of `read`. */
+  readonly readFrom?: string;
 }
 
 /** The rules that take code to each major, in the order in which they apply. */
 export interface Table {
   readonly guide: (major: number) => string;
   readonly majors: Readonly<Record<number, () => readonly Rule[]>>;
+  /** The last major that keeps what the module has made. It stops there, with all that move together with it. */
+  readonly ceiling?: (module: Module) => Ceiling | undefined;
+}
+
+export interface Ceiling {
+  readonly major: number;
+  readonly declaration: Declaration;
+  readonly advice: Advice;
 }
 
 /** A resource that takes over something which exists already. */
@@ -49,6 +63,8 @@ export interface Adoption {
   readonly body: Body;
   /** What `import` takes, as an expression in which `self` is the declaration's instance. Absent where it is not known. */
   readonly id?: string;
+  /** Creating it only sets again what is set, so it needs no import. */
+  readonly isCreateHarmless?: boolean;
   /** An expression that says whether it exists, where that depends on a variable. */
   readonly when?: Value;
 }

@@ -51,6 +51,11 @@ export class Body {
     return this.#items;
   }
 
+  /** Every item at any depth. Two of these are alike until a rule changes something. */
+  snapshot(): Item[] {
+    return this.#items.flatMap((item) => [item, ...(item.body?.snapshot() ?? [])]);
+  }
+
   get isChanged(): boolean {
     return this.#items !== this.original || this.#items.some(({ body }) => body?.isChanged);
   }

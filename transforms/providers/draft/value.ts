@@ -54,7 +54,7 @@ export function entriesOf({ node }: Value): Map<string, Value> | undefined {
 
 export function listOf(items: readonly Value[]): Value {
   const inner = joinCode(
-    items.map((item) => item.code),
+    items.map((item) => bound(item, 0)),
     ", ",
   );
   return { code: code`[${inner}]`, precedence: Precedence.primary };
@@ -70,6 +70,9 @@ export function truthOf({ constant }: Value): boolean | undefined {
 export function bound(value: Value, precedence: number): Code {
   // The engine knows best how an embedded node binds, since another edit may rewrite it.
   const [only, second] = value.code.pieces;
+  // A heredoc's closing marker must end its line.
+  if (value.node?.kind === "template" && value.node.heredoc)
+    return precedence > 0 ? code`(${value.code}\n)` : code`${value.code}\n`;
   if (typeof only === "object" && !second && "kind" in only.span) return code`${{ ...only, precedence }}`;
   return value.precedence < precedence ? code`(${value.code})` : value.code;
 }

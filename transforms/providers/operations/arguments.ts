@@ -1,6 +1,6 @@
 /** Arguments and blocks that got another name or place, or went away. */
 
-import { Body, type Item } from "../draft/body.ts";
+import { Body, type Item, type Repeat } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { type Constant, truthOf, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
@@ -77,7 +77,7 @@ export function move(at: string, to: string, { as, read, when }: Move = {}): Rul
 }
 
 /** How a block repeats that is there only when the condition holds. */
-export function onlyWhen(condition: Value, iterator: string): { forEach: Value; iterator: string } | undefined {
+export function onlyWhen(condition: Value, iterator: string): Repeat | undefined {
   return truthOf(condition) ? undefined : { forEach: expression("value ? [1] : []", { value: condition }), iterator };
 }
 

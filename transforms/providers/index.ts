@@ -1,0 +1,57 @@
+import { baseProvider } from "../../src/analysis/schema/majors.ts";
+import { localNamesOf, wantedMajors } from "../../src/decisions/provider-majors.ts";
+import type { Phase } from "../../src/edit/phase.ts";
+import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import { memoizeWeakly } from "../../src/support/memoize.ts";
+import type { Module } from "../../src/workspace/module.ts";
+import { TABLES } from "./tables/index.ts";
+import { ID } from "./upgrade/course.ts";
+import { planFrom } from "./upgrade/together.ts";
+
+const example = (version: string, setting: string, attribute: string): string =>
+  `terraform {\n  required_providers {\n    aws = {\n      source  = "hashicorp/aws"\n      version = "${version}"\n    }\n  }\n}\n\n` +
+  `resource "aws_eip" "nat" {\n  ${setting}\n}\n\noutput "in_vpc" {\n  value = aws_eip.nat.${attribute}\n}\n`;
+
+const providerUpgrade = defineTransform({
+  id: ID,
+  kind: "required",
+  targets: ["terraform", "opentofu"],
+  summary: "With --providers, move the code and its pins to a later major of each provider.",
+  why: "A new major drops arguments, and changes some values and defaults with no error. docs/provider-upgrades.md has the details.",
+  example: {
+    options: { providers: ["aws@6"] },
+    before: example("~> 5.0", "vpc = true", "vpc"),
+    after: example("~> 6.0", 'domain = "vpc"', 'domain == "vpc"'),
+  },
+  // Only the options say what it visits.
+  visit: {},
+});
+
+/** The rules of all majors change a draft in memory, one after another, so they share one parse. */
+export const providers: Phase = {
+  name: "providers",
+  readsResult: true,
+  transforms: [providerUpgrade],
+  checkOptions: wantedMajors,
+  split(_, options) {
+    const wanted = wantedMajors(options);
+    if (wanted.size === 0) return [];
+    const mention = new RegExp(`\\b(?:${[...wanted.keys()].join("|")})(?:_|"|\\s*=)`);
+    const transform = { ...providerUpgrade, visit: { module: visitor(wanted) } };
+    const concerns = (texts: readonly string[]): boolean => texts.some((text) => mention.test(text));
+    return [{ name: "providers", readsResult: true, concerns, transforms: [transform] }];
+  },
+};
+
+function visitor(wanted: ReadonlyMap<string, number>): (module: Module, context: Context) => void {
+  const partsOf = memoizeWeakly((_: Module) => new Map<string, (context: Context) => void>());
+  return (module, context) => {
+    for (const [provider, major] of wanted) {
+      const table = TABLES[baseProvider(provider)];
+      if (table && !partsOf(module).has(provider) && localNamesOf(module, provider).length > 0)
+        for (const [member, part] of planFrom(module, provider, table, major, context.analysis))
+          partsOf(member).set(provider, part);
+      partsOf(module).get(provider)?.(context);
+    }
+  };
+}

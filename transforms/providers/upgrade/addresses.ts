@@ -1,0 +1,208 @@
+/** Gives a declaration another type, or a new resource beside it, and keeps what exists attached to the code. */
+
+import { dependentsIn } from "../../../src/analysis/names/dependencies.ts";
+import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
+import { withComments } from "../../../src/edit/comments.ts";
+import { code, type Edit, insert, replace, span } from "../../../src/edit/edits.ts";
+import { renameKey, renameSteps } from "../../../src/edit/rename.ts";
+import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
+import { descendantsOf, entriesNamed, entryAround } from "../../../src/syntax/tree.ts";
+import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
+import { Body, bodyOf } from "../draft/body.ts";
+import { expression } from "../draft/expression.ts";
+import { printBody } from "../draft/print.ts";
+import { printJson } from "../draft/print-json.ts";
+import { literal, truthOf, type Value } from "../draft/value.ts";
+import type { Adoption, Place } from "../rule.ts";
+import type { Step } from "./course.ts";
+import type { Draft } from "./declaration.ts";
+
+/** The first releases with `for_each` in an `import` block and `removed` blocks, and with moves between types. */
+const IMPORTS = "1.7";
+const MOVES_BETWEEN_TYPES = "1.10";
+
+function metaOf({ bodies }: Draft, name: string): Value | undefined {
+  return bodies.findLast((body) => body.has(name))?.value(name);
+}
+
+/** The instance at that address that goes with the declaration's own. */
+export function instanceOf(address: string, draft: Draft): Value {
+  return expression(
+    address + (metaOf(draft, "count") ? "[count.index]" : metaOf(draft, "for_each") ? "[each.key]" : ""),
+  );
+}
+
+export function adopt(draft: Draft, step: Step, { type, body, id, when: given, isCreateHarmless }: Adoption): Value {
+  const { course, declaration } = draft;
+  let name = declaration.name;
+  for (let suffix = 2; course.module.find(`${type}.${name}`) || course.added.has(`${type}.${name}`); suffix++)
+    name = `${declaration.name}_${suffix}`;
+  const address = `${type}.${name}`;
+  course.added.add(address);
+
+  const isPerInstance = given !== undefined && readsInstance(given);
+  const when = isPerInstance || (given && truthOf(given)) ? undefined : given;
+  const [count, forEach] = [metaOf(draft, "count"), metaOf(draft, "for_each")];
+  const repeats = forEach
+    ? {
+        for_each: when
+          ? expression("{ for key, value in all : key => value if when }", { all: forEach, when })
+          : forEach,
+      }
+    : { count: when ? expression("when ? count : 0", { when, count: count ?? literal(1) }) : count };
+  const meta = bodyOf({ ...repeats, provider: metaOf(draft, "provider") });
+  draft.edits.push(...addBlock(declaration, ["resource", type, name], new Body([...meta.items, ...body.items])));
+  if (!when && !draft.adopted.has(type)) draft.adopted.set(type, address);
+
+  const release = course.release(step.major);
+  const moved = `In ${release}, ${step.path.join(".") || draft.type} is a resource of its own, so it is now ${address}.`;
+  const at = headerOf(declaration);
+  if (isPerInstance)
+    course.remark("review", at, step.major, {
+      message: `${moved} Only some instances need one.`,
+      remedy: `Narrow the ${forEach ? "for_each" : "count"} of ${address} to those, and import each.`,
+    });
+  else if (isCreateHarmless && (id === undefined || !isSurelyRoot(course.module, course.analysis)))
+    course.remark("note", at, step.major, {
+      message: `${moved} The first plan creates it, which only sets what is set already.`,
+      remedy: "Nothing to do.",
+    });
+  else importInto(address, declaration.address, id, when, moved, draft, step);
+  return when
+    ? expression(`${address}[${forEach ? "each.key" : count ? "count.index" : "0"}]`)
+    : instanceOf(address, draft);
+}
+
+function readsInstance({ code: { pieces } }: Value): boolean {
+  return pieces.some((piece) =>
+    /\b(?:count\.index|each\.(?:key|value))\b/.test(
+      typeof piece === "string" ? piece : piece.span.file.slice(piece.span),
+    ),
+  );
+}
+
+/** Only a root may hold an `import` block, and from there an id within a called module cannot be read. */
+function importInto(
+  address: string,
+  source: string,
+  id: string | undefined,
+  when: Value | undefined,
+  reason: string,
+  draft: Draft,
+  step: Step,
+): void {
+  const { course, declaration } = draft;
+  const at = headerOf(declaration);
+  if (id === undefined || !isSurelyRoot(course.module, course.analysis)) {
+    const form = id ? `, where ID is ${id.replaceAll(/\bself\b/g, source)}` : "";
+    course.remark("review", at, step.major, {
+      message: `${reason} It exists already, and a plan would create it again.`,
+      remedy: `Before the first apply, run in each root that has it, for each instance: import MODULE_PATH.${address} ID${form}.`,
+    });
+    return;
+  }
+  const isRepeated = metaOf(draft, "count") ?? metaOf(draft, "for_each");
+  const instances = `{ for key, value in ${isRepeated ? source : `[${source}]`} : key => value if when }`;
+  const key = metaOf(draft, "for_each") || !when ? "each.key" : "tonumber(each.key)";
+  const hasKeys = isRepeated || when;
+  const block = bodyOf({
+    for_each: hasKeys && expression(when ? instances : source, { when }),
+    to: addressIn(declaration, hasKeys ? `${address}[${key}]` : address),
+    id: expression(id, { self: expression(hasKeys ? "each.value" : source) }),
+  });
+  draft.edits.push(...addBlock(declaration, ["import"], block));
+  draft.needsVersion ??= IMPORTS;
+  course.remark("note", at, step.major, {
+    message: `${reason} An import block takes over the one that exists.`,
+    remedy: "Remove the import block once every workspace has applied it: a new, empty one has nothing to import.",
+  });
+}
+
+/** JSON writes an address as a plain string. */
+function addressIn({ file }: Declaration, address: string): Value {
+  return file.isJson ? literal(address) : expression(address);
+}
+
+export function retype(draft: Draft, step: Step, type: string, keptBy: Parameters<Place["retype"]>[1]): void {
+  const { course, declaration } = draft;
+  const { module, analysis } = course;
+  const isData = declaration.kind === "data";
+  let name = declaration.name;
+  const addressOf = (): string => `${isData ? "data." : ""}${type}.${name}`;
+  for (let suffix = 2; module.find(addressOf()) || course.added.has(addressOf()); suffix++)
+    name = `${declaration.name}_${suffix}`;
+  const address = addressOf();
+  const headers = module.definitionsOf(declaration).map((definition) => renameHeader(definition, type, name));
+  if (headers.includes(undefined)) return;
+  course.added.add(address);
+  draft.type = type;
+  const dependents = (dependentsIn(module).get(declaration.address) ?? []).filter(({ kind }) => kind === "template");
+  draft.edits.push(
+    ...headers.flatMap((edits) => edits ?? []),
+    ...analysis.references
+      .inModule(module, declaration.address)
+      .map((each) => renameSteps(each, isData ? 1 : 0, 2, `${type}.${name}`)),
+    ...dependents.map((item) => replace(item, `"${address}"`)),
+  );
+  if (isData) return;
+
+  const from = addressIn(declaration, declaration.address);
+  if (keptBy === "moved") {
+    draft.edits.push(...addBlock(declaration, ["moved"], bodyOf({ from, to: addressIn(declaration, address) })));
+    draft.needsVersion = MOVES_BETWEEN_TYPES;
+    return;
+  }
+  draft.edits.push(
+    ...addBlock(declaration, ["removed"], bodyOf({ from, lifecycle: bodyOf({ destroy: literal(false) }) })),
+  );
+  draft.needsVersion = MOVES_BETWEEN_TYPES;
+  const reason = `In ${course.release(step.major)}, ${declaration.type} has become ${type}.`;
+  const id = keptBy && idFromArguments(keptBy.id, draft);
+  const [count, forEach] = [metaOf(draft, "count"), metaOf(draft, "for_each")];
+  if (!id || !isSurelyRoot(module, analysis) || (count && readsInstance(id))) {
+    importInto(address, address, undefined, undefined, reason, draft, step);
+    return;
+  }
+  const keys = forEach ?? (count && expression("range(count)", { count }));
+  const to = addressIn(declaration, keys ? `${address}[each.key]` : address);
+  draft.edits.push(...addBlock(declaration, ["import"], bodyOf({ for_each: keys, to, id })));
+}
+
+/** The old resource is gone from the code, so `self.x` has to stand for what the argument `x` is set to. */
+function idFromArguments(id: string, draft: Draft): Value | undefined {
+  const names = Array.from(
+    id.matchAll(/\bself\.(\w+)/g),
+    ([, name = ""]) => [`self_${name}`, metaOf(draft, name)] as const,
+  );
+  return names.every(([, value]) => value)
+    ? expression(id.replaceAll("self.", "self_"), Object.fromEntries(names))
+    : undefined;
+}
+
+/** Absent in JSON where other declarations share the type's key. */
+function renameHeader({ entry, file }: Declaration, type: string, name: string): Edit[] | undefined {
+  const [first, second] = entry.labels;
+  if (first && second) return [replace(span(file, first.start, second.end), `"${type}" "${name}"`)];
+  const holder = entryAround(entry) as EntryNode;
+  const isAlone = descendantsOf(holder).every((node) => node.parent !== entry.parent || node === entry);
+  return isAlone ? [renameKey(holder, type), renameKey(entry, name)] : undefined;
+}
+
+/** After the declaration. JSON lets a key repeat, so there the block gets a top-level key of its own. */
+function addBlock(
+  { entry, file, body: like }: Declaration,
+  [keyword, ...labels]: readonly string[],
+  body: Body,
+): Edit[] {
+  if (file.isJson) {
+    const nested = labels.reduceRight((inner, label) => bodyOf({ [label]: inner }), body);
+    const [sibling] = entriesNamed(file.body, "resource");
+    const text = printJson(nested, (sibling?.value ?? like) as ObjectNode);
+    const last = file.body.entries.at(-1) as EntryNode;
+    const gap = /\s*$/.exec(file.text.slice(0, last.start))?.[0] ?? "";
+    return [insert(file, last.end, code`,${gap}"${keyword ?? ""}": ${text}`)];
+  }
+  const { text, edits } = printBody(body);
+  const header = [keyword, ...labels.map((label) => `"${label}"`)].join(" ");
+  return [insert(file, withComments(entry).end, code`\n\n${header} ${text}`), ...edits];
+}

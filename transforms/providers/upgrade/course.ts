@@ -1,0 +1,113 @@
+/** One module's way from the major that it is on to the one that it is to reach, and what comes of it. */
+
+import { fieldAt } from "../../../src/analysis/schema/field.ts";
+import { schemaAt } from "../../../src/analysis/schema/majors.ts";
+import type { Analysis } from "../../../src/decisions/analysis.ts";
+import type { Start } from "../../../src/decisions/provider-majors.ts";
+import type { Edit, Span } from "../../../src/edit/edits.ts";
+import type { Advice } from "../../../src/edit/transform.ts";
+import { memoize } from "../../../src/support/memoize.ts";
+import type { Node } from "../../../src/syntax/nodes.ts";
+import type { Module } from "../../../src/workspace/module.ts";
+import type { Table } from "../rule.ts";
+import { pathOf, subjectOf, typeKey } from "../subject.ts";
+import { type DatedRule, rulesOf } from "../tables/index.ts";
+
+export const ID = "provider-upgrade";
+
+export interface Step extends DatedRule {
+  readonly path: readonly string[];
+  /** Its place in the table. */
+  readonly order: number;
+}
+
+export interface Rewrite {
+  readonly at: Span;
+  readonly edits: readonly Edit[];
+  /** A second run would make it again, so it is made only together with the move of the pin. */
+  readonly isOnce: boolean;
+  readonly needsVersion?: string;
+}
+
+export interface Remark {
+  readonly severity: "note" | "review";
+  readonly at: Span;
+  readonly advice: Advice;
+}
+
+export class Course {
+  readonly module: Module;
+  readonly analysis: Analysis;
+  readonly provider: string;
+  readonly table: Table;
+  readonly start: Start;
+  readonly target: number;
+
+  rewrites: Rewrite[] = [];
+  readonly remarks: Remark[] = [];
+  /** Where a rule applies only if the module starts below the rule's major, which is not known. */
+  readonly doubts: { readonly at: Span; readonly step: Step }[] = [];
+  /** The addresses that rules have added to the module. */
+  readonly added = new Set<string>();
+
+  constructor(module: Module, analysis: Analysis, provider: string, table: Table, start: Start, target: number) {
+    this.module = module;
+    this.analysis = analysis;
+    this.provider = provider;
+    this.table = table;
+    this.start = start;
+    this.target = target;
+  }
+
+  /** The rules for a type that may apply on this course. */
+  stepsFor(key: string): Step[] {
+    const steps = stepsByType(this.table).get(key) ?? [];
+    return steps.filter((step) => step.major <= this.target && (!this.isOnce(step) || this.#mayCross(step)));
+  }
+
+  #mayCross({ major, shows }: Step): boolean {
+    // A name that has come back is valid as it is, so it is left alone unless it surely has its old meaning.
+    return major > (shows === "nothing" ? this.start.low : this.start.high);
+  }
+
+  /** The code cannot tell whether it still needs the rule. */
+  isOnce({ shows, at, major }: Step): boolean {
+    if (shows !== "gone" || major === this.target) return shows === "nothing";
+    const { kind, type, path } = subjectOf(at);
+    const [then, now] = [major, this.target].map((each) => fieldAt(schemaAt(this.provider, each, kind, type), path));
+    return (!then || then.isReadOnly === true) && now !== undefined && !now.isReadOnly;
+  }
+
+  /** Records that the rule has found work, and says whether that ties the work to the pin. */
+  use(step: Step, at: Span): boolean {
+    const isOnce = this.isOnce(step);
+    if (isOnce && !step.isHarmless && step.major <= this.start.high) this.doubts.push({ at, step });
+    return isOnce;
+  }
+
+  /** A file that modules share is rewritten once. `done` has the places that other modules have rewritten. */
+  dropRepeats(done: Set<string>): void {
+    const keyOf = ({ at }: Rewrite): string => `${at.file.path}:${at.start}:${at.end}`;
+    this.rewrites = this.rewrites.filter((rewrite) => !done.has(keyOf(rewrite)));
+    for (const rewrite of this.rewrites) done.add(keyOf(rewrite));
+  }
+
+  isIgnored(node: Node): boolean {
+    return this.analysis.scope.isSuppressed(ID, node);
+  }
+
+  release(major: number): string {
+    return `${this.provider} ${major}`;
+  }
+
+  /** With the address of that major's guide. */
+  remark(severity: Remark["severity"], at: Span, major: number, advice: Advice): void {
+    const remedy = `${advice.remedy} See ${this.table.guide(major)}`;
+    this.remarks.push({ severity, at, advice: { ...advice, remedy } });
+  }
+}
+
+const stepsByType: (table: Table) => ReadonlyMap<string, readonly Step[]> = memoize((table) => {
+  const steps = rulesOf(table).map((rule, order) => ({ ...rule, path: pathOf(rule.at), order }));
+  return Map.groupBy(steps, ({ at }) => typeKey(subjectOf(at).kind, subjectOf(at).type));
+});

@@ -1,0 +1,156 @@
+/** Applies a course's rules to one resource, data source or provider block. */
+
+import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
+import { type Field, fieldAt, fieldsOf, type SchemaKind } from "../../../src/analysis/schema/field.ts";
+import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
+import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
+import type { Edit, Span } from "../../../src/edit/edits.ts";
+import type { ObjectNode } from "../../../src/syntax/nodes.ts";
+import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
+import { Body, type Item, readBody } from "../draft/body.ts";
+import { editsOf } from "../draft/print.ts";
+import { rewriteReads } from "../reads/rewrite-reads.ts";
+import type { Place } from "../rule.ts";
+import { typeKey } from "../subject.ts";
+import { adopt, instanceOf, retype } from "./addresses.ts";
+import type { Course, Step } from "./course.ts";
+import { rewriteIgnoredChanges } from "./ignore-changes.ts";
+import { checkBody } from "./schema-check.ts";
+
+/** A declaration and its overrides, as the rules so far have left them. */
+export interface Draft {
+  readonly course: Course;
+  readonly declaration: Declaration;
+  readonly kind: SchemaKind;
+  type: string;
+  /** One for each definition, overrides last. */
+  readonly bodies: readonly Body[];
+  /** The rules that it has been through. */
+  readonly steps: Step[];
+  /** What a rule has asked a review for. */
+  readonly reviewed: Set<unknown>;
+  /** The address of each resource that has taken over a part of it, instance for instance, by type. */
+  readonly adopted: Map<string, string>;
+  /** Those outside its own bodies. */
+  readonly edits: Edit[];
+  needsVersion?: string;
+}
+
+export function upgradeModule(course: Course): void {
+  const { module, provider } = course;
+  for (const declaration of localNamesOf(module, provider).flatMap((name) => providersUsedBy(module).get(name) ?? [])) {
+    const isOverride = declaration.kind !== "provider" && !module.isFirst(declaration);
+    if (declaration.kind === "module" || isOverride || declaration.file.reading === "0.11") continue;
+    if (!course.isIgnored(declaration.entry)) upgradeDeclaration(declaration, course);
+  }
+}
+
+function upgradeDeclaration(declaration: Declaration, course: Course): void {
+  const { module, provider } = course;
+  const { type } = declaration;
+  const kind = declaration.kind as SchemaKind;
+  const definitions = kind === "provider" ? [declaration] : module.definitionsOf(declaration);
+  const isBlock = (path: readonly string[]): boolean =>
+    path[0] === "lifecycle" ||
+    majorsOf(provider).some((major) => holdsObjects(fieldAt(schemaAt(provider, major, kind, type), path)));
+  const bodies = definitions.map(({ body }) => readBody(body as ObjectNode, isBlock));
+  const draft: Draft = {
+    course,
+    declaration,
+    kind,
+    type,
+    bodies,
+    steps: [],
+    reviewed: new Set(),
+    adopted: new Map(),
+    edits: [],
+  };
+
+  let isOnce = false;
+  let steps = course.stepsFor(typeKey(kind, type));
+  for (let step = steps.shift(); step; step = steps.shift()) {
+    const typeBefore = draft.type;
+    const at = write(step, draft);
+    if (at && course.use(step, at)) isOnce = true;
+    draft.steps.push(step);
+    const { order } = step;
+    if (draft.type !== typeBefore)
+      steps = course.stepsFor(typeKey(kind, draft.type)).filter((each) => each.order > order);
+  }
+  completeOverrides(bodies);
+  const edits = [...bodies.flatMap(editsOf), ...rewriteIgnoredChanges(draft), ...draft.edits];
+  if (edits.length > 0)
+    course.rewrites.push({ at: headerOf(declaration), edits, isOnce, needsVersion: draft.needsVersion });
+  checkBody(draft);
+  if (kind !== "provider") rewriteReads(draft);
+}
+
+function holdsObjects(field: Field | undefined): boolean {
+  return fieldsOf(field) !== undefined && field?.type !== "map";
+}
+
+/** Gives the place where the rule changed something, if it did. */
+function write(step: Step, draft: Draft): Span | undefined {
+  let changed: Span | undefined;
+  const name = step.path.at(-1) ?? "";
+  for (const top of step.write ? draft.bodies : []) {
+    for (const body of top.bodiesAt(step.path.slice(0, -1))) {
+      const [item] = body.named(name);
+      const node = item?.origin ?? body.origin;
+      if (node && draft.course.isIgnored(node)) continue;
+      const [before, edits] = [top.snapshot(), draft.edits.length];
+      step.write?.(placeOf(step, draft, top, body));
+      const after = top.snapshot();
+      const isSame = after.length === before.length && after.every((each, index) => each === before[index]);
+      if (!isSame || draft.edits.length > edits) changed ??= whereIs(item, body, draft);
+    }
+  }
+  return changed;
+}
+
+function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
+  const { course, declaration, bodies } = draft;
+  return {
+    body,
+    name: step.path.at(-1) ?? "",
+    top,
+    declaration,
+    module: course.module,
+    analysis: course.analysis,
+    release: course.release(step.major),
+    lacks: (name) => (body === top ? top === bodies[0] && !bodies.some((each) => each.has(name)) : !body.has(name)),
+    note: (item, advice) => course.remark("note", whereIs(item, body, draft), step.major, advice),
+    review(item, advice) {
+      draft.reviewed.add(item?.origin ?? item ?? body);
+      course.remark("review", whereIs(item, body, draft), step.major, advice);
+    },
+    retype: (type, keptBy) => (top === bodies.at(-1) ? retype(draft, step, type, keptBy) : undefined),
+    adopt: (adoption) => adopt(draft, step, adoption),
+    get self() {
+      return instanceOf(declaration.address, draft);
+    },
+  };
+}
+
+/** The item's key, else the header of its block. */
+export function whereIs(item: Item | undefined, body: Body, { declaration, bodies }: Draft): Span {
+  const owner = bodies.includes(body) ? undefined : body.origin?.parent;
+  return item?.origin?.key ?? (owner?.kind === "entry" ? owner.key : headerOf(declaration));
+}
+
+/** An override's block replaces the whole block, so one that a rule has added needs the rest of what it replaces. */
+function completeOverrides(bodies: readonly Body[]): void {
+  for (const [index, override] of bodies.entries()) {
+    for (const { name, body } of override.items) {
+      const replaced = bodies.slice(0, index).findLast((each) => each.has(name));
+      for (const item of body && !body.origin ? (replaced?.blocks(name)[0]?.body.items ?? []) : [])
+        if (!body?.has(item.name)) body?.add(copyOf(item));
+    }
+  }
+}
+
+function copyOf(item: Item): Item {
+  return item.body
+    ? { ...item, origin: undefined, body: new Body(item.body.items.map(copyOf)) }
+    : { ...item, origin: undefined };
+}
