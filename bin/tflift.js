@@ -1,4 +1,10 @@
 #!/usr/bin/env node
+// An editor may start this with another Node than the shell does, and npm only warns of that.
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`error: tflift needs Node 26 or later, and ${process.execPath} is ${process.version}.`);
+  process.exit(2);
+}
+
 // Compiling takes longer than migrating a module. So the build stores the compiled code, for the Node that ran it.
 const { existsSync, readFileSync } = require("node:fs");
 const Module = require("node:module");

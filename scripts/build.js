@@ -1,12 +1,13 @@
 /** Bundles the command and the API into dist/. Plain JavaScript, because it runs during `npm install`. */
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build } from "esbuild";
+import { bundledLicenses } from "./licenses.js";
 
 /** Most runs load these, and one file loads faster than a tree of them. Other dependencies stay external. */
 const BUNDLED = ["commander", "diff", "fast-glob", "ignore", "jsonc-parser", "magic-string"];
@@ -49,7 +50,7 @@ const { metafile } = await build({
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename);' },
 });
 storeCompiled("dist/cli.cjs");
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses(Object.keys(metafile.inputs)));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses(metafile));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
 });
@@ -60,16 +61,4 @@ function storeCompiled(filename) {
   const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename });
   setFlagsFromString("--lazy");
   writeFileSync(`${filename}.${process.version}-${process.arch}`, script.createCachedData());
-}
-
-function bundledLicenses(inputs) {
-  const folders = new Set(inputs.flatMap((input) => input.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-  return [...folders]
-    .sort()
-    .map((folder) => {
-      const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-      return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
-    })
-    .join("\n\n");
 }

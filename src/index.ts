@@ -20,7 +20,7 @@ export { ignoreComment } from "./output/ignore-comment.ts";
 export { saveSeries } from "./output/patches/save.ts";
 export type { Report } from "./output/report.ts";
 export { type Rule, ruleFor } from "./output/rules.ts";
-export { describeFindings, describeSummary, describeWithheld } from "./output/summary.ts";
+export { describeFindings, describeSummary, describeTotals, describeWithheld } from "./output/summary.ts";
 export { JOURNAL_NAME, WriteError } from "./output/write/journal.ts";
 export { describePending, finishWrite, pendingWrites } from "./output/write/recover.ts";
 export { writeFiles } from "./output/write/write.ts";

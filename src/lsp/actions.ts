@@ -2,7 +2,13 @@
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { type CodeAction, CodeActionKind, type CodeActionParams, type Diagnostic } from "vscode-languageserver";
+import {
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  CodeActionTriggerKind,
+  type Diagnostic,
+} from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { type Change, type Finding, type Migration, ruleFor, UsageError } from "../index.ts";
 import { changeDiagnostic, changesIn, findingDiagnostic } from "./diagnostics.ts";
@@ -62,11 +68,14 @@ export function listActions(
       edit: { changes: { [document.uri]: [edit] } },
     });
   }
-  if (migration.files.length > 0) actions.push({ title: "Migrate this file", kind: FIX_ALL, data: request("file") });
+  const { only, triggerKind } = asked.context;
+  // Many run every `source.fixAll` on save, for their linters. That is no request to migrate.
+  const isUnasked = triggerKind === CodeActionTriggerKind.Automatic && !only?.includes(FIX_ALL);
+  if (migration.files.length > 0 && !isUnasked)
+    actions.push({ title: "Migrate this file", kind: FIX_ALL, data: request("file") });
   if (migration.files.length + migration.withheld.length > 0) {
     actions.push({ title: "Migrate this module", kind: MIGRATE_MODULE, data: request("module") });
   }
-  const { only } = asked.context;
   return actions.filter(({ kind }) => only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true);
 }
 
@@ -88,19 +97,11 @@ export function resolveAction(project: Project, action: CodeAction, client: Clie
   // The disk may have changed unannounced, so an edit never comes from an earlier analysis.
   const { files } =
     scope === "file"
-      ? project.run(path, { paths: [path] })
+      ? project.migrateFile(path)
       : scope === "module"
-        ? migrateModule(project, path)
+        ? project.migrateModule(path)
         : applyChange(project, scope);
   return { ...action, edit: workspaceEdit(files, documents, client) };
-}
-
-function migrateModule(project: Project, path: string): Migration {
-  const folder = dirname(path);
-  const whole = project.run(path, { paths: [folder] });
-  const nested = new Set(whole.modules.filter((module) => module !== folder));
-  if (nested.size === 0) return whole;
-  return project.run(path, { paths: [folder], select: (change) => !nested.has(dirname(change.path)) });
 }
 
 /** The engine adds whatever else keeps the meaning of the files that the change edits. */

@@ -1,5 +1,6 @@
 /** The engine, run on the disk with the editor's buffers laid over it. */
 
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import {
@@ -49,23 +50,44 @@ export class Project {
     this.#analyses.clear();
   }
 
-  /** The migration of one file, which is what the filter gives. */
+  /** Like `migrateFile`, but kept until something changes. */
   analyse(path: string): Migration {
-    const migration = this.#analyses.get(path) ?? this.run(path, { paths: [path] });
-    this.#analyses.set(path, migration);
-    return migration;
+    return this.#analyses.getOrInsertComputed(path, () => this.migrateFile(path));
+  }
+
+  /** What the filter gives. */
+  migrateFile(path: string): Migration {
+    return this.run(path, { paths: [path] });
+  }
+
+  /** The file's module, without those in its subfolders. */
+  migrateModule(path: string): Migration {
+    const folder = dirname(path);
+    const whole = this.run(path, { paths: [folder] });
+    const nested = new Set(whole.modules.filter((module) => module !== folder));
+    if (nested.size === 0) return whole;
+    return this.run(path, { paths: [folder], select: (change) => !nested.has(dirname(change.path)) });
+  }
+
+  /** A folder as it is on disk, which is what the command line gives. */
+  migrateSaved<Result extends Migration>(folder: string, compute: (options: MigrateOptions) => Result): Result {
+    return checked(compute({ ...this.#optionsFor(folder), paths: [folder] }));
   }
 
   /** With the config that holds for `path`. */
   run(path: string, scope: Pick<MigrateOptions, "paths" | "select">): Migration {
-    const config = findConfig(path);
-    const migration = migrate({
-      ...(config === undefined ? { root: this.folders.find((folder) => isInside(path, folder)) } : readConfig(config)),
-      ...scope,
-      buffers: new Map([...this.documents()].map(([name, document]) => [name, document.getText()])),
-    });
-    const [journal] = pendingWrites(migration);
-    if (journal !== undefined) throw new UsageError(describePending(journal));
-    return migration;
+    const buffers = new Map([...this.documents()].map(([name, document]) => [name, document.getText()]));
+    return checked(migrate({ ...this.#optionsFor(path), ...scope, buffers }));
   }
+
+  #optionsFor(path: string): MigrateOptions {
+    const config = findConfig(path);
+    return config === undefined ? { root: this.folders.find((folder) => isInside(path, folder)) } : readConfig(config);
+  }
+}
+
+function checked<Result extends Migration>(migration: Result): Result {
+  const [journal] = pendingWrites(migration);
+  if (journal !== undefined) throw new UsageError(describePending(journal));
+  return migration;
 }

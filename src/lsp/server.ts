@@ -20,6 +20,7 @@ import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
 import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";
 import type { Client } from "./edits.ts";
 import { Project, pathOf } from "./project.ts";
+import { requestHandlers } from "./requests.ts";
 import { FolderWatcher } from "./watch.ts";
 
 /** The file being typed in is checked at once. The other open files wait for a pause of this length. */
@@ -126,14 +127,15 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
       ),
     );
   });
-  connection.onCodeActionResolve((action) => {
-    try {
-      return resolveAction(project, action, client);
-    } catch (error) {
-      throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
-    }
-  });
+  connection.onCodeActionResolve((action) => orElse(() => resolveAction(project, action, client), refuse));
+  for (const [method, handle] of Object.entries(requestHandlers(project, () => client))) {
+    connection.onRequest(method, ({ uri }: { uri: string }): Promise<unknown> => handle(uri).catch(refuse));
+  }
 
   documents.listen(connection);
   connection.listen();
+}
+
+function refuse(error: unknown): never {
+  throw new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
 }

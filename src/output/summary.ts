@@ -59,15 +59,19 @@ function place({ path, line, column }: Location, cwd: string): string {
   return `${printable(relativePath(cwd, path))}:${line}:${column}`;
 }
 
-/** The counts, then what to do next. */
-export function describeSummary({ migration, cwd, written, stream }: Report): string {
-  const { modules, files, changes, withheld, findings } = totalsOf(migration);
+export function describeTotals({ migration, written }: Report): string {
+  const { modules, files, changes, findings } = totalsOf(migration);
   const edits = `${plural(changes, "change")} ${written ? "written" : "to make"} in ${plural(files, "file")}`;
   const counts = SEVERITIES.toReversed()
     .filter((severity) => findings[severity] > 0)
     .map((severity) => plural(findings[severity], severity));
-  const totals = `${plural(modules, "module")}: ${files > 0 ? edits : "nothing to change"}; ${counts.join(", ") || "no findings"}.`;
+  return `${plural(modules, "module")}: ${files > 0 ? edits : "nothing to change"}; ${counts.join(", ") || "no findings"}.`;
+}
 
+/** The counts, then what to do next. */
+export function describeSummary(report: Report): string {
+  const { migration, cwd, written, stream } = report;
+  const { modules, files, withheld, findings } = totalsOf(migration);
   const steps = migration.stateSteps.length;
   const early = migration.stateSteps.some((step) => step.when === "before");
   const advice = [
@@ -84,7 +88,7 @@ export function describeSummary({ migration, cwd, written, stream }: Report): st
     files > 0 && written && "Read the diff, then run a plan: it should show no changes.",
   ].filter((line) => line !== false);
   const commands = written ? listStateSteps(migration.stateSteps, cwd) : "";
-  return `${commands}${[colorsFor(stream).bold(totals), ...advice].join("\n")}\n`;
+  return `${commands}${[colorsFor(stream).bold(describeTotals(report)), ...advice].join("\n")}\n`;
 }
 
 /** Once the old code is gone, no later run can work them out. Roots that need the same ones share a list. */
