@@ -11,9 +11,12 @@ import { syntax } from "./syntax/index.ts";
 import { targets } from "./targets/index.ts";
 import { terragruntFiles } from "./terragrunt/index.ts";
 import { values } from "./values/index.ts";
+import { vendoring } from "./vendoring/index.ts";
 
 /** The one order. Where two transforms wrap the same node, the later one's wrap goes outside. */
 export const phases: readonly Phase[] = [
+  vendoring,
+
   {
     name: "dialect",
     readsResult: true,

@@ -2,7 +2,13 @@
 
 import { basename } from "node:path";
 import { firstLoadableRelease } from "../analysis/names/provider-registry.ts";
-import { constraintsUnder, lowestAdmitted, type Release, releaseInUse } from "../analysis/names/provider-releases.ts";
+import {
+  clausesOf,
+  constraintsUnder,
+  lowestAdmitted,
+  type Release,
+  releaseInUse,
+} from "../analysis/names/provider-releases.ts";
 import { knownSource, pinsOf, sourceOf } from "../analysis/names/providers.ts";
 import { backendOfRoot, cloudBlockOf } from "../analysis/states/backend-uses.ts";
 import { currentEngine } from "../analysis/states/engines.ts";
@@ -65,7 +71,10 @@ export function newPin(module: Module, provider: string, analysis: Analysis, tar
   const isOn011 = found.dialect.usual === "0.11";
   const first = sourceOf(module, provider) === knownSource(provider) ? firstLoadableRelease(provider) : undefined;
   if (!isSurelyRoot(module, analysis)) {
-    const needsMark = isOn011 && first && pinsOf(module, provider).length === 0;
+    const own = pinsOf(module, provider).flatMap(clausesOf);
+    const isOpen =
+      admitsAnyBetween(own, FAR_FUTURE) && compareVersions(lowestAdmitted(own), parseVersion(first ?? "0")) < 0;
+    const needsMark = isOn011 && first && isOpen;
     return needsMark ? { constraint: `>= ${first.replace(/\.0$/, "")}` } : undefined;
   }
 

@@ -44,7 +44,6 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
 
   // Most runs have one pass, and never ask for the repository as it would be afterwards.
   let current = once(() => new Repository(options));
-  let original: Analysis | undefined;
   let dialect: PassResult | undefined;
   let migration: Result | undefined;
   const stateSteps: StateStep[] = [];
@@ -65,13 +64,12 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
         active: migratesDialect || dialect ? [...own, ...closing] : own,
         migratesDialect,
         repository,
-        original: original?.workspace,
+        original: dialect?.analysis.workspace,
         folders,
         unfinished: dialect?.unfinished,
       },
       { ...options, select: select && ((change: Change) => select(traceBack(change))) },
     );
-    original ??= result.analysis;
     if (migratesDialect) dialect = result;
     migration = migration ? joinResults(migration, result.migration, own) : result.migration;
     stateSteps.push(...result.applied.flatMap((change) => change.stateSteps ?? []));

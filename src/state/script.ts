@@ -6,10 +6,10 @@ import { modulesUnder } from "../analysis/states/roots.ts";
 import type { Analysis } from "../decisions/analysis.ts";
 import type { Run } from "../engine/run.ts";
 import { relativePath } from "../support/paths.ts";
-import { COMMANDS } from "../support/releases.ts";
 import { printable } from "../support/text.ts";
 import { isAutoLoaded } from "../workspace/file-names.ts";
 import type { Module } from "../workspace/module.ts";
+import { COMMANDS } from "../workspace/releases.ts";
 import { PROCEDURE } from "./procedure.ts";
 import { type Route, routesOf } from "./steps.ts";
 

@@ -1,12 +1,13 @@
 /** From a module call's `source` to a folder on this disk. */
 
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { distinct } from "../support/collections.ts";
 import { captures } from "../support/text.ts";
 import type { Disk } from "./disk.ts";
 import { textSearch } from "./file-cache.ts";
 
 import type { Repository } from "./repository.ts";
+import { admits, compareVersions, parseConstraint, parseVersion, type Version } from "./version-constraint.ts";
 
 const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
 
@@ -19,29 +20,49 @@ export function localFolder(disk: Disk, from: string, source: string): string | 
   return disk.isFolder(folder) ? disk.realPath(folder) : undefined;
 }
 
-interface InstalledModule {
+interface ManifestEntry {
   readonly Key?: string;
   readonly Source?: string;
+  readonly Version?: string;
   readonly Dir?: string;
   readonly Root?: string;
 }
 
-/** Where `init` in that root has put a remote module. */
-export function installedFolder(disk: Disk, root: string, source: string): string | undefined {
-  const manifest = join(root, ".terraform", "modules", "modules.json");
+export interface Installation {
+  readonly folder: string;
+  /** All that was fetched with it: its repository or archive. */
+  readonly packageFolder: string;
+  /** The release that a registry chose. */
+  readonly version: string | undefined;
+}
+
+/** Where `init` in that root has put a remote module. Of a registry's releases, the newest that the constraint admits. */
+export function installationOf(disk: Disk, root: string, source: string, constraint = ""): Installation | undefined {
+  const store = join(root, ".terraform", "modules");
+  const manifest = join(store, "modules.json");
   if (!disk.isFile(manifest)) return undefined;
-  let installed: InstalledModule[];
+  let entries: ManifestEntry[];
   try {
-    installed = [...JSON.parse(disk.read(manifest)).Modules];
+    entries = [...JSON.parse(disk.read(manifest)).Modules];
   } catch {
     return undefined;
   }
-  // 0.11 puts the source as written after the name in the key, and may add a version to it.
-  const match = installed.find(
-    ({ Source, Key }) => Source === source || Source?.endsWith(`/${source}`) || Key?.includes(`;${source}`),
-  );
+  const clauses = parseConstraint(constraint) ?? [];
+  const releaseOf = ({ Version }: ManifestEntry): Version => parseVersion(/\d[\d.]*/.exec(Version ?? "")?.[0] ?? "0");
+  // Later engines put the registry's host first. 0.11 ends the key with the source as it is written.
+  const [match] = entries
+    .filter(({ Source, Key }) => Source === source || Source?.endsWith(`/${source}`) || Key?.endsWith(`;${source}`))
+    .filter((entry) => !entry.Version || admits(clauses, releaseOf(entry)))
+    .sort((a, b) => compareVersions(releaseOf(b), releaseOf(a)));
   const folder = match?.Dir && resolve(root, match.Dir, match.Root ?? "");
-  return folder && disk.isFolder(folder) ? disk.realPath(folder) : undefined;
+  if (!folder || !disk.isFolder(folder)) return undefined;
+  const [top = ""] = relative(store, folder).split(sep);
+  const packageFolder = disk.realPath(top === ".." ? folder : join(store, top));
+  return { folder: disk.realPath(folder), packageFolder, version: match.Version || undefined };
+}
+
+export function installedFolder(disk: Disk, root: string, source: string, constraint?: string): string | undefined {
+  return installationOf(disk, root, source, constraint)?.folder;
 }
 
 /** It holds a copy of a remote module, under `.terraform`. */
@@ -61,4 +82,12 @@ export function possibleCallers({ disk, folders }: Repository): Map<string, Set<
     for (const child of possibleChildren(disk, folder)) callers.getOrInsert(child, new Set()).add(folder);
   }
   return callers;
+}
+
+/** A remote source for a message, without the password or key that its URL may carry. */
+export function describeSource(source: string, version?: string): string {
+  const address = source
+    .replace(/(:\/\/)[^/@]*@/, "$1")
+    .replace(/\?.*/, (query) => /[?&](?:ref|rev)=[^&]*/.exec(query)?.[0].replace("&", "?") ?? "");
+  return version ? `${address} (${version})` : address;
 }

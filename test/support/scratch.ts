@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { migrate } from "../../src/index.ts";
 import { git } from "./git.ts";
 
@@ -73,7 +73,7 @@ export function migrateInPlace(folder, options = {}) {
   for (const { path, status, renamedFrom, after } of migration.files) {
     if (renamedFrom) rmSync(renamedFrom);
     if (status === "deleted") rmSync(path);
-    else writeFileSync(path, after);
+    else writeTree(dirname(path), { [basename(path)]: after });
   }
   return migration;
 }

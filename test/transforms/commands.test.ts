@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { pinsBelow } from "../../src/support/releases.ts";
+import { pinsBelow } from "../../src/workspace/releases.ts";
 import { commandsIn, problemOf } from "../../transforms/surroundings/commands.ts";
 import { COMMAND } from "../cli/support.ts";
 import { withFiles } from "../support/scratch.ts";

@@ -1,10 +1,12 @@
 import { isAbsolute } from "node:path";
+import { fetchedCalls } from "../../src/analysis/states/remote-modules.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
 import { insert } from "../../src/edit/edits.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { Expression } from "../../src/syntax/nodes.ts";
 import { entryNamed, literalText } from "../../src/syntax/tree.ts";
 import type { Module } from "../../src/workspace/module.ts";
-import { localFolder } from "../../src/workspace/module-sources.ts";
+import { describeSource, localFolder } from "../../src/workspace/module-sources.ts";
 
 const EXPLICITLY_LOCAL = /^\.\.?[\\/]/;
 
@@ -28,30 +30,32 @@ export default defineTransform({
         change(source, insert(call.file, source.start + 1, "./"));
     },
 
-    completedRun(modules, { note }) {
-      const pins = [...modules].flatMap(pinnedSources);
+    completedRun(modules, { analysis, note }) {
+      const pins = [...modules].flatMap((module) => pinnedSources(module, analysis));
       const [first] = pins;
       if (!first) return;
       const names = [...new Set(pins.map(({ name }) => name))].sort();
       note(first.source, {
         message: `These remote modules are pinned, and are not migrated with this code: ${names.join(", ")}.`,
-        remedy: "Check that each pin is a release for 0.12 or later, or run tflift on that module too.",
+        remedy:
+          "Check that each pin is a release for 0.12 or later, or run tflift on that module too. After init, tflift can tell.",
       });
     },
   },
 });
 
-/** The calls that were written for 0.11 and ask for certain releases. */
-function pinnedSources(module: Module): { readonly name: string; readonly source: Expression }[] {
+/** The calls that were written for 0.11 and ask for certain releases. Those that are fetched need no guess. */
+function pinnedSources(
+  module: Module,
+  { workspace }: Analysis,
+): { readonly name: string; readonly source: Expression }[] {
+  const fetched = new Set(fetchedCalls(module, workspace).map(({ declaration }) => declaration));
   return module.ofKind("module").flatMap((call) => {
+    if (fetched.has(call)) return [];
     const source = entryNamed(call.body, "source")?.value;
     const text = literalText(source);
     const version = literalText(module.argument(call, "version")?.value);
     if (!source?.isLegacy || !text || !(version || /[?&](?:ref|rev)=/.test(text))) return [];
-    // A URL may carry a password or a key.
-    const address = text
-      .replace(/(:\/\/)[^/@]*@/, "$1")
-      .replace(/\?.*/, (query) => /[?&](?:ref|rev)=[^&]*/.exec(query)?.[0].replace("&", "?") ?? "");
-    return [{ name: version ? `${address} (${version})` : address, source }];
+    return [{ name: describeSource(text, version), source }];
   });
 }

@@ -4,11 +4,11 @@ import { respell } from "../../src/edit/edits.ts";
 import { addEntry } from "../../src/edit/entries.ts";
 import { newTerraformBlock, startOf, terraformBlockOf } from "../../src/edit/terraform-block.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { pinsBelow, RELEASES } from "../../src/support/releases.ts";
 import type { EntryNode } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
 import { literalText } from "../../src/syntax/tree.ts";
 import { requiredVersions } from "../../src/workspace/dialect.ts";
+import { pinsBelow, RELEASES } from "../../src/workspace/releases.ts";
 import {
   admits,
   admitsAnyBetween,

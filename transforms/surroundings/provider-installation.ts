@@ -5,9 +5,9 @@ import { hasUpperBound, isSurelyRoot, newPin } from "../../src/decisions/provide
 import { remainingProviders } from "../../src/decisions/requirements.ts";
 import { span } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { COMMANDS } from "../../src/support/releases.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
 import type { Module } from "../../src/workspace/module.ts";
+import { COMMANDS } from "../../src/workspace/releases.ts";
 import { filesAround, spanOfMatch } from "./files.ts";
 
 const CLI_CONFIGURATION = /(?:\/\.?terraformrc|\/terraform\.rc|\.tfrc)$/;

@@ -1,8 +1,8 @@
 import { span } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import { below } from "../../src/support/paths.ts";
-import { COMMANDS, RELEASES } from "../../src/support/releases.ts";
 import type { SourceFile } from "../../src/syntax/source-file.ts";
+import { COMMANDS, RELEASES } from "../../src/workspace/releases.ts";
 import { type Command, commandsIn, modernize, type Origin, problemOf } from "./commands.ts";
 import { filesAround, originOf, SCRIPT_PATH, spanOfMatch } from "./files.ts";
 import { asShell } from "./shell.ts";

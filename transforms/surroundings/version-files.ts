@@ -3,9 +3,9 @@ import { floorOf } from "../../src/decisions/requirements.ts";
 import { createFile, replace } from "../../src/edit/edits.ts";
 import { startOf } from "../../src/edit/terraform-block.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { pinsBelow, RELEASES } from "../../src/support/releases.ts";
 import type { SourceFile } from "../../src/syntax/source-file.ts";
 import type { Module } from "../../src/workspace/module.ts";
+import { pinsBelow, RELEASES } from "../../src/workspace/releases.ts";
 import { leftBehind, spanOfMatch } from "./files.ts";
 
 const NAME = ".terraform-version";

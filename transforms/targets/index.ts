@@ -5,6 +5,7 @@ import cloudinitConfig from "./cloudinit-config.ts";
 import configurationAliases from "./configuration-aliases.ts";
 import oneInstance from "./one-instance.ts";
 import registryHost from "./registry-host.ts";
+import remoteModules from "./remote-modules.ts";
 import removedBlocks from "./removed-blocks.ts";
 import removedFeatures from "./removed-features.ts";
 import s3Backend from "./s3-backend.ts";
@@ -16,6 +17,7 @@ export const targets: readonly Transform[] = [
   cloudBlock,
   removedFeatures,
   removedBlocks,
+  remoteModules,
   registryHost,
   cloudinitConfig,
   oneInstance,

@@ -17,7 +17,7 @@ import {
 } from "../../workspace/version-constraint.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { LOCK_FILE } from "../states/engines.ts";
-import { modulesUnder } from "../states/roots.ts";
+import { callersAbove, modulesUnder } from "../states/roots.ts";
 import { firstLoadableRelease, lastMajorFor011 } from "./provider-registry.ts";
 import { knownSource, pinsOf, providersNamedIn, sourceOf } from "./providers.ts";
 
@@ -69,12 +69,6 @@ function statedRelease(module: Module, provider: string, workspace: Workspace): 
   if (installed) return { major: installed.version[0] ?? 0, version: installed.version, evidence: installed.evidence };
   const [major = 0] = lowestAdmitted(clauses);
   return admitsAnyBetween(clauses, [major + 1]) ? undefined : { major, evidence: "constraint" };
-}
-
-function callersAbove(module: Module, workspace: Workspace): Module[] {
-  const modules = new Set([module]);
-  for (const each of modules) for (const { caller } of workspace.callsTo(each)) modules.add(caller);
-  return [...modules].slice(1);
 }
 
 /** What the module and those below it ask of the provider. One release has to satisfy them all. */

@@ -1,9 +1,9 @@
 /** Which engine a module runs on today, as far as the files around it tell. */
 import { join } from "node:path";
-import { pinsBelow } from "../../support/releases.ts";
 import { literalText } from "../../syntax/tree.ts";
 import { requiredVersions } from "../../workspace/dialect.ts";
 import type { Module } from "../../workspace/module.ts";
+import { pinsBelow } from "../../workspace/releases.ts";
 import type { Repository } from "../../workspace/repository.ts";
 import { admitsAnyBetween, type Clause, parseConstraint } from "../../workspace/version-constraint.ts";
 

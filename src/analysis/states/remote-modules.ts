@@ -1,21 +1,42 @@
 /** Modules that come from a registry or a repository, as far as `init` has fetched them. */
 
+import { literalText } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
+import { type Installation, installationOf, isInstalledFolder, localFolder } from "../../workspace/module-sources.ts";
 import type { ModuleCall, Workspace } from "../../workspace/workspace.ts";
-import { modulesUnder } from "./roots.ts";
+import { backendOfRoot } from "./backend-uses.ts";
+import { callersAbove, modulesUnder } from "./roots.ts";
 
 export interface RemoteCall extends ModuleCall {
+  readonly source: string;
   readonly child: Module;
+  readonly installation: Installation;
 }
 
-/** The module's calls to remote modules that are fetched and still written for 0.11. */
-export function remoteCallsIn011(caller: Module, workspace: Workspace): RemoteCall[] {
-  if (workspace.isInstalled(caller)) return [];
+/** The module's calls to remote modules that are fetched, in its own folder or in that of a root above it. */
+export function fetchedCalls(caller: Module, workspace: Workspace): RemoteCall[] {
+  const { disk } = workspace.repository;
   return caller.ofKind("module").flatMap((declaration) => {
-    const child = workspace.childOf({ caller, declaration });
-    const isOld = child && workspace.isInstalled(child) && isWrittenFor011(child, workspace);
-    return isOld && caller.isFirst(declaration) ? [{ caller, declaration, child }] : [];
+    const [source, version] = ["source", "version"].map((name) =>
+      literalText(caller.argument(declaration, name)?.value),
+    );
+    if (!source || !caller.isFirst(declaration) || source.startsWith(".") || localFolder(disk, caller.folder, source))
+      return [];
+    const lookIn = ({ folder }: Module): Installation | undefined =>
+      installationOf(disk, folder.split(/[\\/]\.terraform[\\/]/)[0] as string, source, version);
+    const isTop = (): boolean => isInstalledFolder(caller.folder) || backendOfRoot(caller) !== undefined;
+    const installation = lookIn(caller) ?? (isTop() ? [] : callersAbove(caller, workspace)).map(lookIn).find(Boolean);
+    const child = installation && workspace.moduleAt(installation.folder);
+    return child?.files.length
+      ? [{ caller, declaration, source, child, installation: installation as Installation }]
+      : [];
   });
+}
+
+/** Those whose modules are still written for 0.11. */
+export function remoteCallsIn011(caller: Module, workspace: Workspace): RemoteCall[] {
+  if (isInstalledFolder(caller.folder)) return [];
+  return fetchedCalls(caller, workspace).filter(({ child }) => isWrittenFor011(child, workspace));
 }
 
 /** It, or a module that it calls, shows a sign of 0.11. Code that every engine reads alike shows none. */

@@ -30,3 +30,10 @@ export function modulesUnder(root: Module, { workspace }: Pick<Facts, "workspace
   }
   return modules;
 }
+
+/** The modules that call it at any depth, the nearest first. */
+export function callersAbove(module: Module, workspace: Facts["workspace"]): Module[] {
+  const modules = new Set([module]);
+  for (const each of modules) for (const { caller } of workspace.callsTo(each)) modules.add(caller);
+  return [...modules].slice(1);
+}

@@ -1,5 +1,5 @@
-import { compareVersions, parseVersion } from "../workspace/version-constraint.ts";
-import type { Target } from "./migration.ts";
+import type { Target } from "../support/migration.ts";
+import { compareVersions, parseVersion } from "./version-constraint.ts";
 
 /** The releases that version files and pipelines are moved to. The engine tests run these. */
 export const RELEASES: Readonly<Record<Target, string>> = {

@@ -1,0 +1,123 @@
+/** Where each fetched package goes in the repository, and the files that make up its copy. */
+
+import { createHash } from "node:crypto";
+import { basename, join, relative, sep } from "node:path";
+import { fetchedCalls, isWrittenFor011, type RemoteCall } from "../../../src/analysis/states/remote-modules.ts";
+import { modulesUnder } from "../../../src/analysis/states/roots.ts";
+import { type Code, copyFile, type Edit, isTextEdit, type TextEdit } from "../../../src/edit/edits.ts";
+import { removeEntry } from "../../../src/edit/entries.ts";
+import { renameSetting } from "../../../src/edit/settings.ts";
+import { isInside } from "../../../src/support/paths.ts";
+import { quote } from "../../../src/syntax/quoting.ts";
+import { entryNamed } from "../../../src/syntax/tree.ts";
+import type { Module } from "../../../src/workspace/module.ts";
+import { describeSource } from "../../../src/workspace/module-sources.ts";
+import type { Workspace } from "../../../src/workspace/workspace.ts";
+import { filesFor, LICENCE } from "./package-files.ts";
+
+const PICTURE = /\.(?:png|jpe?g|gif|ico|pdf)$/i;
+
+export interface Copy {
+  /** The module's new folder. */
+  readonly folder: string;
+  readonly edits: readonly Edit[];
+  /** The new paths of the files that have to be copied by other means: they are binary, or git would ignore them. */
+  readonly missing: readonly string[];
+  readonly hasLicence: boolean;
+}
+
+/** The copies of one run. Calls to the same release share one, wherever it was fetched. */
+export class Copies {
+  readonly #workspace: Workspace;
+  readonly #home: string;
+  /** By the release that they hold. */
+  readonly #folders = new Map<string, string>();
+  /** By new path, so that a file which two changes need is one edit. */
+  readonly #edits = new Map<string, Edit>();
+
+  constructor(workspace: Workspace, home: string) {
+    this.#workspace = workspace;
+    this.#home = home;
+  }
+
+  /** With the remote modules that it calls in turn, as far as they are written for 0.11. */
+  of(call: RemoteCall, above: readonly Module[] = []): Copy {
+    const workspace = this.#workspace;
+    const { repository } = workspace;
+    const { disk } = repository;
+    const top = topOf(call, workspace);
+    const placeOf = (path: string): string => join(this.#folderFor(call), relative(top, path));
+    const modules = [...modulesUnder(call.child, { workspace })].filter(({ folder }) => isInside(folder, top));
+    const nested = modules
+      .flatMap((module) => fetchedCalls(module, workspace))
+      .filter(({ child }) => !above.includes(child) && isWrittenFor011(child, workspace))
+      .map((inner) => ({ inner, copy: this.of(inner, [...above, inner.child]) }));
+    const repointed = nested.flatMap(({ inner, copy }) => pointAt(inner, placeOf(inner.caller.folder), copy.folder));
+
+    const paths = filesFor(modules, top, disk);
+    const missing = nested.flatMap(({ copy }) => copy.missing);
+    const edits = paths.flatMap((path) => {
+      const place = placeOf(path);
+      const text = disk.readIfPossible(path);
+      if (disk.exists(place)) return [];
+      if (text === undefined || !repository.isEditable(place)) {
+        if (
+          !PICTURE.test(path) ||
+          modules.some(({ files }) => files.some((file) => file.text.includes(basename(path))))
+        )
+          missing.push(place);
+        return [];
+      }
+      const own = repointed.filter(isTextEdit).filter(({ span }) => span.file.path === disk.realPath(path));
+      const isExecutable = ((disk.stat(path)?.mode ?? 0) & 0o100) !== 0;
+      return [this.#edits.getOrInsertComputed(place, () => copyFile(place, applied(text, own), isExecutable))];
+    });
+    return {
+      folder: placeOf(call.child.folder),
+      edits: [...edits, ...nested.flatMap(({ copy }) => copy.edits)],
+      missing,
+      hasLicence: paths.some((path) => LICENCE.test(basename(path))),
+    };
+  }
+
+  /** Named for the package and its release. Another package of that name gets a suffix. */
+  #folderFor({ source, installation }: RemoteCall): string {
+    const [address = "", ref] = describeSource(source).split(/\?re[fv]=/);
+    const origin = address.replace(/(?<![:/])\/\/.*/, "").replace(/\/$/, "");
+    const release = installation.version ?? ref;
+    return this.#folders.getOrInsertComputed(`${origin}\0${release}`, (key) => {
+      const steps = origin.replace(/\.(?:git|zip|tgz|tar\.\w+)$/, "").split(/[/:]/);
+      const words = [...(installation.version ? steps.slice(-2).toReversed() : steps.slice(-1)), release ?? []].flat();
+      const folder = join(this.#home, words.join("-").replace(/[^\w.-]+|^\./g, "-"));
+      const isTaken =
+        this.#folders.values().some((each) => each === folder) || this.#workspace.repository.disk.exists(folder);
+      return isTaken ? `${folder}-${createHash("sha256").update(key).digest("hex").slice(0, 6)}` : folder;
+    });
+  }
+}
+
+/** An archive from a registry has all of its files in one folder. */
+function topOf({ installation: { packageFolder, folder } }: RemoteCall, { repository }: Workspace): string {
+  const { files, folders } = repository.disk.list(packageFolder);
+  const isWrapped = files.length === 0 && folders.length === 1 && folder !== packageFolder;
+  return isWrapped ? join(packageFolder, folders[0] as string) : packageFolder;
+}
+
+/** Makes a call in the folder `from` a local one. Its name stays, and so does every address. */
+export function pointAt({ caller, declaration }: RemoteCall, from: string, folder: string): Edit[] {
+  const path = relative(from, folder).replaceAll(sep, "/");
+  return caller.definitionsOf(declaration).flatMap(({ body }) => {
+    const [source, version] = [entryNamed(body, "source"), entryNamed(body, "version")];
+    const value = quote(path.startsWith("../") ? path : `./${path}`);
+    return [...(source ? [renameSetting(source, "source", value)] : []), ...(version ? [removeEntry(version)] : [])];
+  });
+}
+
+/** The engine edits only the repository's files, so the edits to a fetched one go into its copy here. */
+function applied(text: string, edits: readonly TextEdit[]): string {
+  const textOf = ({ pieces }: Code): string =>
+    pieces.map((piece) => (typeof piece === "string" ? piece : piece.span.file.slice(piece.span))).join("");
+  return edits
+    .toSorted((a, b) => b.span.start - a.span.start)
+    .reduce((result, { span, code }) => result.slice(0, span.start) + textOf(code) + result.slice(span.end), text);
+}
