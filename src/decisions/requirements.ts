@@ -100,7 +100,10 @@ export function missingVersion(run: ModuleInRun): string | undefined {
 
 /** What the file says holds for this module alone, and overrides nothing. */
 export function isOwnFile(file: SourceFile, analysis: Analysis): boolean {
-  return !isOverrideFile(file.path) && analysis.workspace.modulesOf(file).length === 1;
+  const [module, ...others] = analysis.workspace.modulesOf(file);
+  if (!module || others.length > 0 || isOverrideFile(file.path)) return false;
+  // A file that Terragrunt lays over a module is there for only some of its runs.
+  return !analysis.workspace.units.foldersByAddedFile.has(file.path) || analysis.workspace.isPartial(module);
 }
 
 /** The providers that the module still uses once it is migrated. */
@@ -149,7 +152,8 @@ export function constraintFor(module: Module, name: string, analysis: Analysis, 
 export const missingRequirements: (module: Module, analysis: Analysis, target: Target) => readonly Requirement[] =
   memoizeWeakly((module: Module, analysis: Analysis, target: Target) => {
     const { scope } = analysis;
-    if (!scope.isEnabled("required-providers")) return [];
+    // A module may have only one such block, and the unseen rest of a partial one may hold it.
+    if (!scope.isEnabled("required-providers") || analysis.workspace.isPartial(module)) return [];
     const users = remainingProviders(module, analysis);
     const requirements = [...providersToList(module, analysis, target)].flatMap(([name, source]): Requirement[] => {
       const existing = requirementOf(module, name);

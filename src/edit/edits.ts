@@ -35,7 +35,9 @@ export type Edit =
   | {
       readonly kind: "create";
       readonly path: string;
-      readonly text: string;
+      readonly text: string | Code;
+      /** For the line breaks in code. */
+      readonly lineEnd?: string;
       readonly isCopy?: boolean;
       readonly isExecutable?: boolean;
     }
@@ -114,8 +116,8 @@ export function remove(target: Span): Edit {
 }
 
 /** The engine formats code, and checks that it parses.  */
-export function createFile(path: string, text: string): Edit {
-  return { kind: "create", path, text };
+export function createFile(path: string, text: string | Code, lineEnd?: string): Edit {
+  return { kind: "create", path, text, lineEnd };
 }
 
 /** Creates a file with text that stays byte for byte as it is. */

@@ -64,7 +64,10 @@ const writeTerraformBlock = memoizeWeakly((module: Module, context: Context): Ed
   ];
   const text = `terraform ${braced(parts.join("\n\n"))}\n`;
 
-  const own = module.files.find((file) => basename(file.path) === "versions.tf" && takesRequirements(file, analysis));
+  // A new file in a partial module would not be copied, or would replace one of the rest.
+  const isPlace = (file: SourceFile): boolean =>
+    basename(file.path) === "versions.tf" || analysis.workspace.isPartial(module);
+  const own = module.files.find((file) => isPlace(file) && takesRequirements(file, analysis));
   if (own) return append(own, text);
   const { disk } = analysis.workspace.repository;
   // OpenTofu reads `x.tofu` instead of `x.tf`.

@@ -52,7 +52,7 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
     const finished = tryToFinish(file, work, proposals, rules, () => {
       if (newPath !== undefined && newPaths.has(newPath))
         throw new Error(`two changes would both write ${basename(newPath)}`);
-      if (typeof file === "string") return finishNewFile(file, edits);
+      if (typeof file === "string") return finishNewFile(file, edits, renderer);
       return finishFile(file, renderer.replacementsIn(file), (newPath && syntaxOf(newPath)) || file.role);
     });
     if (newPath !== undefined) newPaths.add(newPath);
@@ -69,7 +69,12 @@ export function assemble(accepted: readonly Proposal[], rules: AssemblyRules): A
       continue;
     }
     const repeatable = work.proposals.filter(({ isRepeatable }) => isRepeatable);
-    const isSettled = repeatable.length === 0 || rules.isMarked(file) || showsItIsMigrated(file, finished.text);
+    // Only a later Terragrunt reads a .hcl file.
+    const isSettled =
+      repeatable.length === 0 ||
+      rename?.path.endsWith(".hcl") ||
+      rules.isMarked(file) ||
+      showsItIsMigrated(file, finished.text);
     for (const proposal of isSettled ? [] : repeatable) {
       dropped.add(proposal);
       rules.findings.add("review", proposal.transform.id, proposal.at, {
@@ -122,15 +127,17 @@ function showsItIsMigrated({ path, role }: SourceFile, text: string): boolean {
   return readings.syntax === "modern" && !hasLegacyStyle(readings.as("0.11"));
 }
 
-/** Terragrunt's files have the syntax of configuration. */
 function syntaxOf(path: string): FileRole | undefined {
-  return path.endsWith(".hcl") ? "configuration" : roleOf(basename(path));
+  return path.endsWith(".hcl") ? "settings" : roleOf(basename(path));
 }
 
 /** Changes that create the same file each add their text to it. */
-function finishNewFile(path: string, edits: readonly Edit[]): FinishedFile {
+function finishNewFile(path: string, edits: readonly Edit[], renderer: Renderer): FinishedFile {
   const creations = edits.filter((edit) => edit.kind === "create");
-  const text = distinct(creations.map((edit) => edit.text)).join("\n");
+  const texts = creations.map(({ text, lineEnd }) =>
+    typeof text === "string" ? text : renderer.textOf(text, lineEnd),
+  );
+  const text = distinct(texts).join("\n");
   const windows = [{ beforeStart: 0, beforeCount: 0, afterStart: 0, afterCount: text.split("\n").length }];
   const role = (!creations.some(({ isCopy }) => isCopy) && syntaxOf(path)) || "plain";
   const file = new SourceFile(path, role, "0.12", text);

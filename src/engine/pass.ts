@@ -14,7 +14,7 @@ import { Findings } from "./findings.ts";
 import { reportLeftBehind } from "./left-behind.ts";
 import { Permissions } from "./permissions.ts";
 import { type Fault, type Proposal, Proposer } from "./proposals.ts";
-import { checkSuppressions, noteAssumedDialect, reportFrozen } from "./run-findings.ts";
+import { checkSuppressions, noteAssumedDialect, reportFrozen, reportUnconverted } from "./run-findings.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
 import { visitModule } from "./visit-module.ts";
@@ -80,6 +80,7 @@ export function runPass(
   const completed = new Set(modules.filter((module) => isFinished(module) && module.files.length > 0));
   const running = pass.migratesDialect ? modules.filter((module) => !frozen.has(module)) : [];
   const leftBehind = reportLeftBehind(running, new Set(modules), workspace, proposer, findings);
+  if (pass.migratesDialect) reportUnconverted(workspace, permissions, findings);
   const proposed = triage.accepted.length;
   const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
   for (const module of completed) triage.admit(proposer.visitCompleted(module, byModule.get(module) ?? []));
@@ -99,7 +100,8 @@ export function runPass(
     modulesOf,
     mustBeModern,
     isMarked: (file) =>
-      isNarrowed || modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options)),
+      isNarrowed ||
+      modulesOf(file).every((module) => marked.has(module) || readsAsModern(module, file, options, workspace)),
   });
   for (const { transform, at, note, review } of applied) {
     if (note) findings.add("note", transform.id, at, note);
@@ -131,7 +133,12 @@ function foldersOf(modules: readonly Module[]): Set<string> {
 }
 
 /** A later run reads what both dialects accept in this file as 0.12. */
-function readsAsModern({ dialect, files }: Module, file: SourceFile, { from }: MigrateOptions): boolean {
-  if (dialect.isMarked) return true;
+function readsAsModern(
+  { dialect, files }: Module,
+  file: SourceFile,
+  { from }: MigrateOptions,
+  { units }: Workspace,
+): boolean {
+  if (dialect.isMarked || (files.length === 0 && units.familyOf(file.path))) return true;
   return file.role === "variables" && (files.length > 0 ? dialect.usual === "0.12" : from !== "0.11");
 }

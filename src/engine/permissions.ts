@@ -3,10 +3,12 @@ import { dirname } from "node:path";
 import type { Analysis, Scope } from "../decisions/analysis.ts";
 import { type Edit, isTextEdit, type Span } from "../edit/edits.ts";
 import type { Advice, Transform } from "../edit/transform.ts";
+import { distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
+import { type Family, headOf, obstacleTo } from "../workspace/terragrunt/family.ts";
 import type { Fault } from "./proposals.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 
@@ -48,10 +50,34 @@ export class Permissions implements Scope {
   }
 
   readonly mayEdit: (file: SourceFile) => boolean = memoize((file) => {
-    const { workspace } = this.#analysis();
-    if (!workspace.repository.isEditable(file.path) || isIgnoredFile(file)) return false;
-    return file.role === "plain" || !workspace.modulesOf(file).some((module) => this.isFrozen(module));
+    const family = file.role === "variables" && this.#analysis().workspace.units.familyOf(file.path);
+    return this.#mayEditAlone(file) && (!family || this.mayConvert(family));
   });
+
+  /** Whatever becomes of the Terragrunt files that go with it. */
+  #mayEditAlone(file: SourceFile): boolean {
+    const { workspace } = this.#analysis();
+    if (!workspace.repository.isEditable(file.path) || isIgnoredFile(file) || file.isDerived) return false;
+    return file.role === "plain" || !workspace.modulesOf(file).some((module) => this.isFrozen(module));
+  }
+
+  readonly mayConvert: (family: Family) => boolean = memoize(
+    (family) =>
+      this.isEnabled("terragrunt") &&
+      !family.files.some((settings) => isSuppressed("terragrunt", headOf(settings))) &&
+      !this.fixedFileOf(family) &&
+      !obstacleTo(family, this.#analysis().workspace.repository),
+  );
+
+  /** A file that has to change with the family, and that this run may not: its own, or one of a module that stays 0.11. */
+  fixedFileOf({ files, units }: Family): SourceFile | undefined {
+    const { workspace } = this.#analysis();
+    const modules = distinct(units.flatMap(({ moduleFolder }) => moduleFolder ?? [])).map(workspace.moduleAt);
+    const staysLegacy = (module: Module): boolean =>
+      module.dialect.usual !== "0.12" && !module.files.some((file) => this.#mayEditAlone(file));
+    const own = files.map(({ file }) => file).find((file) => !this.#mayEditAlone(file));
+    return own ?? modules.filter(staysLegacy).flatMap((module) => module.files)[0];
+  }
 
   allows(edit: Edit): boolean {
     if (isTextEdit(edit)) return this.mayEdit(edit.span.file);

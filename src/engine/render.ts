@@ -55,6 +55,12 @@ export class Renderer {
       .filter((replacement) => replacement.text !== file.slice(replacement));
   }
 
+  /** The text of a new file that embeds parts of others. */
+  textOf(code: Code, lineEnd = "\n"): string {
+    this.#lineEnd = lineEnd;
+    return this.#renderCode(code, undefined).text;
+  }
+
   readonly #sitesOf: (file: SourceFile) => readonly Site[] = memoize((file) => {
     const sites: Site[] = [];
     const siteOf = (node: Node): Site => {

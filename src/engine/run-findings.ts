@@ -2,9 +2,13 @@
 import { dirname, relative } from "node:path";
 import { span } from "../edit/edits.ts";
 import type { Transform } from "../edit/transform.ts";
+import { relativePath } from "../support/paths.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Repository } from "../workspace/repository.ts";
+import { commonFolder } from "../workspace/repository.ts";
+import { headOf, obstacleTo } from "../workspace/terragrunt/family.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { FAULT_REMEDY, type Findings } from "./findings.ts";
 import type { Permissions } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";
@@ -61,4 +65,41 @@ export function noteAssumedDialect(applied: readonly Proposal[], findings: Findi
     message: "Nothing says which version this module runs on, so it is read as 0.11, as is every other such module.",
     remedy: "If it already runs on 0.12 or later, run with --from 0.12.",
   });
+}
+
+/** Says why Terragrunt's files within the given paths stay as they are. */
+export function reportUnconverted(
+  { units, repository }: Workspace,
+  permissions: Permissions,
+  findings: Findings,
+): void {
+  for (const family of permissions.isEnabled("terragrunt") ? units.families : []) {
+    const isConcerned = (path: string): boolean => repository.isGiven(path) && !repository.isExcluded(path);
+    const given =
+      family.files.find(({ file }) => isConcerned(file.path)) ??
+      family.units.find(({ moduleFolder }) => moduleFolder !== undefined && isConcerned(moduleFolder))?.own;
+    if (!given || permissions.mayConvert(family)) continue;
+    const { length } = family.files;
+    const outcome = length > 1 ? `the ${length} Terragrunt files that go together stay` : "this Terragrunt file stays";
+    const obstacle = obstacleTo(family, repository);
+    const fixed = permissions.fixedFileOf(family)?.path;
+    if (obstacle) {
+      findings.add("review", "terragrunt", obstacle.at, {
+        message: `${obstacle.message}, so ${outcome} on 0.18.`,
+        remedy: `${obstacle.remedy}, and run again.`,
+      });
+    } else if (fixed !== undefined) {
+      const folders = family.units.flatMap(({ folder, moduleFolder, parent }) => [
+        dirname(parent?.file.path ?? fixed),
+        moduleFolder ?? folder,
+        folder,
+      ]);
+      findings.add("review", "terragrunt", headOf(given), {
+        message: `This run may not change ${relativePath(repository.root, fixed)}, so ${outcome} on 0.18.`,
+        remedy: repository.isGiven(fixed)
+          ? "Resolve the findings of its module, or stop ignoring it, and run again."
+          : `From the repository's root: tflift --write --from 0.11 ${relativePath(repository.root, commonFolder(folders))}`,
+      });
+    }
+  }
 }

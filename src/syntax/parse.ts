@@ -1,8 +1,9 @@
 import type { Dialect } from "../support/migration.ts";
 import { buildEntry, buildExpression } from "./build.ts";
+import { createObject } from "./create-node.ts";
 import { readJson } from "./json.ts";
 import { MAX_TOKENS } from "./limits.ts";
-import type { EntryNode, Range, TemplateNode } from "./nodes.ts";
+import type { EntryNode, ObjectNode, Range, TemplateNode } from "./nodes.ts";
 import { scanBareTemplate } from "./scan-string.ts";
 import { scanFile } from "./scan-structure.ts";
 import { type FileRole, partition, SourceFile } from "./source-file.ts";
@@ -19,8 +20,22 @@ export function parse(path: string, role: FileRole, reading: Dialect, text: stri
     scanFile(stream, () => entries.push(buildEntry(file, stream.tokens.splice(0))));
   }
   for (const entry of entries) entry.parent = file.body;
+  if (role === "variables") setTerragruntAside(file, entries);
   file.add(file.body);
   return file;
+}
+
+function setTerragruntAside(file: SourceFile, entries: EntryNode[]): void {
+  if (file.path.endsWith(".terragrunt"))
+    file.terragrunt = createObject(file.body, 0, file.text.length, entries.splice(0));
+  else {
+    const index = entries.findIndex(({ name, value }) => name === "terragrunt" && value.kind === "object");
+    if (index === -1) return;
+    file.terragrunt = entries.splice(index, 1)[0]?.value as ObjectNode;
+  }
+  const { start, end } = file.terragrunt.parent ?? file.terragrunt;
+  for (const entry of file.terragrunt.entries) entry.parent = file.terragrunt;
+  for (const node of file.nodes.splice(0)) if (node.start < start || node.start >= end) file.add(node);
 }
 
 /** Scanning alone is many times cheaper than building nodes, so a file past the limit is refused quickly. */

@@ -21,12 +21,14 @@ const AFTER_KEY = /\s*(?:=(?!=)|[:{"#]|\/[/*]|[\p{L}_])/uy;
 export function scanFile(stream: TokenStream, onEntry: () => void): void {
   if (stream.current === "\uFEFF") stream.position++;
   stream.skipTrivia();
-  const isVariables = stream.file.role === "variables";
+  const { role, path } = stream.file;
+  const isVariables = role === "variables";
   while (stream.current !== undefined) {
     stream.blockType = stream.match(BLOCK_TYPE)?.replace('"', "") ?? "";
-    const isLiteral = isVariables || stream.blockType === "variable";
+    const isTerragrunt = isVariables && (stream.blockType === "terragrunt" || path.endsWith(".terragrunt"));
+    const isLiteral = !isTerragrunt && (isVariables || stream.blockType === "variable");
     const { start, hasEquals } = scanEntry(stream, { isLiteral, inValue: false, inInterpolation: false }, true);
-    if (hasEquals !== isVariables)
+    if (hasEquals !== isVariables && role !== "settings")
       stream.legacyOnly(hasEquals ? "a block written with `=`" : "a map written as a block", start);
     onEntry();
   }

@@ -4,9 +4,9 @@ import type { Node, ObjectNode, Range } from "./nodes.ts";
 
 /**
  * A configuration file holds blocks. A variable file holds values, and in 0.11 its strings are not templates.
- * Plain text, such as a pipeline or a template, has no entries.
+ * Settings, as in terragrunt.hcl, have both at the top. Plain text, such as a pipeline or a template, has no entries.
  */
-export type FileRole = "configuration" | "variables" | "plain";
+export type FileRole = "configuration" | "variables" | "settings" | "plain";
 
 /** A form that only one dialect accepts. */
 export interface Evidence {
@@ -55,6 +55,10 @@ export class SourceFile {
   /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */
   readonly strayReturns = new Set<number>();
   readonly islands: Island[] = [];
+  /** What Terragrunt 0.18 kept in a variable file. It is no variable, so `body` and `nodes` leave it out. */
+  terragrunt: ObjectNode | undefined;
+  /** It restates a value that its path holds in another form, so an edit to it would have no place. */
+  isDerived = false;
   tokenCount = 0;
   legacyOnly: Evidence | undefined;
   modernOnly: Evidence | undefined;

@@ -1,8 +1,9 @@
 import type { FileRole } from "../syntax/source-file.ts";
 
 /** What an engine takes a file for, by its name. Engines pass over editors' backup and hidden files. */
-export function roleOf(name: string): Exclude<FileRole, "plain"> | undefined {
-  if (/\.tfvars(?:\.json)?$/.test(name)) return "variables";
+export function roleOf(name: string): Extract<FileRole, "configuration" | "variables"> | undefined {
+  // The oldest Terragrunt kept its settings in `.terragrunt`, in the syntax of a variable file.
+  if (/\.tfvars(?:\.json)?$|^\.terragrunt$/.test(name)) return "variables";
   return /^[^.].*\.(?:tf|tofu)(?:\.json)?$/s.test(name) ? "configuration" : undefined;
 }
 

@@ -19,17 +19,17 @@ export class DistantVariableFiles {
   readonly byFile = new Map<string, string[]>();
   readonly #repository: Repository;
 
-  constructor(repository: Repository, isCalled: (folder: string) => boolean) {
+  /** `known` are the files whose modules need no guess. */
+  constructor(repository: Repository, known: ReadonlyMap<string, string[]>, isCalled: (folder: string) => boolean) {
     this.#repository = repository;
     const { disk, folders } = repository;
     const modules = new Set(folders.filter((folder) => disk.list(folder).configuration.length > 0));
     for (const folder of folders) {
-      for (const path of modules.has(folder) ? [] : repository.variableFilesIn(folder)) {
-        const fed = this.#modulesFedBy(path, modules, isCalled);
-        this.byFile.set(path, fed);
-        for (const module of fed) this.byModule.set(module, [...(this.byModule.get(module) ?? []), path]);
-      }
+      for (const path of modules.has(folder) ? [] : repository.variableFilesIn(folder))
+        if (!known.has(disk.realPath(path))) this.byFile.set(path, this.#modulesFedBy(path, modules, isCalled));
     }
+    for (const [path, fed] of known) this.byFile.set(path, fed);
+    for (const [path, fed] of this.byFile) for (const module of fed) addToGroup(this.byModule, module, path);
   }
 
   /** The module above the file, if it knows the names; else the nearest root modules that know the most of them. */

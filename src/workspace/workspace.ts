@@ -19,7 +19,8 @@ import {
 } from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
-import { terragruntSettingsIn } from "./terragrunt.ts";
+import { valuesGivenBy } from "./terragrunt/given-values.ts";
+import { Units } from "./terragrunt/units.ts";
 import { DistantVariableFiles } from "./variable-files.ts";
 
 /** A `module` block, and the module that it stands in. */
@@ -36,6 +37,8 @@ export interface LoadedFiles {
 export interface VariableFiles extends LoadedFiles {
   /** The paths of excluded files that cannot be read, such as encrypted ones. They may give any variable any value. */
   readonly unseen: readonly string[];
+  /** What Terragrunt units give in other ways, such as `-var`. These are only for reading. */
+  readonly derived: readonly SourceFile[];
 }
 
 const MIGRATED: DialectVerdict = {
@@ -71,6 +74,12 @@ export class Workspace {
     });
   }
 
+  get units(): Units {
+    return this.#units();
+  }
+
+  readonly #units: () => Units = once(() => new Units(this.repository));
+
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
     if (this.repository.migrated.has(folder)) return this.#migratedModule(folder);
@@ -91,10 +100,28 @@ export class Workspace {
   /** The modules whose files this run may change. A folder of variable files that feed none counts as one. */
   selectedModules(): Module[] {
     const folders = this.repository.selectedFolders.flatMap((folder) => {
-      if (this.#pathsIn(folder, "configuration").length > 0) return [folder];
-      return this.#pathsIn(folder, "variables").flatMap((path) => this.#foldersFedBy(path));
+      const variables = this.#pathsIn(folder, "variables");
+      const { configuration } = this.repository.disk.list(folder);
+      const viaUnits = [
+        ...variables.flatMap((path) => this.units.foldersByVariableFile.get(path) ?? []),
+        ...configuration.flatMap((path) => this.units.foldersByAddedFile.get(path) ?? []),
+      ];
+      return [
+        ...(this.holdsModule(folder) ? [folder] : variables.flatMap((path) => this.#foldersFedBy(path))),
+        ...viaUnits,
+      ];
     });
     return [...new Set(folders)].map(this.moduleAt);
+  }
+
+  /** Files that Terragrunt lays over a module elsewhere are no module where they stand. */
+  holdsModule(folder: string): boolean {
+    return this.#pathsIn(folder, "configuration").length > 0;
+  }
+
+  /** Its files are laid over a remote module, so the rest of it is out of sight. */
+  isPartial(module: Module): boolean {
+    return module.files.length > 0 && module.files.every(({ path }) => this.units.foldersByAddedFile.has(path));
   }
 
   /** More than one where modules share the file through links, or one variable file feeds several. */
@@ -102,8 +129,9 @@ export class Workspace {
     // A link's target may have a name that no engine loads, such as `variables.import`.
     const own = roleOf(basename(file.path)) ? [dirname(file.path)] : [];
     const holders = new Set([...own, ...(this.#linkingFolders().get(file.path) ?? [])]);
-    const isModule = (folder: string): boolean => this.#pathsIn(folder, "configuration").length > 0;
-    const folders = [...holders].filter(isModule);
+    const { foldersByAddedFile, foldersByVariableFile } = this.units;
+    const viaUnits = foldersByAddedFile.get(file.path) ?? foldersByVariableFile.get(file.path) ?? [];
+    const folders = distinct([...[...holders].filter((folder) => this.holdsModule(folder)), ...viaUnits]);
     return (folders.length > 0 ? folders : this.#foldersFedBy(file.path)).map(this.moduleAt);
   });
 
@@ -128,21 +156,22 @@ export class Workspace {
   readonly variableFilesOf: (module: Module) => VariableFiles = memoize((module) => {
     const own = this.#pathsIn(module.folder, "variables");
     const { byFile, byModule } = this.#distantVariableFiles();
-    const paths =
-      module.files.length > 0
-        ? [...own, ...(byModule.get(module.folder) ?? [])]
-        : own.filter((path) => !byFile.get(path)?.length);
+    const paths = distinct([
+      ...(module.files.length > 0 ? own : own.filter((path) => !byFile.get(path)?.length)),
+      ...(byModule.get(module.folder) ?? []),
+    ]);
     const usual =
       module.files.length > 0 ? this.#dialects.ofValues(module.folder, module.dialect) : (this.#from ?? "0.12");
-    const { disk } = this.repository;
-    const read = paths
-      .filter((path) => terragruntSettingsIn(disk.readIfPossible(path)) === undefined)
-      .map((path) => readFile(disk, path, "variables"));
-    const { files, failures } = this.#settle(read, ({ syntax }) =>
-      syntax === "shared" ? usual : syntax === "modern" ? "0.12" : "0.11",
-    );
+    const read = paths.map((path) => readFile(this.repository.disk, path, "variables"));
+    const { files, failures } = this.#settle(read, ({ path, syntax }) => {
+      // Terragrunt 0.18 ran no later engine.
+      if (this.units.familyOf(path)) return "0.11";
+      if (syntax !== "shared") return syntax === "modern" ? "0.12" : "0.11";
+      return module.files.length === 0 && this.units.reading(path).length > 0 ? "0.12" : usual;
+    });
+    const derived = distinct(this.units.running(module.folder).flatMap(valuesGivenBy));
     const unseen = failures.map(({ file }) => file.path).filter((path) => this.repository.isExcluded(path));
-    return { files, failures: failures.filter(({ file }) => !unseen.includes(file.path)), unseen };
+    return { files, failures: failures.filter(({ file }) => !unseen.includes(file.path)), unseen, derived };
   });
 
   /** The module that a `module` block calls: a local one, or a remote one that `init` has fetched. */
@@ -229,8 +258,11 @@ export class Workspace {
     const { disk } = this.repository;
     const { configuration, links } = disk.list(folder);
     const paths = role === "variables" ? this.repository.variableFilesIn(folder) : configuration;
-    if (links.length === 0) return paths;
-    return distinct(paths.map((path) => (links.includes(basename(path)) ? disk.realPath(path) : path)));
+    const own =
+      links.length === 0
+        ? paths
+        : distinct(paths.map((path) => (links.includes(basename(path)) ? disk.realPath(path) : path)));
+    return role === "variables" ? own : this.units.configurationOf(folder, own);
   }
 
   #foldersFedBy(path: string): string[] {
@@ -243,7 +275,10 @@ export class Workspace {
   );
 
   readonly #distantVariableFiles: () => DistantVariableFiles = once(
-    () => new DistantVariableFiles(this.repository, (folder) => this.#possibleCallers().has(folder)),
+    () =>
+      new DistantVariableFiles(this.repository, this.units.foldersByVariableFile, (folder) =>
+        this.#possibleCallers().has(folder),
+      ),
   );
 
   readonly #linkingFolders: () => ReadonlyMap<string, readonly string[]> = once(() => {

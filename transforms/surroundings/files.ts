@@ -58,7 +58,7 @@ export function filesAround(
 /** A module beneath the folder that this run was asked to migrate, and leaves on 0.11. */
 export function leftBehind(folder: string, completed: ReadonlySet<Module>, { workspace }: Analysis): Module[] {
   const { repository } = workspace;
-  const holdsCode = (each: string): boolean => repository.disk.list(each).configuration.length > 0;
+  const holdsCode = (each: string): boolean => workspace.holdsModule(each);
   return repository.selectedFolders
     .filter((each) => isInside(each, folder) && holdsCode(each))
     .map(workspace.moduleAt)

@@ -5,8 +5,11 @@ import { addEntry } from "../../src/edit/entries.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
+import { entriesNamed, isIdentifier } from "../../src/syntax/tree.ts";
 import { isAutoLoaded } from "../../src/workspace/file-names.ts";
+import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+
+const MAX_CHOICES = 100;
 
 export default defineTransform({
   id: "map-variable-merge",
@@ -30,20 +33,17 @@ export default defineTransform({
 function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Context): void {
   const { file, value } = entry;
   if (!entry.isLegacy || value.kind !== "object") return;
-  const destination = analysis.flow.destinationOf(entry);
-  const variables = destination?.kind === "variable" ? destination.variables : [];
   const own = new Set(membersOf(entry).map(({ name }) => name));
   const { repository } = analysis.workspace;
   const isSecret = ({ value }: Member): boolean => value.file !== file && repository.isPrivate(value.file.path);
-  const inherited = variables.map((variable) => {
-    const inputs = analysis.flow.inputsOf(variable);
-    // An override file's default replaces the one before it.
-    const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
-    const earlier = inputs
-      .filter((input) => !replaced.includes(input))
-      .filter((input) => rank(input, dirname(variable.file.path)) < rank(entry, dirname(variable.file.path)));
-    const members = earlier.toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1)).flatMap(membersOf);
-    return [...new Map(members.filter(({ name }) => !own.has(name)).map((each) => [each.name, each])).values()];
+  const units = analysis.workspace.units.reading(file.path);
+  const runs =
+    units.length > 0
+      ? units.flatMap((unit) => earlierInUnit(entry, unit, analysis))
+      : earlierInModules(entry, analysis);
+  const inherited = runs.map((earlier) => {
+    const members = earlier.flatMap(membersOf).filter(({ name }) => !own.has(name));
+    return [...new Map(members.map((each) => [each.name, each])).values()];
   });
   const [lines = [], ...others] = inherited.map((members) =>
     members.filter((each) => !isSecret(each)).map((each) => printEntry(each, file.isJson, analysis)),
@@ -59,8 +59,8 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
   }
   if (others.some((other) => other.join() !== lines.join())) {
     review(entry.key, {
-      message: `0.11 merged this map with the default of ${entry.name}, and the modules that this file feeds have different defaults. Later engines use only the keys written here.`,
-      remedy: "Give each module a variable file with its whole map.",
+      message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files, which differ among the ${units.length > 0 ? "units" : "modules"} that this file feeds. Later engines use only the keys written here.`,
+      remedy: `Give each ${units.length > 0 ? "unit a last" : "module a"} variable file with its whole map.`,
     });
   } else if (lines.length > 0 && entry.labels.length > 0) {
     review(entry.key, {
@@ -76,6 +76,47 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
       },
     });
   }
+}
+
+/** For each module that the file feeds, the maps that 0.11 had loaded before the entry, in order. */
+function earlierInModules(entry: EntryNode, { flow }: Analysis): EntryNode[][] {
+  const destination = flow.destinationOf(entry);
+  return (destination?.kind === "variable" ? destination.variables : []).map((variable) => {
+    const inputs = flow.inputsOf(variable).filter(({ file }) => !file.isDerived);
+    // An override file's default replaces the one before it.
+    const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
+    const folder = dirname(variable.file.path);
+    return inputs
+      .filter((input) => !replaced.includes(input) && rank(input, folder) < rank(entry, folder))
+      .toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1));
+  });
+}
+
+/** The same for each choice of files that a Terragrunt unit can run with. None where a later file replaces the entry. */
+function earlierInUnit(entry: EntryNode, unit: Unit, { workspace }: Analysis): EntryNode[][] {
+  const module = workspace.moduleAt(unit.moduleFolder ?? unit.folder);
+  const { files } = workspace.variableFilesOf(module);
+  const entriesIn = (path: string): readonly EntryNode[] =>
+    entriesNamed(files.find((file) => file.path === path)?.body, entry.name ?? "");
+  const steps = [
+    ...unit.automaticFiles.map((path) => [path]),
+    ...unit.variableOptions.flatMap((option) => (option.kind === "file" ? [option.paths] : [])),
+  ];
+  const position = steps.findLastIndex((paths) => paths.includes(entry.file.path));
+  const replaces = ([path, ...others]: readonly string[]): boolean =>
+    path !== undefined && others.length === 0 && entriesIn(path).length > 0 && !workspace.repository.isPrivate(path);
+  if (steps.slice(position + 1).some(replaces)) return [];
+
+  const variable = module.variableNamed(entry.name);
+  const fallback = variable && module.argument(variable, "default");
+  return steps
+    .slice(0, Math.max(position, 0))
+    .map((paths) => paths.filter((path) => path !== entry.file.path).map(entriesIn))
+    .filter((choices) => choices.some((entries) => entries.length > 0))
+    .reduce<EntryNode[][]>(
+      (runs, choices) => runs.flatMap((run) => choices.map((entries) => [...run, ...entries])).slice(0, MAX_CHOICES),
+      [fallback ? [fallback] : []],
+    );
 }
 
 type Member = Pick<EntryNode, "name" | "labels" | "value">;

@@ -7,6 +7,7 @@ import { defineTransform } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression, Node, ObjectNode } from "../../src/syntax/nodes.ts";
 import { entryNamed, isCall, isWithin } from "../../src/syntax/tree.ts";
 import { declarationAround } from "../../src/workspace/declarations.ts";
+import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
 
 /** The attribute in which a data source's argument shows again, where it has another name. */
 const ECHOES: ReadonlyMap<string, string> = new Map([
@@ -32,9 +33,17 @@ export default defineTransform({
 
   visit: {
     reference(path, { change, review, analysis }) {
-      if (!path.isLegacy || !isReferenceTo(path, "path.module", "path.root")) return;
+      if (!path.isLegacy || !isReferenceTo(path, "path.module", "path.root", "path.cwd")) return;
       const sink = storedIn(path, analysis);
       const { workspace } = analysis;
+      if (sink && workspace.modulesOf(path.file).some(({ folder }) => movesToCache(workspace.units.at(folder)))) {
+        review(path, {
+          message: `Terragrunt now runs this unit in a copy under .terragrunt-cache, so this path and ${describeArgument(sink)} change.`,
+          remedy: "To keep it, read the folder from a variable, and set that to get_terragrunt_dir() in inputs.",
+          cause: sink,
+        });
+      }
+      if (isReferenceTo(path, "path.cwd")) return;
       const isChild = workspace.modulesOf(path.file).some((module) => workspace.callsTo(module).length > 0);
       const isLost = sink && isChild && isReferenceTo(path, "path.module");
       if (isLost) {
@@ -50,6 +59,11 @@ export default defineTransform({
     },
   },
 });
+
+/** Terragrunt 0.18 ran a unit with no source in its own folder. */
+function movesToCache(unit: Unit | undefined): boolean {
+  return unit?.own.isLegacy === true && !unit.source;
+}
 
 /** The first argument or output in which the path ends up in a state. */
 function storedIn(path: Expression, analysis: Analysis, seen = new Set<Node>()): EntryNode | undefined {

@@ -40,7 +40,8 @@ export class Flow {
 
   readonly #assignments: (module: Module) => ReadonlyMap<string | undefined, EntryNode[]> = memoize((module) => {
     const { workspace } = this.#facts;
-    const fromFiles = workspace.variableFilesOf(module).files.flatMap((file) => file.body.entries);
+    const { files, derived } = workspace.variableFilesOf(module);
+    const fromFiles = [...files, ...derived].flatMap((file) => file.body.entries);
     const fromCalls = workspace
       .callsTo(module)
       .flatMap(({ caller, declaration }) => caller.definitionsOf(declaration))

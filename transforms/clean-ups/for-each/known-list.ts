@@ -83,7 +83,7 @@ function inputsInForce(variable: Declaration, module: Module, { workspace }: Ana
     return { reason: `${address} is sensitive, and so cannot name instances` };
   if (calls.length === 0 && roleOfModule(module, workspace) === "child")
     return { reason: `its callers, which give ${address}, are not in this repository` };
-  if (workspace.repository.disk.list(module.folder).files.includes("terragrunt.hcl"))
+  if (workspace.units.running(module.folder).length > 0)
     return { reason: `Terragrunt may give ${address} another value` };
 
   const { files, unseen } = workspace.variableFilesOf(module);
