@@ -8,7 +8,7 @@ import { Evaluator } from "../analysis/values/evaluator.ts";
 import { Flow } from "../analysis/values/flow.ts";
 import { Shapes } from "../analysis/values/shapes.ts";
 import { Uses } from "../analysis/values/uses.ts";
-import type { Dialect } from "../support/migration.ts";
+import type { Dialect, Target } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -18,6 +18,7 @@ import { Variables } from "./variables.ts";
 
 /** What the user has asked of this run. A decision must not count on a change that will not be made. */
 export interface Scope {
+  readonly target: Target;
   isEnabled(transform: string): boolean;
   /** A comment in the code turns the transform off here. */
   isSuppressed(transform: string, node: Node): boolean;

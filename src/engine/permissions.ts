@@ -5,6 +5,7 @@ import { type Edit, isTextEdit, type Span } from "../edit/edits.ts";
 import type { Advice, Transform } from "../edit/transform.ts";
 import { distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
+import type { Target } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
@@ -19,6 +20,7 @@ export interface Blocker {
 }
 
 export class Permissions implements Scope {
+  readonly target: Target;
   /** Modules in which a transform has thrown, by folder. */
   readonly faults: ReadonlyMap<string, Fault>;
   readonly #enabled: ReadonlySet<string>;
@@ -28,9 +30,11 @@ export class Permissions implements Scope {
   constructor(
     all: readonly Transform[],
     selected: readonly Transform[],
+    target: Target,
     analysis: () => Analysis,
     faults: ReadonlyMap<string, Fault> = new Map(),
   ) {
+    this.target = target;
     this.faults = faults;
     this.#enabled = new Set(selected.map(({ id }) => id));
     this.#switchedOff = all.filter((transform) => !selected.includes(transform));
