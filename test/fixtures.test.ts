@@ -15,7 +15,7 @@ const FIXTURES = join(import.meta.dirname, "..", "fixtures");
 const DELETED = "(deleted)\n";
 
 /** Nearly every case would repeat these, so only their own cases show them. */
-const EVERYWHERE = ["required-version", "required-providers", "dialect"];
+const EVERYWHERE = ["variable-types", "required-version", "required-providers", "dialect"];
 
 const readIfThere = (path) => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
 

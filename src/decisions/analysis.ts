@@ -8,6 +8,7 @@ import { Evaluator } from "../analysis/values/evaluator.ts";
 import { Flow } from "../analysis/values/flow.ts";
 import { Shapes } from "../analysis/values/shapes.ts";
 import { Uses } from "../analysis/values/uses.ts";
+import { SCALAR } from "../analysis/values/value.ts";
 import type { Dialect, Target } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { Repository } from "../workspace/repository.ts";
@@ -38,26 +39,56 @@ export class Analysis implements Facts {
   readonly flow: Flow = new Flow(this);
   readonly remoteStates: RemoteStates = new RemoteStates(this);
   readonly shapes: Shapes = new Shapes(this);
-  readonly uses: Uses = new Uses(this);
   readonly variables: Variables = new Variables(this);
   readonly spelling: Spelling = new Spelling(this);
 
-  /** Only the types, which hold before and after. It reads no callers, so ask it first where that is enough. */
+  /** What observes a value in its own module and in those that it calls. It reads no callers. */
+  readonly ownUses: Uses = new Uses(this, { leavesModule: false });
+
+  /** What observes a value anywhere, in the code as it is. */
+  readonly plainUses: Uses = new Uses(this, { leavesModule: true });
+
+  /** What still observes it once variables have their types, and booleans their conversions. */
+  readonly uses: Uses = new Uses(this, {
+    leavesModule: true,
+    decisions: {
+      typeOf: (variable) => this.variables.typeOf(variable),
+      canConvertFlag: (node) => this.spelling.canConvertFlag(node),
+      takesBothSpellings: (test) => this.spelling.takesBothSpellings(test),
+    },
+  });
+
+  /** Only the shapes, from declarations. It reads no callers, so ask it first where that is enough. */
   readonly declared: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.statedTypeOf(variable),
     respell: (_, value) => value,
-    declaredValueOf: (variable) => this.variables.declaredValueOf(variable),
+    declaredValueOf: (variable) => this.variables.statedValueOf(variable),
   });
 
-  /** Possible values in the code as it is. It depends on no decision, so decisions can depend on it. */
+  /** The same, with every type that a variable's own module lets it get. */
+  readonly ownTypes: Evaluator = new Evaluator(this, {
+    typeOf: (variable) => this.variables.statedTypeOf(variable),
+    respell: (_, value) => value,
+    declaredValueOf: (variable) => this.variables.ownValueOf(variable),
+  });
+
+  /** The values in sight, in the code as it is. It depends on no decision, so decisions can depend on it. */
   readonly before: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.statedTypeOf(variable),
     respell: (_, value) => value,
   });
 
-  /** Possible values once variables have their types and literals their spellings. The texts stay those of 0.11. */
+  /** The values that any caller can bring about, once variables have their types. */
+  readonly possible: Evaluator = new Evaluator(this, {
+    typeOf: (variable) => this.variables.typeOf(variable),
+    forAnyCaller: (variable, value) => this.variables.forAnyCaller(variable, value),
+    respell: (_, value) => value,
+  });
+
+  /** The same once numbers and booleans have their spellings too. The texts stay those of 0.11. */
   readonly after: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.typeOf(variable),
+    forAnyCaller: (variable, value) => this.variables.forAnyCaller(variable, value, SCALAR),
     respell: (node, value) => this.spelling.respell(node, value),
     isExpression: (declaration) => isConvertedTemplate(declaration, this),
   });

@@ -1,13 +1,29 @@
-/** Decides which numbers and booleans become the strings that 0.11 made of them. */
+/**
+ * Decides which numbers and booleans become the strings that 0.11 made of them. A boolean stays one for as long as
+ * nothing else can be in its place, and is converted at the last such expression. Only where there is none is the
+ * literal itself respelled.
+ */
 
-import { isBareLiteral, isFlag } from "../analysis/legacy/legacy-types.ts";
+import {
+  constantText,
+  isBareLiteral,
+  isFlag,
+  legacyTypeOf,
+  legacyTypeWanted,
+} from "../analysis/legacy/legacy-types.ts";
 import { Use } from "../analysis/values/use.ts";
-import { altered, isOnly, SCALAR, Trait, Type, type Value } from "../analysis/values/value.ts";
-import type { Expression, Node } from "../syntax/nodes.ts";
+import { altered, has, holdsOnlyFlags, isOnly, SCALAR, Trait, Type, type Value } from "../analysis/values/value.ts";
+import { memoize } from "../support/memoize.ts";
+import type { BinaryNode, Expression, Node } from "../syntax/nodes.ts";
 import { callAround, isCall, outermost } from "../syntax/tree.ts";
 import { declarationAround, declarationAt } from "../workspace/declarations.ts";
 import type { Analysis } from "./analysis.ts";
-import { SHOWS_FLAG_SPELLING } from "./variables.ts";
+import { wordTestsFailedBy } from "./scalar-types.ts";
+
+/** Uses that tell `true` from "1", beside a comparison with that word. */
+const SHOWS_SPELLING: number = Use.text | Use.digits | Use.mixedOutput | Use.nestedInState;
+/** Those that tell "true" from "1" too, though they take a real bool for what it is. */
+const SHOWS_WORD: number = SHOWS_SPELLING | Use.number | Use.numberTest | Use.output;
 
 export class Spelling {
   readonly #analysis: Analysis;
@@ -23,16 +39,59 @@ export class Spelling {
     const holder = declarationAround(node);
     // 0.11 stored a root output's own literals as they were written.
     const isStoredAsWritten = holder?.kind === "output" && isBareLiteral(node) && flow.isInRoot(holder);
-    return (uses.of(node) & SHOWS_FLAG_SPELLING & ~(isStoredAsWritten ? Use.mingledOutput : 0)) !== 0;
+    const tests = node.kind === "bool" ? wordTestsFailedBy([String(Number(node.value))]) : Use.wordTest;
+    return (uses.of(node) & (SHOWS_SPELLING | tests) & ~(isStoredAsWritten ? Use.mixedOutput : 0)) !== 0;
   }
+
+  /** A name, or a member of a list or map, that can only be a boolean, and so can be converted where it stands. */
+  canConvertFlag(node: Expression): boolean {
+    const isRead = node.kind === "reference" || node.kind === "index" || isCall(node, "lookup", "element");
+    if (!isRead || !node.isLegacy) return false;
+    const { ownTypes, possible, scope } = this.#analysis;
+    return (
+      has(ownTypes.of(node), Trait.mayHoldFlags) &&
+      holdsOnlyFlags(possible.of(node)) &&
+      scope.mayChange("boolean-spelling", node)
+    );
+  }
+
+  /** What such an expression is converted to, if anything: `? 1 : 0` or `? "1" : "0"`. */
+  flagConversionOf(node: Expression, value?: Value): "number" | "string" | undefined {
+    if (!this.canConvertFlag(node)) return undefined;
+    const { after, uses } = this.#analysis;
+    const own = value ?? after.unspelled(node);
+    const shows = (own.types === Type.bool ? SHOWS_SPELLING : SHOWS_WORD) | wordTestsFailedBy(own.texts);
+    if (!has(own, Trait.flag) || !(uses.beyond(node) & shows)) return undefined;
+    return this.#takesNumber(outermost(node)) ? "number" : "string";
+  }
+
+  /** The place makes text of a number, or wants one. */
+  #takesNumber(node: Expression): boolean {
+    const { parent } = node;
+    if (parent?.kind === "entry") return /^(?:string|number)$/.test(this.#analysis.slots.fieldOf(node)?.type ?? "");
+    return parent?.kind === "template" || /^(?:int|float)$/.test(legacyTypeWanted(node) ?? "");
+  }
+
+  /** `x == 1`, where a caller's `true` can arrive as the word. The test must then pass both. */
+  readonly takesBothSpellings: (test: BinaryNode) => boolean = memoize((test) => {
+    const [subject, constant] = sidesOf(test);
+    if (!test.isLegacy || legacyTypeOf(test.left) !== "string" || (constant !== "1" && constant !== "0")) return false;
+    const { possible, scope } = this.#analysis;
+    const value = possible.of(subject);
+    const mayBeWord = has(value, Trait.callersText) || holdsOnlyFlags(value);
+    // The word itself did not pass, and one in sight still must not.
+    const isWordInSight = value.texts.includes(String(constant === "1"));
+    const isTyped = value.types === Type.bool || value.types === Type.number;
+    return mayBeWord && !isTyped && !isWordInSight && scope.mayChange("comparisons", test);
+  });
 
   /** An output, or an element of a list or map, that must be made a string, because something can see its type. */
   isStringifiedElement(node: Expression, value?: Value): boolean {
     const { kind } = node;
     if (kind === "template" || kind === "object" || kind === "list" || kind === "parentheses") return false;
     if (!node.isLegacy || !this.#isElement(node) || isFlag(node)) return false;
-    const { uses, scope, declared, after } = this.#analysis;
-    if (!(declared.of(node).types & (Type.number | Type.bool | Type.unknown))) return false;
+    const { uses, scope, ownTypes, after } = this.#analysis;
+    if (!(ownTypes.of(node).types & (Type.number | Type.bool | Type.unknown))) return false;
     const seen = uses.of(node) & (Use.typed | Use.nestedInState);
     if (!seen || scope.isSuppressed("string-elements", node)) return false;
     const own = value ?? after.unspelled(node);
@@ -40,9 +99,10 @@ export class Spelling {
   }
 
   respell(node: Expression, value: Value): Value {
-    if (!(value.types & (Type.number | Type.bool))) return value;
+    if (!(value.types & (Type.number | Type.bool)) && !has(value, Trait.flag)) return value;
     const isString = this.isRespelledFlag(node) || this.isStringifiedElement(node, value);
-    return isString ? altered(value, Type.string, value.traits & ~Trait.flag) : value;
+    const type = isString ? "string" : this.flagConversionOf(node, value);
+    return type ? altered(value, Type[type], value.traits & ~Trait.flag) : value;
   }
 
   #isElement(node: Expression): boolean {
@@ -54,4 +114,10 @@ export class Spelling {
     if (parent.name === "value" && declarationAt(parent.parent as Node)?.kind === "output") return true;
     return this.#analysis.slots.of(parent).form === "map-entry";
   }
+}
+
+/** The side of a comparison that is tested, the text of the other if that is a literal, and that other side. */
+export function sidesOf({ left, right }: BinaryNode): [Expression, string | undefined, Expression] {
+  const [subject, other] = constantText(right) === undefined ? [right, left] : [left, right];
+  return [subject, constantText(other), other];
 }

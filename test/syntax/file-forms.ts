@@ -151,7 +151,7 @@ export const FILE_FORMS = [
   [
     "dash names",
     'variable "n-1" {\n  default = "9"\n}\nvariable "n" {\n  default = "3"\n}\n\nlocals {\n  v = ["${var.n-1}", "${var.n -1}", "${var.n*2}", "${var.n+1}", "${1-var.n}", "${- -var.n}", "${2--1}"]\n}\n\noutput "o" {\n  value = "${local.v}"\n}\n',
-    'variable "n-1" {\n  type    = string\n  default = "9"\n}\nvariable "n" {\n  type    = string\n  default = "3"\n}\n\nlocals {\n  v = [var.n-1, var.n - 1, var.n * 2, var.n + 1, 1 - var.n, --var.n, 2 - -1]\n}\n\noutput "o" {\n  value = local.v\n}\n',
+    'variable "n-1" {\n  type    = string\n  default = "9"\n}\nvariable "n" {\n  type    = number\n  default = 3\n}\n\nlocals {\n  v = [var.n-1, var.n - 1, var.n * 2, var.n + 1, 1 - var.n, --var.n + 0, 2 - -1]\n}\n\noutput "o" {\n  value = local.v\n}\n',
   ],
   [
     "break index",

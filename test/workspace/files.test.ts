@@ -123,10 +123,10 @@ test("a glob does not reach what is ignored or fetched", () => {
 test("Windows separators work in a path and in a module's source", () => {
   assert.equal(outcome({ "a/b/main.tf": OLD }, { paths: ["a\\b"] }).changed, ["a/b/main.tf"]);
   const { texts } = migrateTexts({
-    "main.tf": 'module "m" {\n  source = ".\\\\child"\n  v = ["a"]\n}\n',
-    "child/main.tf": 'variable "v" {\n  type = "list"\n}\n',
+    "main.tf": 'module "m" {\n  source = ".\\\\child"\n  v = "a"\n}\n',
+    "child/main.tf": 'variable "v" {\n  default = 1\n}\n',
   });
-  assert.match(texts["child/main.tf"], "type = list(string)");
+  assert.match(texts["child/main.tf"], "= string");
 });
 
 test(".gitignore is read as git reads it", () => {
@@ -146,11 +146,11 @@ test(".gitignore is read as git reads it", () => {
 test("an ignored variable file informs the types, is not changed, and is reported if it needs to be", () => {
   const files = {
     ".gitignore": "*.tfvars\n",
-    "main.tf": 'variable "v" {\n  type = "map"\n}\n',
+    "main.tf": 'variable "v" {\n  default = { a = "x" }\n}\n',
     "terraform.tfvars": 'v {\n  a = ["x"]\n}\n',
   };
   const { texts, findings } = migrateTexts(files);
-  assert.match(texts["main.tf"], "map(list(string))");
+  assert.match(texts["main.tf"], "= any");
   assert.is(texts["terraform.tfvars"], files["terraform.tfvars"]);
   assert.ok(findings.some(({ path, severity }) => path === "terraform.tfvars" && severity === "review"));
   assert.equal(outcome(files, { paths: [".", "terraform.tfvars"] }).changed, ["main.tf", "terraform.tfvars"]);
@@ -164,8 +164,8 @@ test("a variable file in another folder finds its module, however it is saved", 
     "env/d.tfvars.json": JSON.stringify({ v: { a: ["x"] } }),
   };
   for (const [name, text] of Object.entries(saved)) {
-    const { texts } = migrateTexts({ "app/main.tf": 'variable "v" {\n  type = "map"\n}\n', [name]: text });
-    assert.match(texts["app/main.tf"], "map(list(string))", name);
+    const { texts } = migrateTexts({ "app/main.tf": 'variable "v" {\n  default = { a = "x" }\n}\n', [name]: text });
+    assert.match(texts["app/main.tf"], "= any", name);
   }
 });
 

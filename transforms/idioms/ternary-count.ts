@@ -1,5 +1,5 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
 import { BOOL } from "../../src/analysis/schema/built-in-schemas.ts";
+import { sidesOf } from "../../src/decisions/spelling.ts";
 import { asBooleanTest } from "../../src/edit/convert.ts";
 import { respell } from "../../src/edit/edits.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
@@ -29,17 +29,11 @@ export default defineTransform({
         ...declareType(variable, module, BOOL),
         ...variables.quotedInputsOf(variable).map((value) => respell(value, literalText(value) ?? "")),
         ...tests.map((test) => {
-          const [subject, word] =
-            constantText(test.right) === undefined ? [test.right, test.left] : [test.left, test.right];
-          return asBooleanTest(test, subject, constantText(word) === "true");
+          const [subject, word] = sidesOf(test);
+          return asBooleanTest(test, subject, word === "true");
         }),
       ];
-      change({ file: variable.file, ...(variable.label ?? variable.entry) }, edits, {
-        note: {
-          message: `${variable.address} is now a bool. "true" and "false" still work from anywhere, but other words are rejected, and 1 or an unquoted true, which did not equal "true" on 0.11, now turn it on.`,
-          remedy: "Check callers outside this repository, -var options and TF_VAR_ settings.",
-        },
-      });
+      change({ file: variable.file, ...(variable.label ?? variable.entry) }, edits);
     },
   },
 });

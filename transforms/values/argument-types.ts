@@ -52,17 +52,21 @@ function convertArgument(value: Expression, type: FieldType, analysis: Analysis)
   return [rewrite(node, code`coalesce(${node}, ${zero})`), ...edits];
 }
 
-/** A value for a variable that is a bool. A switch's own words are `ternary-count`'s to respell. */
+/** A value for a variable that is a bool or a number. A switch's own words are `ternary-count`'s to respell. */
 function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
-  const destination = analysis.flow.destinationOf(entry);
+  const { flow, variables, ownTypes } = analysis;
+  const destination = flow.destinationOf(entry);
   const variable = destination?.kind === "variable" ? destination.variables[0] : undefined;
-  if (!variable || !analysis.variables.mayBecomeBool(variable)) return [];
-  // A number keeps a variable with no default from becoming a bool.
-  if (analysis.variables.isUndecided(variable) && !analysis.variables.defaultOf(variable)) return [];
-  // A caller's quoted "true" converts by itself, and finding out whether it must would mean reading every other caller.
+  const possible = variable ? variables.ownValueOf(variable).types & (Type.bool | Type.number) : 0;
+  if (!variable || !possible) return [];
+  // A caller's string converts by itself, and finding out whether it must would mean reading every other caller.
   const isOwnLiteral = declarationAround(entry)?.kind !== "module" && constantText(entry.value) !== undefined;
-  if (!isOwnLiteral && !(analysis.declared.of(entry.value).types & Type.number)) return [];
-  const edits = toBool(entry.value, isOwnLiteral ? "exact" : "implicit", analysis);
-  const isBool = edits.length > 0 && analysis.variables.typeOf(variable).type === "bool";
-  return isBool && analysis.variables.switchTestsOf(variable).length === 0 ? edits : [];
+  const given = ownTypes.of(entry.value).types;
+  if (given === possible || (given === Type.string && !isOwnLiteral)) return [];
+  const strictness = isOwnLiteral ? "exact" : "implicit";
+  const { type } = variables.typeOf(variable);
+  if (type === "number") return toNumber(entry.value, "float", strictness, analysis);
+  return type === "bool" && variables.switchTestsOf(variable).length === 0
+    ? toBool(entry.value, strictness, analysis)
+    : [];
 }

@@ -1,17 +1,21 @@
 import { isBareLiteral } from "../../src/analysis/legacy/legacy-types.ts";
+import { describeArgument } from "../../src/analysis/values/flow.ts";
 import { Use } from "../../src/analysis/values/use.ts";
-import { binding, code, operand, respell, rewrite } from "../../src/edit/edits.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
+import { binding, code, type Edit, operand, respell, rewrite } from "../../src/edit/edits.ts";
 import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import type { Expression } from "../../src/syntax/nodes.ts";
+import { entryAround } from "../../src/syntax/tree.ts";
 
 export default defineTransform({
   id: "boolean-spelling",
   kind: "required",
-  summary: 'Keep a boolean as "1" or "0" where its spelling shows.',
+  summary: "Convert a boolean to 1 or 0 where its spelling shows.",
   why: '0.11 turned an unquoted `true` into "1". Later engines print "true", which changes tags, triggers and user data.',
   example: {
     before: 'locals {\n  debug = true\n}\n\noutput "command" {\n  value = "serve --debug=${local.debug}"\n}\n',
-    after: 'locals {\n  debug = "1"\n}\n\noutput "command" {\n  value = "serve --debug=${local.debug}"\n}\n',
+    after: 'locals {\n  debug = true\n}\n\noutput "command" {\n  value = "serve --debug=${local.debug ? 1 : 0}"\n}\n',
   },
 
   visit: {
@@ -24,23 +28,48 @@ export default defineTransform({
       });
     },
 
-    typed(node, { change, analysis }) {
-      if (!analysis.spelling.isRespelledFlag(node)) return;
-      if (node.kind !== "bool") {
-        const spelled = binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? "1" : "0"`);
-        change(node, rewrite(node, spelled), { meaning: 'On 0.11 map() made "1" or "0" of this.' });
-        return;
-      }
+    reference: convertFlag,
+    index: convertFlag,
+
+    typed(node, context) {
+      const { change, analysis } = context;
+      if (!analysis.spelling.isRespelledFlag(node)) return convertFlag(node, context);
+      if (node.kind !== "bool")
+        return change(node, asDigit(node, "string"), { meaning: 'On 0.11 map() made "1" or "0" of this.' });
 
       const digit = `"${Number(node.value)}"`;
-      const uses = analysis.uses.of(node);
-      const sink = uses & (Use.text | Use.wordTest) ? analysis.flow.describeSink(node) : undefined;
-      const shows = uses & Use.text ? "that is how it reaches" : `so it never equalled "${node.value}" in what decides`;
+      const isPrinted = analysis.uses.of(node) & Use.text;
+      const place = describePlace(node, isPrinted || Use.wordTest, analysis);
+      const shows = isPrinted ? "that is how it reaches" : `so it never equalled "${node.value}" in`;
       const note = {
-        message: `On 0.11 this ${node.value} was ${digit}, and ${shows} ${sink}. It is written ${digit} so that nothing changes.`,
-        remedy: `Write ${node.value} again when you are ready for ${sink} to change.`,
+        message: `On 0.11 this ${node.value} was ${digit}, and ${shows} ${place}. It is written ${digit} so that nothing changes.`,
+        remedy: `Write ${node.value} again when you are ready for ${place} to change.`,
       };
-      change(node, respell(node, digit), { meaning: `On 0.11 this was ${digit}.`, note: sink ? note : undefined });
+      change(node, respell(node, digit), { meaning: `On 0.11 this was ${digit}.`, note: place ? note : undefined });
     },
   },
 });
+
+function convertFlag(node: Expression, { change, analysis }: Context): void {
+  const type = analysis.spelling.flagConversionOf(node);
+  if (!type) return;
+  const place = describePlace(node, Use.text, analysis);
+  const note = {
+    message: `On 0.11 this boolean was 1 or 0, and that is how it reaches ${place}. It is converted so that nothing changes.`,
+    remedy: `Drop the conversion when you are ready for ${place} to change.`,
+  };
+  change(node, asDigit(node, type), { meaning: 'On 0.11 this was "1" or "0".', note: place ? note : undefined });
+}
+
+function asDigit(node: Expression, type: "number" | "string"): Edit {
+  const digits = type === "number" ? "1 : 0" : '"1" : "0"';
+  return rewrite(node, binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? ${digits}`));
+}
+
+/** The argument in which the value has one of these uses, if it has any. */
+function describePlace(node: Expression, wanted: number, { uses, slots }: Analysis): string | undefined {
+  if (!(uses.beyond(node) & wanted)) return undefined;
+  let entry = entryAround(uses.placeOf(node, wanted));
+  while (entry && slots.of(entry).form === "map-entry") entry = entryAround(entry);
+  return entry && describeArgument(entry);
+}

@@ -7,8 +7,10 @@ import {
 } from "../../src/analysis/legacy/legacy-types.ts";
 import { has, Trait, Type } from "../../src/analysis/values/value.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
+import { sidesOf } from "../../src/decisions/spelling.ts";
 import { asBooleanTest, toBool, toNumber, toText } from "../../src/edit/convert.ts";
-import { type Edit, respell } from "../../src/edit/edits.ts";
+import { binding, code, type Edit, respell, rewrite } from "../../src/edit/edits.ts";
+import { Precedence } from "../../src/edit/precedence.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { BinaryNode, Expression } from "../../src/syntax/nodes.ts";
 import { unwrap } from "../../src/syntax/tree.ts";
@@ -17,7 +19,7 @@ export default defineTransform({
   id: "comparisons",
   kind: "required",
   summary: "Give both sides of `==` and `!=` the same type.",
-  why: "0.11 converted the right side to the type of the left. On later engines values of different types are simply unequal.",
+  why: "0.11 converted the right side to the type of the left. On later engines values of different types are simply unequal. A caller's `true` equalled 1, and now arrives as the word.",
   example: {
     before: 'locals {\n  zones = ["a"]\n  none  = "${length(local.zones) == "0"}"\n}\n',
     after: 'locals {\n  zones = ["a"]\n  none  = length(local.zones) == 0\n}\n',
@@ -50,8 +52,12 @@ function isSwitchTest(test: BinaryNode, { references, variables }: Analysis): bo
 }
 
 function compareAsStrings(test: BinaryNode, analysis: Analysis): Edit[] {
-  const [subject, other] = constantText(test.right) === undefined ? [test.right, test.left] : [test.left, test.right];
-  const constant = constantText(other);
+  const [subject, constant, other] = sidesOf(test);
+  if (analysis.spelling.takesBothSpellings(test)) {
+    const passes = code`contains(["${constant ?? ""}", "${String(constant === "1")}"], ${unwrap(subject)})`;
+    const whole = test.operator === "==" ? passes : binding(Precedence.unary, code`!${passes}`);
+    return [rewrite(test, whole), ...toText(subject, analysis)];
+  }
   const value = analysis.after.of(subject);
   const asStrings = (): Edit[] => [subject, other].flatMap((side) => toText(side, analysis));
   if (constant === undefined || constantText(subject) !== undefined) {

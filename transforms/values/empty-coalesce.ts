@@ -1,8 +1,9 @@
 import { Use } from "../../src/analysis/values/use.ts";
-import { has, Trait, type Value } from "../../src/analysis/values/value.ts";
+import { has, Trait } from "../../src/analysis/values/value.ts";
 import { code, rewrite } from "../../src/edit/edits.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
-import { callAround, isCall } from "../../src/syntax/tree.ts";
+import type { Expression } from "../../src/syntax/nodes.ts";
+import { callAround, isCall, unwrap } from "../../src/syntax/tree.ts";
 
 export default defineTransform({
   id: "empty-coalesce",
@@ -18,17 +19,21 @@ export default defineTransform({
     call(call, { change, analysis }) {
       if (!call.isLegacy || !isCall(call, "coalesce", "coalescelist")) return;
       const isList = call.name.text === "coalescelist";
-      const values = call.args.map(analysis.before.of);
-      if (!values.every((value) => has(value, Trait.empty) && (isList || !isRequiredInput(value)))) return;
+      const mayBeEmpty = (argument: Expression): boolean => {
+        const variable = isList ? undefined : analysis.references.resolve(unwrap(argument))?.declaration;
+        // A variable with no default is the fallback that the author relies on. The module's note says that "" fails.
+        const isRequired = variable?.kind === "variable" && !analysis.variables.defaultOf(variable);
+        if (!isRequired) return has(analysis.possible.of(argument), Trait.empty);
+        const given = analysis.before.of(argument);
+        return has(given, Trait.empty) && (given.texts.length > 0 || has(given, Trait.computed));
+      };
+      if (!call.args.every(mayBeEmpty)) return;
       // Where an empty result failed on 0.11 too, there is nothing to keep.
-      const failed = isList ? isCall(callAround(call)?.call, "element") : analysis.uses.of(call) === Use.number;
+      const failed = isList
+        ? isCall(callAround(call)?.call, "element")
+        : (analysis.uses.of(call) & ~Use.amount) === Use.number;
       const empty = isList ? "[]" : '""';
       if (!failed) change(call, rewrite(call, code`try(${call}, ${empty})`));
     },
   },
 });
-
-/** A variable with no default is the fallback that the author relies on. If it is given "", the engine says so. */
-function isRequiredInput(value: Value): boolean {
-  return has(value, Trait.unset) && !has(value, Trait.computed) && value.texts.length === 0;
-}

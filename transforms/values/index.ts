@@ -4,7 +4,7 @@ import attributeBooleans from "./attribute-booleans.ts";
 import booleanSpelling from "./boolean-spelling.ts";
 import comparisons from "./comparisons.ts";
 import emptyCoalesce from "./empty-coalesce.ts";
-import floatPrecision from "./float-precision.ts";
+import floatPrecision from "./float-precision/index.ts";
 import formatVerbs from "./format-verbs.ts";
 import formatlistLength from "./formatlist-length.ts";
 import integerDivision from "./integer-division.ts";
@@ -16,7 +16,7 @@ import setOrder from "./set-order.ts";
 import storedPaths from "./stored-paths.ts";
 import stringElements from "./string-elements.ts";
 import stringLengths from "./string-lengths.ts";
-import variableTypes from "./variable-types.ts";
+import variableTypes from "./variable-types/index.ts";
 import wrongShapes from "./wrong-shapes.ts";
 
 /** Values that later engines would compute differently. What makes a value comes before what converts it for its reader. */

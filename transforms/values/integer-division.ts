@@ -1,10 +1,10 @@
 import { legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
-import { isConstant, isNonNegative } from "../../src/analysis/values/numbers.ts";
+import { isConstant, isCounted, isNonNegative } from "../../src/analysis/values/numbers.ts";
 import { binding, code, operand, replace, rewrite } from "../../src/edit/edits.ts";
 import { Precedence } from "../../src/edit/precedence.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { Node } from "../../src/syntax/nodes.ts";
-import { callAround, descendantsOf, entryAround, outermost, unwrap } from "../../src/syntax/tree.ts";
+import { callAround, descendantsOf, unwrap } from "../../src/syntax/tree.ts";
 
 /** Subtracting the remainder writes each operand twice, so every division within another doubles the text. */
 const MAX_REPEATED_DIVISIONS = 3;
@@ -36,11 +36,8 @@ export default defineTransform({
 
       const details = { meaning: "On 0.11 this division dropped its remainder." };
       const { call } = callAround(division) ?? {};
-      const whole = outermost(division);
-      // A negative count or index was an error on 0.11 too.
-      const mustBeNonNegative =
-        (entryAround(division)?.name === "count" && whole.parent?.kind === "entry") || whole.parent?.kind === "index";
-      const mayBeNegative = !mustBeNonNegative && !(isNonNegative(left, analysis) && isNonNegative(right, analysis));
+      const mayBeNegative =
+        !isCounted(division, analysis) && !(isNonNegative(left, analysis) && isNonNegative(right, analysis));
       if (mayBeNegative && descendantsOf(division).filter(isDivision).length > MAX_REPEATED_DIVISIONS) {
         change(division, rewrite(division, code`parseint(split(".", ${division})[0], 10)`), details);
       } else if (mayBeNegative) {

@@ -1,6 +1,7 @@
 import { legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
+import { isModest, isNonNegative } from "../../src/analysis/values/numbers.ts";
 import { Use } from "../../src/analysis/values/use.ts";
-import { isFullyKnown } from "../../src/analysis/values/value.ts";
+import { has, isFullyKnown, Trait } from "../../src/analysis/values/value.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { stringify } from "../../src/edit/convert.ts";
 import { binding, code, operand, rewrite } from "../../src/edit/edits.ts";
@@ -25,7 +26,7 @@ export default defineTransform({
     typed(node, { change, analysis }) {
       if (!node.isLegacy) return;
       const type = legacyTypeOf(node);
-      if (type === "float" && losesSign(node, analysis))
+      if (type === "float" && losesSign(node, analysis) && isModest(node, analysis))
         change(node, stringify(node), { meaning: 'On 0.11 this could be "-0".' });
       // 0.11 negated by subtracting from zero. A float's product had a signed zero there too.
       const wasUnsigned = node.kind === "unary" ? node.operator === "-" : node.kind === "binary" && type === "int";
@@ -37,10 +38,17 @@ export default defineTransform({
   },
 });
 
-function mayGainSign(node: Expression, { before }: Analysis): boolean {
+function mayGainSign(node: Expression, analysis: Analysis): boolean {
   if (node.kind !== "binary") return true;
-  const signed = node.operator === "*" ? [node.left, node.right] : node.operator === "/" ? [node.right] : [];
-  return signed.some((side) => before.of(side).texts.some((text) => text.startsWith("-")));
+  const { left, right, operator } = node;
+  const mayBeNegative = (side: Expression): boolean => {
+    const value = analysis.before.of(side);
+    const isUpToCallers = has(value, Trait.outside) && !isNonNegative(side, analysis);
+    return isUpToCallers || value.texts.some((text) => text.startsWith("-"));
+  };
+  if (operator === "/") return mayBeNegative(right);
+  const isSigned = (zero: Expression, other: Expression): boolean => mayBeNegative(other) && mayBeZero(zero, analysis);
+  return operator === "*" && (isSigned(left, right) || isSigned(right, left));
 }
 
 /** A state keeps no sign on a zero, unless it is text. */
@@ -62,5 +70,5 @@ function isPrinted(node: Expression, analysis: Analysis): boolean {
     parent?.kind === "call" ||
     (parent?.kind === "binary" && /[*/%]/.test(parent.operator));
   if (keepsSign && /^(?:int|float)$/.test(legacyTypeOf(parent))) return isPrinted(parent, analysis);
-  return (analysis.uses.of(node) & (Use.text | Use.numberTest | Use.output)) !== 0;
+  return (analysis.uses.of(node) & (Use.text | Use.numberTest | Use.switchTest | Use.output)) !== 0;
 }

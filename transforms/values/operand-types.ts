@@ -9,7 +9,7 @@ import type { ConditionalNode, Expression } from "../../src/syntax/nodes.ts";
 import { childrenOf, isCall, outermost, unwrap } from "../../src/syntax/tree.ts";
 
 /** Uses that show whether a branch was converted. */
-const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.output | Use.unknown;
+const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.switchTest | Use.output | Use.unknown;
 
 export default defineTransform({
   id: "operand-types",
@@ -59,7 +59,7 @@ function branchStrictness(branch: Expression, conditional: ConditionalNode, { af
   const isBool = legacyTypeOf(conditional) === "bool";
   const isSpelledAlike = isBool
     ? value.texts.length > 0 &&
-      !has(value, Trait.computed | Trait.outside) &&
+      !has(value, Trait.computed | Trait.callersText) &&
       value.texts.every((text) => text === "true" || text === "false")
     : value.texts.every((text) => isPlainNumber(text) || text === "");
   const shows = isBool ? SHOWS_BRANCH : SHOWS_BRANCH | Use.condition;
@@ -75,7 +75,7 @@ function branchStrictness(branch: Expression, conditional: ConditionalNode, { af
 }
 
 /** Later engines turn a number or a bool into a string almost anywhere, but not in these places. */
-function needsString(node: Expression, { declared, after }: Analysis): boolean {
+function needsString(node: Expression, { ownTypes, after }: Analysis): boolean {
   const { parent } = node;
   const peers =
     parent?.kind === "conditional"
@@ -84,7 +84,7 @@ function needsString(node: Expression, { declared, after }: Analysis): boolean {
         ? parent.args
         : [];
   if (peers.length === 0 && !isCall(parent, "length")) return false;
-  if (!(declared.of(node).types & (Type.unknown | Type.bool | (peers.length === 0 ? Type.number : 0)))) return false;
+  if (!(ownTypes.of(node).types & (Type.unknown | Type.bool | (peers.length === 0 ? Type.number : 0)))) return false;
   const value = after.of(node);
   if (!isOnly(value, SCALAR) || value.types === Type.string) return false;
   if (peers.length === 0) return true;

@@ -1,15 +1,19 @@
 import { couldBeTyped } from "../../src/analysis/legacy/legacy-types.ts";
 import { parameterOf } from "../../src/analysis/values/functions.ts";
-import { isOnly, leafTypes, SCALAR, Type } from "../../src/analysis/values/value.ts";
+import { has, isOnly, leafTypes, SCALAR, Trait, Type, type Value } from "../../src/analysis/values/value.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { convertLeaves, stringify, toText } from "../../src/edit/convert.ts";
 import { type Code, code, type Fragment, rewrite } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
+import { quote } from "../../src/syntax/quoting.ts";
 import { isCall, unwrap } from "../../src/syntax/tree.ts";
 import { type Declaration, declarationAround } from "../../src/workspace/declarations.ts";
 
 const meaning = "On 0.11 every number and boolean here was a string.";
+
+/** A string, or a number or boolean, in JSON. */
+const JSON_SCALAR: string = String.raw`/"((?:[^"\\]|\\.)*)"|([\w.-]+)/`;
 
 export default defineTransform({
   id: "string-elements",
@@ -55,7 +59,7 @@ function asString(leaf: Fragment): Code {
 
 /** For numbers that reach an output's list or map without being written there, such as a splat of ports. */
 function keepReadable(output: Declaration, node: Expression, { change, review, analysis }: Context): void {
-  if (isOnly(analysis.declared.of(node), SCALAR) || !analysis.flow.isInRoot(output)) return;
+  if (isOnly(analysis.ownTypes.of(node), SCALAR) || !analysis.flow.isInRoot(output)) return;
   const value = analysis.after.of(node);
   if (value.types & SCALAR || !(leafTypes(value) & Type.number) || !analysis.remoteStates.mayBeRead(output)) return;
   const strings = convertLeaves(node, value, asString);
@@ -74,6 +78,16 @@ function seeksTypedText(call: CallNode, { before }: Analysis): boolean {
   return isCall(call, "contains", "index") && sought !== undefined && before.of(sought).texts.some(couldBeTyped);
 }
 
+/** Part of it comes through a variable of type `any`, whose callers choose its shape and the types of its leaves. */
+function holdsUntypedInput(node: Expression, { after }: Analysis): boolean {
+  const isUntyped = (value: Value | undefined): boolean =>
+    value !== undefined &&
+    (value.element
+      ? isUntyped(value.element)
+      : has(value, Trait.outside) && has(value, Trait.callersText) && value.types !== Type.string);
+  return !isOnly(after.of(node), SCALAR) && isUntyped(after.of(node));
+}
+
 /** For values that cannot be respelled where they are written, such as a resource's attributes. */
 function keepStrings(node: Expression, call: CallNode, { change, review, note, analysis }: Context): void {
   const value = analysis.after.of(node);
@@ -84,6 +98,8 @@ function keepStrings(node: Expression, call: CallNode, { change, review, note, a
   if (isOnly(value, SCALAR) || isSought) change(node, toText(node, analysis), { meaning });
   else if (leaves & Type.unknown && seeksTypedText(call, analysis))
     change(node, rewrite(node, code`[for item in ${node} : tostring(item)]`), { meaning });
+  else if (call.name.text === "jsonencode" && leaves !== Type.string && holdsUntypedInput(node, analysis))
+    change(call, rewrite(call, code`replace(${call}, ${quote(JSON_SCALAR)}, ${quote('"$1$2"')})`), { meaning });
   else if (!(leaves & (Type.number | Type.bool))) {
     if (!(leaves & Type.unknown) || call.name.text !== "jsonencode") return;
     note(node, {

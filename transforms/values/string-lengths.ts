@@ -82,6 +82,8 @@ function mayBeZero(length: Expression, text: Expression, analysis: Analysis): bo
     return [node.whenTrue, node.whenFalse].some((branch) => mayBeZero(branch, text, analysis));
   const value = analysis.before.of(node);
   return (
-    value.texts.length === 0 || has(value, Trait.computed) || value.texts.some((each) => Math.trunc(Number(each)) === 0)
+    value.texts.length === 0 ||
+    has(value, Trait.computed | Trait.outside) ||
+    value.texts.some((each) => Math.trunc(Number(each)) === 0)
   );
 }

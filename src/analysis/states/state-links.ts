@@ -12,7 +12,7 @@ import type { Module } from "../../workspace/module.ts";
 import type { Facts } from "../facts.ts";
 import { isReferenceTo } from "../names/references.ts";
 import { valueEntryOf } from "../values/flow.ts";
-import { isFullyKnown } from "../values/value.ts";
+import { isKnownInSight } from "../values/value.ts";
 import {
   cleanKey,
   kindOfBackend,
@@ -156,7 +156,7 @@ export class StateLinks {
     if (isReferenceTo(node, "path.module")) return workspace.modulesOf(node.file).map(({ folder }) => folder);
     if (isReferenceTo(node, "path.root", "path.cwd")) return this.#rootsAbove(node);
     const value = before.of(outermost(node));
-    if (isFullyKnown(value)) return [...value.texts];
+    if (isKnownInSight(value)) return [...value.texts];
     if (depth === 0) return [WILDCARD];
 
     const spell = (inner: Expression | undefined): string[] => (inner ? this.#spell(inner, depth - 1) : [WILDCARD]);

@@ -106,7 +106,7 @@ const RULES: Readonly<Record<string, Rule>> = {
     const [separator, text = UNKNOWN] = args;
     const pieces =
       separator?.texts.length === 1 ? text.texts.flatMap((one) => one.split(separator.texts[0] as string)) : [];
-    const traits = values.isFullyKnown(text) && pieces.length > 0 ? 0 : Trait.computed | Trait.empty;
+    const traits = values.isKnownInSight(text) && pieces.length > 0 ? 0 : Trait.computed | Trait.empty;
     return listOf(values.scalar(Type.string, pieces, traits | values.inheritedTraits(args)), 0);
   },
   keys: ([map = UNKNOWN]) => {
@@ -116,7 +116,7 @@ const RULES: Readonly<Record<string, Rule>> = {
   lookup: ([map = UNKNOWN, key = UNKNOWN, fallback], { args }) => {
     const found = values.memberAt(map, key);
     // A typed map converts the default to the type of its elements, and an object does not.
-    const result = unified(union([found, fallback]));
+    const result = unified(values.withDefault(found, fallback));
     const isVariable = args[0]?.kind === "reference" && args[0].root === "var";
     return isVariable && has(map, Trait.uniform) && map.element?.types === Type.string
       ? values.withTypes(result, Type.string)
@@ -165,7 +165,7 @@ export function evaluateCall(call: CallNode, args: readonly Value[]): Value {
   const name = call.name.text;
   const inherited = values.inheritedTraits(args);
   if (Object.hasOwn(RULES, name))
-    return values.withTraits((RULES[name] as Rule)(args, call), inherited & Trait.sensitive);
+    return values.withTraits((RULES[name] as Rule)(args, call), inherited & (Trait.sensitive | Trait.mayHoldFlags));
   const result = signatureOf(name)?.result;
   if (result === "bool") return anyBool(args);
   if (result === "int" || result === "float")

@@ -24,7 +24,7 @@ import {
 } from "./value.ts";
 
 export function anyBool(operands: readonly Value[]): Value {
-  return scalar(Type.bool, ["true", "false"], inheritedTraits(operands));
+  return scalar(Type.bool, ["true", "false"], inheritedTraits(operands) & Trait.sensitive);
 }
 
 /** Folds a numeric operation. Under 0.11 an int operation cuts each operand and the result toward zero. */

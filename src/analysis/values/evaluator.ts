@@ -10,6 +10,7 @@ import type {
   ReferenceNode,
   TemplateNode,
 } from "../../syntax/nodes.ts";
+import type { SourceFile } from "../../syntax/source-file.ts";
 import { entryNamed, literalText, loneInterpolation } from "../../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
@@ -18,6 +19,7 @@ import { constantText, isCountAttribute, isFlag, legacyBoolean } from "../legacy
 import { isSplicing, splicedItems } from "../legacy/splicing.ts";
 import { isInstanceStep, type Resolution } from "../names/references.ts";
 import type { Field } from "../schema/field.ts";
+import { asAnyFlag } from "./any-caller.ts";
 import { evaluateCall } from "./evaluate-call.ts";
 import { evaluateBinary, evaluateConditional, evaluateUnary } from "./evaluate-operation.ts";
 import { valueEntryOf } from "./flow.ts";
@@ -30,6 +32,8 @@ export interface Stage {
   typeOf(variable: Declaration): Field;
   /** The value of an expression once the migration has respelled it. */
   respell(node: Expression, value: Value): Value;
+  /** Widens the values that a variable is given in sight. */
+  forAnyCaller?(variable: Declaration, value: Value): Value;
   /** The data source has become an expression, whose result is as sensitive as what goes into it. */
   isExpression?(declaration: Declaration): boolean;
   /** Stands in for a variable's inputs, so that none of its callers has to be read. */
@@ -38,6 +42,7 @@ export interface Stage {
 
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
 const NON_EMPTY_STRING: Value = values.makeValue(Type.string, Trait.computed);
+const WRITTEN_ELSEWHERE: Value = values.withTraits(UNKNOWN, Trait.callersText);
 const UNSET: Value = values.makeValue(0, Trait.unset | Trait.empty | Trait.otherKeys);
 
 export class Evaluator {
@@ -58,8 +63,19 @@ export class Evaluator {
     if (lone) return this.of(lone);
     if (this.#stage.declaredValueOf) return values.ANY_STRING;
     const text = literalText(node);
-    return text === undefined ? this.#remembered(node) : values.scalar(Type.string, [text]);
+    return text === undefined ? this.#remembered(node) : this.#literal(node, Type.string, text);
   };
+
+  /** What a file that git ignores says must not reach a message or another file. */
+  #literal({ file }: Expression, type: number, text: string): Value {
+    const value = values.scalar(type, [text]);
+    const isSecret = this.#isPrivate(file) && !/^(?:[01]|true|false|)$/.test(text);
+    return isSecret ? values.makeValue(type, value.traits | Trait.computed | Trait.empty) : value;
+  }
+
+  readonly #isPrivate: (file: SourceFile) => boolean = memoize((file) =>
+    this.#facts.workspace.repository.isPrivate(file.path),
+  );
 
   readonly #remembered: (node: Expression) => Value = memoizeRecursion(
     (node: Expression) => this.#stage.respell(node, this.unspelled(node)),
@@ -85,7 +101,7 @@ export class Evaluator {
     return values.scalar(
       Type.bool,
       value.texts.map((text) => String(Number(legacyBoolean(text)))),
-      Trait.flag,
+      Trait.flag | Trait.mayHoldFlags,
     );
   }
 
@@ -101,11 +117,9 @@ export class Evaluator {
   readonly #valueOfVariable: (variable: Declaration) => Value = memoize((variable) => {
     if (this.#stage.declaredValueOf) return this.#stage.declaredValueOf(variable);
     const type = this.#stage.typeOf(variable);
-    let value = values.convert(
-      type.type === "map" ? this.unbracketedInputsOf(variable) : this.inputsOf(variable),
-      type,
-    );
-    if (this.#facts.flow.isSetOnlyOutside(variable)) value = values.withTraits(value, Trait.outside);
+    const isMap = this.#facts.variables.statedTypeOf(variable).type === "map";
+    const given = values.convert(isMap ? this.unbracketedInputsOf(variable) : this.inputsOf(variable), type);
+    const value = this.#stage.forAnyCaller?.(variable, given) ?? values.withTraits(given, Trait.outside);
     // Code that is still 0.11 may compare a variable that is already a bool with either spelling.
     return type.type === "bool" && variable.file.reading === "0.12" ? values.withTraits(value, Trait.flag) : value;
   });
@@ -119,11 +133,11 @@ export class Evaluator {
   #evaluate(node: Expression): Value {
     switch (node.kind) {
       case "number":
-        return values.scalar(Type.number, [constantText(node) as string]);
+        return this.#literal(node, Type.number, constantText(node) as string);
       case "bool":
         return values.scalar(Type.bool, [String(node.value)]);
       case "word":
-        return values.scalar(Type.string, [node.text]);
+        return this.#literal(node, Type.string, node.text);
       case "null":
         return values.NOTHING;
       case "template":
@@ -155,11 +169,11 @@ export class Evaluator {
 
   #template(node: TemplateNode): Value {
     const text = literalText(node);
-    if (text !== undefined) return values.scalar(Type.string, [text]);
+    if (text !== undefined) return this.#literal(node, Type.string, text);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
     const parts = node.parts.map((part) => {
-      if (part.kind === "text") return values.scalar(Type.string, [part.value]);
+      if (part.kind === "text") return this.#literal(node, Type.string, part.value);
       return part.kind === "interpolation" && part.expression ? this.of(part.expression) : values.ANY_STRING;
     });
     if (parts.length === 1) return values.withTypes(parts[0] as Value, Type.string);
@@ -183,12 +197,13 @@ export class Evaluator {
 
   #object(node: ObjectNode): Value {
     const fields = new Map<string, Value>();
+    const hasKeys = !this.#isPrivate(node.file);
     const all = node.entries.map((entry) => {
       const value = this.#valueOfEntry(entry);
-      if (entry.name !== undefined) fields.set(entry.name, union([fields.get(entry.name), value]));
+      if (entry.name !== undefined && hasKeys) fields.set(entry.name, union([fields.get(entry.name), value]));
       return value;
     });
-    const hasOtherKeys = node.entries.some(({ name }) => name === undefined);
+    const hasOtherKeys = node.entries.some(({ name }) => name === undefined || !hasKeys);
     return values.mapOf(union(all), fields, hasOtherKeys ? Trait.otherKeys : all.length === 0 ? Trait.empty : 0);
   }
 
@@ -203,12 +218,16 @@ export class Evaluator {
 
   #resolved(node: ReferenceNode, resolution: Resolution): Value {
     const { module, declaration, rest } = resolution;
-    if (declaration.kind === "variable") return descend(this.#valueOfVariable(declaration), rest);
+    if (declaration.kind === "variable") {
+      const value = descend(this.#valueOfVariable(declaration), rest);
+      return node.isLegacy && this.#isMigratedFlag(declaration) ? asMigratedFlag(value) : value;
+    }
     if (declaration.kind === "local")
       return descend(this.#valueOfEntry(valueEntryOf(declaration, module) as EntryNode), rest);
     if (declaration.kind === "module") {
       const child = this.#facts.workspace.childOf({ caller: module, declaration });
-      return child && rest[0] ? descend(this.outputOf(child, rest[0].text), rest.slice(1)) : UNKNOWN;
+      if (!child) return WRITTEN_ELSEWHERE;
+      return rest[0] ? descend(this.outputOf(child, rest[0].text), rest.slice(1)) : UNKNOWN;
     }
 
     const instance = rest[0];
@@ -218,6 +237,11 @@ export class Evaluator {
     const isWhole = rest.length === 0 && declarationAround(node) !== declaration;
     if (isWhole && module.argument(declaration, "for_each")) return values.mapOf(one);
     return isWhole && module.argument(declaration, "count") ? values.listOf(one) : one;
+  }
+
+  /** An earlier run on its own file has made it a bool, and the files that read it still mean "1" and "0". */
+  #isMigratedFlag(variable: Declaration): boolean {
+    return this.#stage.forAnyCaller !== undefined && this.#facts.variables.statedTypeOf(variable).type === "bool";
   }
 
   #attribute(resolution: Resolution, attributes: readonly Name[]): Value {
@@ -233,10 +257,23 @@ export class Evaluator {
       values.has(this.of(declaration.body), Trait.sensitive)
     )
       return values.withTraits(values.ANY_STRING, Trait.sensitive);
+    // 0.11 made "1" of a "true" that the program answers, where it read the result whole.
+    if (declaration.type === "external" && attributes.length === 1 && attributes[0]?.text === "result")
+      return values.mapOf(values.withTraits(values.ANY_STRING, Trait.callersText), undefined, UNKNOWN.traits);
     const schema = this.#facts.slots.schemaOf(declaration);
     if (schema) return descend(values.valueOfField(schema), attributes);
     return attributes.length === 1 ? values.unknownAttribute((attributes[0] as Name).text) : UNKNOWN;
   }
+}
+
+function asMigratedFlag({ types, traits, texts }: Value): Value {
+  return asAnyFlag(
+    values.makeValue(
+      types,
+      traits,
+      texts.map((text) => String(Number(legacyBoolean(text)))),
+    ),
+  );
 }
 
 function descend(start: Value, steps: readonly Name[]): Value {

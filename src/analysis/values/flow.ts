@@ -2,7 +2,7 @@
 import { distinct } from "../../support/collections.ts";
 import { memoize } from "../../support/memoize.ts";
 import type { EntryNode, Expression, Node, ReferenceNode } from "../../syntax/nodes.ts";
-import { childrenOf, entriesNamed, entryNamed } from "../../syntax/tree.ts";
+import { entriesNamed, entryNamed } from "../../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Facts } from "../facts.ts";
@@ -48,16 +48,6 @@ export class Flow {
       .flatMap(({ body }) => body?.entries.filter(({ name }) => !MODULE_META.has(name)) ?? []);
     return Map.groupBy([...fromFiles, ...fromCalls], (entry) => entry.name);
   });
-
-  /** Its default is empty, and nothing sets it but examples and tests, so its real values are not in sight. */
-  isSetOnlyOutside(variable: Declaration): boolean {
-    const { root } = this.#facts.workspace.repository;
-    return this.inputsOf(variable).every(({ name, value, file }) => {
-      if (name === "default")
-        return (value.kind === "list" || value.kind === "object") && childrenOf(value).length === 0;
-      return /[\\/](?:examples?|tests?)[\\/]/.test(file.path.slice(root.length));
-    });
-  }
 
   destinationOf(entry: EntryNode): Destination | undefined {
     const { workspace } = this.#facts;
@@ -158,6 +148,7 @@ function variablesIn(modules: readonly (Module | undefined)[], name: string | un
 
 export function describeArgument(entry: EntryNode): string {
   const holder = declarationAround(entry);
+  if (holder?.kind === "local") return holder.address;
   return holder?.kind === "output" ? `the output ${holder.name}` : `${holder?.address} (${entry.name})`;
 }
 

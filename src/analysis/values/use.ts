@@ -1,5 +1,6 @@
 import type { Expression } from "../../syntax/nodes.ts";
-import { legacyTypeWanted } from "../legacy/legacy-types.ts";
+import { entryAround, isCall } from "../../syntax/tree.ts";
+import { constantText, legacyTypeWanted } from "../legacy/legacy-types.ts";
 
 /** The ways in which a value is observed, as bits. */
 export const Use = {
@@ -9,9 +10,11 @@ export const Use = {
   number: 1 << 1,
   /** Its spelling shows. */
   text: 1 << 2,
-  /** Compared with a number, with "true" or "false", or with anything else. */
+  /** Compared with a whole number, with "true", with "false", or with anything else. */
   numberTest: 1 << 3,
-  wordTest: 1 << 4,
+  trueTest: 1 << 4,
+  falseTest: 1 << 18,
+  wordTest: (1 << 4) | (1 << 18),
   otherTest: 1 << 5,
   /** Read as a number at a place where it is no longer sure to be a bool. */
   digits: 1 << 6,
@@ -31,9 +34,17 @@ export const Use = {
   /** The order of its elements shows. */
   order: 1 << 15,
   /** Reaches an output at a place where it is no longer sure to be a bool. */
-  mingledOutput: 1 << 16,
+  mixedOutput: 1 << 16,
   /** Must be long enough for something that `validate` can already work out. */
   size: 1 << 17,
+  /** Compared with a literal that is neither a boolean nor a whole number, and so expected to be such text. */
+  nameTest: 1 << 19,
+  /** Compared with 1 or 0 by a test that `true` and `false` pass too. */
+  switchTest: 1 << 20,
+  /** Read as a number at a place that makes little sense for just 1 and 0. */
+  amount: 1 << 21,
+  /** Written out as JSON, whatever its shape. */
+  encoded: 1 << 22,
 } as const;
 
 export const SCALAR_USES: number =
@@ -56,13 +67,23 @@ export function canMatch(step: string | undefined, key: string | undefined): boo
 }
 
 /** Once a bool has mixed with other values it may have become "true", which is neither a number nor the old text. */
-export function mingled(uses: number): number {
-  return uses | (uses & (Use.number | Use.numberTest) ? Use.digits : 0) | (uses & Use.output ? Use.mingledOutput : 0);
+export function mixed(uses: number): number {
+  return uses | (uses & (Use.number | Use.numberTest) ? Use.digits : 0) | (uses & Use.output ? Use.mixedOutput : 0);
 }
 
 export function converted(node: Expression): number {
   const use = BY_TYPE[legacyTypeWanted(node) ?? ""] ?? Use.unknown;
-  return node.isLegacy ? use : mingled(use);
+  if (!node.isLegacy) return mixed(use);
+  return use === Use.number && isAmount(node) ? use | Use.amount : use;
+}
+
+/** It is not one of the ways in which 0.11 code computes with a boolean, such as `on * n` and `1 - on`. */
+function isAmount(node: Expression): boolean {
+  const { parent } = node;
+  if (entryAround(node)?.name === "count" || parent?.kind === "conditional") return false;
+  if (parent?.kind !== "binary") return !isCall(parent, "signum", "min", "max");
+  const isSwitched = /^(?:\*|[<>=!]=?)$/.test(parent.operator) || constantText(parent.left) === "1";
+  return !isSwitched || (parent.operator !== "*" && Number(constantText(parent.right)) > 1);
 }
 
 /** The uses of a collection from which `result` takes one member. `whole` stands for the collection itself. */
@@ -74,7 +95,7 @@ export function extracted(
   whole: number,
 ): number {
   if (path.length === 0) return whole;
-  return canMatch(path[0], key) ? mingled(follow(result, path.slice(1))) : 0;
+  return canMatch(path[0], key) ? mixed(follow(result, path.slice(1))) : 0;
 }
 
 /** Gives the uses of an expression, or of the part of it at the end of the path. */

@@ -4,7 +4,7 @@ import { positionAmong } from "../../syntax/tree.ts";
 import { constantText } from "../legacy/legacy-types.ts";
 import { type Parameter, parameterOf } from "./functions.ts";
 import type { Shapes } from "./shapes.ts";
-import { ANY_KEY, converted, extracted, type Follow, ITEM, mingled, type Path, Use } from "./use.ts";
+import { ANY_KEY, converted, extracted, type Follow, ITEM, mixed, type Path, Use } from "./use.ts";
 
 export interface Argument {
   readonly node: Expression;
@@ -22,7 +22,7 @@ const BY_POSITION: number = IN_ORDER | Use.needsList;
 
 /** The result holds what is followed at `inner`. `whole` is the use of the argument itself. */
 function handedOn({ call, path, follow }: Argument, inner: Path, whole: number): number {
-  return path.length === 0 ? whole : mingled(follow(call, inner));
+  return path.length === 0 ? whole : mixed(follow(call, inner));
 }
 
 /** Those of the result's uses that show through to a whole list argument. */
@@ -44,15 +44,15 @@ const BY_FUNCTION: Readonly<Record<string, Rule>> = {
   lookup: ({ follow, call, path }, position) =>
     position === 0
       ? extracted(follow, call, path, call.args[1] && constantText(call.args[1]), Use.asMap)
-      : mingled(follow(call, path)),
-  list: ({ follow, call, path }) => mingled(follow(call, [ITEM, ...path])),
+      : mixed(follow(call, path)),
+  list: ({ follow, call, path }) => mixed(follow(call, [ITEM, ...path])),
   map: ({ follow, call, path }, position) =>
     position % 2 === 0
       ? Use.text
-      : mingled(follow(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path])),
+      : mixed(follow(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path])),
   length: ({ node, path, shapes }) =>
     path.length === 0 && (shapes.knownShapeOf(node) ?? "string") === "string" ? Use.text | Use.otherTest : 0,
-  jsonencode: () => Use.text | Use.typed | Use.order | Use.unknown,
+  jsonencode: () => Use.text | Use.typed | Use.order | Use.encoded,
   keys: ({ path }) => (path.length === 0 ? Use.asMap : 0),
   values: (argument) => handedOn(argument, [ITEM, ...argument.path.slice(1)], Use.asMap),
   zipmap: (argument, position) => {
@@ -75,7 +75,7 @@ const BY_FUNCTION: Readonly<Record<string, Rule>> = {
   format: () => Use.text,
   formatlist: (argument) => Use.text | throughResult(argument),
   tostring: () => Use.text,
-  try: ({ follow, call, path }) => mingled(follow(call, path)),
+  try: ({ follow, call, path }) => mixed(follow(call, path)),
   templatefile: () => Use.unknown | Use.text,
 };
 

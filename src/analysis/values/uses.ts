@@ -10,28 +10,53 @@ import { splicingListAround } from "../legacy/splicing.ts";
 import type { Field } from "../schema/field.ts";
 import type { Reader } from "./flow.ts";
 import { isConstant } from "./numbers.ts";
-import { ANY_KEY, BY_TYPE, canMatch, converted, extracted, type Follow, ITEM, mingled, type Path, Use } from "./use.ts";
+import { ANY_KEY, BY_TYPE, canMatch, converted, extracted, type Follow, ITEM, mixed, type Path, Use } from "./use.ts";
 import { usesInCall } from "./uses-in-calls.ts";
 
 const MAX_PATH = 8;
 const DEPENDS_ON_TYPE: number =
-  Use.digits | Use.mingledOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
+  Use.digits | Use.mixedOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
 
 interface Query {
   readonly declaration: Declaration;
   readonly path: Path;
 }
 
+/** How far values are followed, and what the migration does to them on the way. */
+export interface Route {
+  /** A module's outputs are followed to its callers, and to the readers of its state. */
+  readonly leavesModule: boolean;
+  /** Hears of each expression on the way, the last one first. */
+  readonly listen?: (node: Expression, uses: number) => void;
+  /** Absent where decisions depend on the answer. */
+  readonly decisions?: {
+    typeOf(variable: Declaration): Field;
+    canConvertFlag(node: Expression): boolean;
+    takesBothSpellings(test: BinaryNode): boolean;
+  };
+}
+
 export class Uses {
   readonly #facts: Facts;
+  readonly #route: Route;
   readonly #queries: (declaration: Declaration) => Map<string, Query> = memoize(() => new Map());
 
-  constructor(facts: Facts) {
+  constructor(facts: Facts, route: Route) {
     this.#facts = facts;
+    this.#route = route;
   }
 
   /** How the expression is observed, or the part of it at the end of the path. */
   readonly of: Follow = (node, path = []) => {
+    const uses = this.beyond(node, path);
+    this.#route.listen?.(node, uses);
+    const isConverted = path.length === 0 && uses & ~Use.condition && this.#route.decisions?.canConvertFlag(node);
+    // A boolean that never equalled its word is better respelled where it is written.
+    return isConverted ? Use.condition | (uses & Use.wordTest) : uses;
+  };
+
+  /** The same, as if the expression itself were not converted. */
+  beyond(node: Expression, path: Path = []): number {
     const { parent } = node;
     if (path.length > MAX_PATH) return Use.unknown | Use.text;
     switch (parent?.kind) {
@@ -42,10 +67,11 @@ export class Uses {
       case "unary":
         return converted(node);
       case "binary":
-        return isEquality(parent) ? compared(node, parent) : converted(node);
+        if (!isEquality(parent)) return converted(node);
+        return this.#route.decisions?.takesBothSpellings(parent) ? Use.switchTest : compared(node, parent);
       case "conditional":
         if (node === parent.condition || (parent.isLegacy && legacyTypeOf(parent) !== "string")) return converted(node);
-        return mingled(this.of(parent, path));
+        return mixed(this.of(parent, path));
       case "index":
         if (node === parent.target)
           return extracted(this.of, parent, path, constantText(parent.key), this.#indexedAs(node, parent.key));
@@ -58,9 +84,9 @@ export class Uses {
         const splicer = splicingListAround(node);
         if (splicer && this.#isList(node, path)) {
           const isAlone = splicer.items.length === 1 && parent.items.length === 1;
-          return mingled(this.of(splicer, path)) | (isAlone || path.length > 0 ? 0 : Use.needsList);
+          return mixed(this.of(splicer, path)) | (isAlone || path.length > 0 ? 0 : Use.needsList);
         }
-        return mingled(this.of(splicer ?? parent, [ITEM, ...path]));
+        return mixed(this.of(splicer ?? parent, [ITEM, ...path]));
       }
       case "entry":
         return node !== parent.value
@@ -72,7 +98,17 @@ export class Uses {
       default:
         return Use.unknown | Use.text;
     }
-  };
+  }
+
+  /** An expression at which the value meets one of these uses. */
+  placeOf(node: Expression, wanted: number): Expression {
+    let place: Expression | undefined;
+    const listen = (at: Expression, uses: number): void => {
+      if (uses & wanted && (at === node || !this.#route.decisions?.canConvertFlag(at))) place ??= at;
+    };
+    new Uses(this.#facts, { ...this.#route, listen }).of(node);
+    return place ?? node;
+  }
 
   /** How a variable, local or output is observed, through all the references to it. */
   ofDeclaration(declaration: Declaration, path: Path = []): number {
@@ -98,11 +134,11 @@ export class Uses {
     const rest = keys > 0 ? path.slice(keys) : path;
     const uses = this.of(reference, isSplat ? [ITEM, ...rest] : rest);
     // A reader of remote state cannot know which spelling it gets.
-    if (keys > 0 || reference.root === "data") return mingled(uses);
+    if (keys > 0 || reference.root === "data") return mixed(uses);
     // Nor can a file that modules share, where each of them declares the name in its own way.
     const { workspace, references } = this.#facts;
     const isShared = workspace.modulesOf(reference.file).length > 1;
-    return isShared && references.resolve(reference)?.declaration.file !== reference.file ? mingled(uses) : uses;
+    return isShared && references.resolve(reference)?.declaration.file !== reference.file ? mixed(uses) : uses;
   }
 
   #isList(node: Expression, path: Path): boolean {
@@ -118,10 +154,11 @@ export class Uses {
   #inEntry(entry: EntryNode, path: Path): number {
     const { slots, flow, remoteStates } = this.#facts;
     const { form, field } = slots.of(entry);
-    if (form === "map-entry") return mingled(this.of(entry.parent as Expression, [entry.name ?? ANY_KEY, ...path]));
+    if (form === "map-entry") return this.of(entry.parent as Expression, [entry.name ?? ANY_KEY, ...path]);
     const destination = flow.destinationOf(entry);
     if (destination?.kind === "local") return this.ofDeclaration(destination.declaration, path);
     if (destination?.kind === "output") {
+      if (!this.#route.leavesModule) return Use.output;
       const isRead = path.length > 0 && remoteStates.mayBeRead(destination.declaration);
       return Use.output | (isRead ? Use.nestedInState : 0) | this.ofDeclaration(destination.declaration, path);
     }
@@ -131,27 +168,28 @@ export class Uses {
     const holder = declarationAround(entry);
     if (entry.name === "defaults" && holder?.type === "terraform_remote_state" && path.length > 0)
       return Use.text | Use.unknown;
-    if (field)
-      return (
-        usesOfField(field, path) |
-        (form === "block" ? Use.block : 0) |
-        (field.type === "number" && !entry.isLegacy ? Use.digits : 0)
-      );
+    // The provider reads this one key of a map of strings as a boolean.
+    if (entry.name === "tags" && holder?.type === "aws_autoscaling_group" && path.at(-1) === "propagate_at_launch")
+      return Use.condition;
+    if (field?.type === "number")
+      return Use.number | (entry.isLegacy ? 0 : Use.digits) | (entry.name === "count" ? 0 : Use.amount);
+    if (field) return mixed(usesOfField(field, path)) | (form === "block" ? Use.block : 0);
     return Use.unknown | (path.length === 1 && path[0] !== ITEM && hasMapName(entry.name ?? "") ? Use.text : 0);
   }
 
   #intoVariable(variable: Declaration, given: Path): number {
-    const { variables } = this.#facts;
-    const stated = variables.statedTypeOf(variable);
+    const stated = this.#facts.variables.statedTypeOf(variable);
     // 0.11 let a map in brackets stand for the map.
     const path = stated.type === "map" && given[0] === ITEM ? given.slice(1) : given;
-    const uses = mingled(this.ofDeclaration(variable, path));
+    const uses = mixed(this.ofDeclaration(variable, path));
     // Deciding the type means reading every caller, so ask only where the answer depends on it.
-    const type = uses & DEPENDS_ON_TYPE ? variables.typeOf(variable) : stated;
+    const type =
+      (uses & DEPENDS_ON_TYPE || stated.type === "string" ? this.#route.decisions?.typeOf(variable) : undefined) ??
+      stated;
     const leaf = path.reduce<Field | undefined>((field) => (field?.type === "any" ? field : field?.element), type);
     if (leaf?.type === "bool") return Use.condition;
-    if (leaf?.type === "number") return Use.number | Use.digits;
-    return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.nestedInState | Use.needsList) : uses;
+    if (leaf?.type === "number") return Use.number | (path.length > 0 ? Use.digits : 0);
+    return leaf && leaf.type !== "any" ? uses & ~(Use.typed | Use.encoded | Use.nestedInState | Use.needsList) : uses;
   }
 }
 
@@ -164,8 +202,10 @@ function compared(node: Expression, comparison: BinaryNode): number {
   }
   if (legacyTypeOf(comparison.left) !== "string") return converted(node);
   const text = constantText(other);
-  if (text === "true" || text === "false") return Use.wordTest;
-  return text !== undefined && isPlainNumber(text) ? Use.numberTest : Use.text | Use.otherTest;
+  if (text === "true" || text === "false") return text === "true" ? Use.trueTest : Use.falseTest;
+  if (text === undefined) return legacyTypeOf(other) === "int" ? mixed(Use.numberTest) : Use.text | Use.otherTest;
+  if (!isPlainNumber(text) || text.includes(".")) return Use.text | Use.otherTest | Use.nameTest;
+  return Use.numberTest | (text === "0" || text === "1" ? 0 : Use.amount);
 }
 
 /** 0.11 let one object stand for a list of them, and a map in brackets for the map. */

@@ -12,7 +12,7 @@ export const SEQUENCE: number = Type.list | Type.set;
 export const Trait = {
   /** It is not among the texts, because only an apply can tell. */
   computed: 1,
-  /** It is not among the texts, because it is a variable that nothing here sets. */
+  /** It is not among the texts, because it is a variable that nothing here sets, or that any caller may. */
   unset: 2,
   /** A boolean that 0.11 spelled "1" or "0". */
   flag: 4,
@@ -23,14 +23,18 @@ export const Trait = {
   /** It has more bytes than characters, as later engines count them. */
   wide: 32,
   sensitive: 64,
-  /** It comes from a variable that only callers outside the repository give real values. */
+  /** It is made from a variable, to which callers out of sight may give other values. */
   outside: 128,
   /** A list or map whose declared type converts every element, and so the default of a `lookup` too. */
   uniform: 256,
+  /** Any text that was written out of sight, as it was written. An unquoted `true` there was "1", and is now the word. */
+  callersText: 512,
+  /** It is a flag, or is made from something that holds one. */
+  mayHoldFlags: 1024,
 } as const;
 
 /** What anything made from a value takes over. */
-const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside;
+const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside | Trait.mayHoldFlags;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
 const WIDE = /[^\0-\x7f]|\r\n/;
@@ -74,8 +78,31 @@ export function isOnly(value: Value, types: number): boolean {
 }
 
 /** The texts are all that the code here can give it. */
-export function isFullyKnown(value: Value): boolean {
+export function isKnownInSight(value: Value): boolean {
   return value.texts.length > 0 && !has(value, Trait.computed | Trait.unset);
+}
+
+/** The texts are all that any caller can give it. */
+export function isFullyKnown(value: Value): boolean {
+  return isKnownInSight(value) && !has(value, Trait.outside);
+}
+
+/** It is a boolean that 0.11 spelled "1" or "0", and works as a condition whatever its type is now. */
+export function holdsOnlyFlags(value: Value): boolean {
+  return (
+    (value.traits & (Trait.flag | Trait.computed | Trait.callersText)) === Trait.flag &&
+    isOnly(value, Type.string | Type.bool) &&
+    value.texts.every((text) => text === "1" || text === "0")
+  );
+}
+
+/** Either value. Where the default is a boolean, so is what a caller gives in its place. */
+export function withDefault(given: Value, fallback: Value | undefined): Value {
+  const both = union([given, fallback]);
+  if (!fallback || !holdsOnlyFlags(fallback) || !has(given, Trait.callersText) || has(given, Trait.computed))
+    return both;
+  const types = both.types & Type.unknown ? (both.types & ~Type.unknown) | Type.string : both.types;
+  return altered(both, types, both.traits & ~Trait.callersText);
 }
 
 export function inheritedTraits(values: readonly Value[]): number {
@@ -214,8 +241,12 @@ export function member(container: Value, key?: string): Value {
   const field = key === undefined ? undefined : container.fields?.get(key);
   const isAbsent =
     key !== undefined && container.types === Type.map && container.fields && !has(container, Trait.otherKeys);
-  const found = field ?? (isAbsent ? undefined : container.element);
-  if (container.types & Type.unknown || container.schema?.fields) return union([found, UNKNOWN]);
+  const { element } = container;
+  // Nothing says that a key which only a caller gives holds what the others do.
+  const other = element && key !== undefined ? withTraits(element, container.traits & Trait.callersText) : element;
+  const found = field ?? (isAbsent ? undefined : other);
+  if (container.types & Type.unknown || container.schema?.fields)
+    return withTraits(union([found, UNKNOWN]), container.traits & (Trait.callersText | Trait.mayHoldFlags));
   return found ?? makeValue(container.element?.types ?? 0, Trait.unset | Trait.empty);
 }
 
@@ -270,6 +301,7 @@ export function convert(value: Value, type: Field): Value {
 
 /** The member for each value that the key can take. */
 export function memberAt(container: Value, key: Value): Value {
-  const isKeyed = !(container.types & SEQUENCE) && isFullyKnown(key);
-  return isKeyed ? union(key.texts.map((text) => member(container, text))) : member(container);
+  const isKeyed = !(container.types & SEQUENCE) && isKnownInSight(key);
+  const found = isKeyed ? union(key.texts.map((text) => member(container, text))) : member(container);
+  return withTraits(found, (isKeyed ? key.traits & Trait.outside : 0) | (container.traits & Trait.mayHoldFlags));
 }

@@ -1,6 +1,16 @@
 /** What a `dynamic` block must contain to stand for the blocks that a list of maps gave, and its text in both formats. */
 import type { Field } from "../../../src/analysis/schema/field.ts";
-import { has, isOnly, member, SEQUENCE, Trait, Type, UNKNOWN, type Value } from "../../../src/analysis/values/value.ts";
+import {
+  has,
+  isOnly,
+  member,
+  SEQUENCE,
+  Trait,
+  Type,
+  UNKNOWN,
+  type Value,
+  withTraits,
+} from "../../../src/analysis/values/value.ts";
 import { type Code, code, type Fragment, joinCode } from "../../../src/edit/edits.ts";
 
 export interface DynamicBlock {
@@ -26,7 +36,9 @@ export function planDynamicBlock(
   const isTaken = outer.includes(name) || /^(?:var|local|module|data|path|self|count|each|terraform)$/.test(name);
   const iterator = isTaken ? `${name}_${outer.length + 1}` : name;
   const settable = [...(schema?.fields ?? [])].filter(([, field]) => !field.isReadOnly && !field.isLater);
-  const keys = hasKnownKeys(element) ? [...element.fields.keys()] : settable.map(([key]) => key);
+  // A caller may set any key. Those in sight count too, since an older provider may have had more.
+  const inSight = element.fields?.keys() ?? [];
+  const keys = new Set([...(hasKnownKeys(element) ? [] : settable.map(([key]) => key)), ...inSight]);
 
   const args: [string, string][] = [];
   const blocks: [DynamicBlock, string][] = [];
@@ -34,12 +46,12 @@ export function planDynamicBlock(
     const field = schema?.fields?.get(key);
     const given = element.fields?.get(key) ?? UNKNOWN;
     if (field && (field.isBlock || (field.element?.type === "object" && field.type !== "map"))) {
-      const inner = hasKnownKeys(element) ? given : UNKNOWN;
       const read = `try(${iterator}.value.${key}, [])`;
       // 0.11 took one map for a list of one.
-      const isList = isOnly(inner, SEQUENCE);
-      const items = isList ? member(inner) : inner.types === Type.map ? inner : UNKNOWN;
-      const nested = planDynamicBlock(key, field.element ?? field, items, [...outer, iterator]);
+      const items = isOnly(given, SEQUENCE) ? member(given) : given.types === Type.map ? given : UNKNOWN;
+      const known = hasKnownKeys(element) ? items : withTraits(items, Trait.otherKeys);
+      const isList = hasKnownKeys(element) && isOnly(given, SEQUENCE);
+      const nested = planDynamicBlock(key, field.element ?? field, known, [...outer, iterator]);
       blocks.push([nested, isList ? read : `flatten([${read}])`]);
     } else {
       const read = field?.isRequired ? `${iterator}.value.${key}` : `lookup(${iterator}.value, "${key}", null)`;

@@ -1,5 +1,5 @@
 import type { Shape } from "../../../src/analysis/values/shapes.ts";
-import { has, member, Trait, UNKNOWN } from "../../../src/analysis/values/value.ts";
+import { member } from "../../../src/analysis/values/value.ts";
 import {
   type Code,
   code,
@@ -92,23 +92,18 @@ function shapeOf(entry: EntryNode, source: Expression, { analysis }: Context): S
 }
 
 function planFor(entry: EntryNode, source: Expression, context: Context): DynamicBlock {
-  const { analysis, review, note } = context;
+  const { analysis, review } = context;
   const { field } = analysis.slots.of(entry);
-  const value = analysis.before.of(source);
-  const shape = shapeOf(entry, source, context);
-  const element = shape === "map" ? value : member(value);
-  const known = has(value, Trait.outside | Trait.unset) ? UNKNOWN : element;
+  const value = analysis.possible.of(source);
+  const element = shapeOf(entry, source, context) === "map" ? value : member(value);
   const schema = field?.element ?? field;
-  if (hasKnownKeys(known)) {
-    note(entry.key, {
-      message: `The ${entry.name} blocks are now written out from the keys that the values in this repository have: ${[...known.fields.keys()].join(", ")}.`,
-      remedy: "Add a line to `content` before you pass any other key.",
-    });
-  } else if (!schema?.fields) {
+  if (!hasKnownKeys(element) && !schema?.fields) {
+    const keys = [...(element.fields?.keys() ?? [])];
+    const content = keys.length > 0 ? `any key but ${keys.join(", ")} is dropped` : "their content is empty";
     review(entry.key, {
-      message: `Nothing shows which keys the ${entry.name} blocks have, so their content is empty.`,
+      message: `No schema says which keys the ${entry.name} blocks can have, so ${content}.`,
       remedy: "Fill in `content`, or run again with `--schema` and the output of `terraform providers schema -json`.",
     });
   }
-  return planDynamicBlock(entry.name ?? "", schema, known);
+  return planDynamicBlock(entry.name ?? "", schema, element);
 }

@@ -1,12 +1,17 @@
-import { constantText, isArithmetic, legacyTypeOf, legacyTypeWanted } from "../../src/analysis/legacy/legacy-types.ts";
-import { isExactInBinary, isModest, isWhole } from "../../src/analysis/values/numbers.ts";
-import { Use } from "../../src/analysis/values/use.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { code, respell, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { BinaryNode, Expression } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isCall, loneInterpolation, outermost, unwrap } from "../../src/syntax/tree.ts";
+import {
+  constantText,
+  isArithmetic,
+  legacyTypeOf,
+  legacyTypeWanted,
+} from "../../../src/analysis/legacy/legacy-types.ts";
+import { isExactInBinary, isModest } from "../../../src/analysis/values/numbers.ts";
+import { Use } from "../../../src/analysis/values/use.ts";
+import { code, respell, rewrite } from "../../../src/edit/edits.ts";
+import { defineTransform } from "../../../src/edit/transform.ts";
+import type { Expression } from "../../../src/syntax/nodes.ts";
+import { quote } from "../../../src/syntax/quoting.ts";
+import { isCall, loneInterpolation, unwrap } from "../../../src/syntax/tree.ts";
+import { isCutAsText, isSameInBoth } from "./same-result.ts";
 
 export default defineTransform({
   id: "float-precision",
@@ -25,7 +30,7 @@ export default defineTransform({
         !isArithmetic(operation) ||
         legacyTypeOf(operation) !== "float" ||
         isExactInBinary(operation, analysis) ||
-        isRoundedQuotient(operation, analysis)
+        isSameInBoth(operation, analysis)
       )
         return;
       const inexact = [operation.left, operation.right]
@@ -45,13 +50,24 @@ export default defineTransform({
       change(call, edits, { meaning: "0.11 rounded this to 64 bits before it printed it." });
     },
 
-    typed(expression, { change, analysis }) {
+    typed(expression, { change, note, analysis }) {
       if (!expression.isLegacy || legacyTypeOf(expression) !== "float" || legacyTypeWanted(expression) !== "string")
         return;
       const node = unwrap(expression);
       const template = expression.parent;
       const isHandedOn = template?.kind === "template" && loneInterpolation(template) === expression;
-      if (isModest(node, analysis) || (isHandedOn && !(analysis.uses.of(node) & ~(Use.number | Use.digits)))) return;
+      if (
+        isModest(node, analysis) ||
+        (isHandedOn && !(analysis.uses.of(node) & ~(Use.number | Use.digits | Use.amount)))
+      )
+        return;
+      if (isCutAsText(node) && analysis.before.of(node).texts.every((text) => !text.includes("e"))) {
+        return note(node, {
+          message:
+            "From a million up, 0.11 printed this as 1.5e+06 and so kept only its first digit. Later engines keep them all.",
+          remedy: "Check the plan of any caller whose value is that large.",
+        });
+      }
       const constant = constantText(node);
       const edit = constant === undefined ? rewrite(node, code`format("%g", ${node})`) : respell(node, quote(constant));
       change(node, edit, { meaning: "0.11 printed this with an exponent from a million up, as in 1e+06." });
@@ -62,13 +78,4 @@ export default defineTransform({
 /** It is a 64-bit number on later engines too. */
 function isRounded(node: Expression): boolean {
   return (node.kind === "binary" && legacyTypeOf(node) === "float") || isCall(node, "pow", "log");
-}
-
-/** A quotient of whole numbers lies between the same two whole numbers at either precision. */
-function isRoundedQuotient(operation: BinaryNode, analysis: Analysis): boolean {
-  return (
-    operation.operator === "/" &&
-    isCall(outermost(operation).parent, "ceil", "floor") &&
-    [operation.left, operation.right].every((side) => isWhole(side, analysis))
-  );
 }
