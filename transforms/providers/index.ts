@@ -5,6 +5,7 @@ import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import { memoizeWeakly } from "../../src/support/memoize.ts";
 import type { Module } from "../../src/workspace/module.ts";
 import { TABLES } from "./tables/index.ts";
+import { reviewTemplates } from "./upgrade/archived-template.ts";
 import { ID } from "./upgrade/course.ts";
 import { planFrom } from "./upgrade/together.ts";
 
@@ -36,16 +37,19 @@ export const providers: Phase = {
   split(_, options) {
     const wanted = wantedMajors(options);
     if (wanted.size === 0) return [];
-    const mention = new RegExp(`\\b(?:${[...wanted.keys()].join("|")})(?:_|"|\\s*=)`);
-    const transform = { ...providerUpgrade, visit: { module: visitor(wanted) } };
+    const isLatest = /(?:^|[\s,])latest\b/.test(String(options.providers));
+    const names = [...wanted.keys(), ...(isLatest ? ["template"] : [])];
+    const mention = new RegExp(`\\b(?:${names.join("|")})(?:_|"|\\s*=)`);
+    const transform = { ...providerUpgrade, visit: { module: visitor(wanted, isLatest) } };
     const concerns = (texts: readonly string[]): boolean => texts.some((text) => mention.test(text));
     return [{ name: "providers", readsResult: true, concerns, transforms: [transform] }];
   },
 };
 
-function visitor(wanted: ReadonlyMap<string, number>): (module: Module, context: Context) => void {
+function visitor(wanted: ReadonlyMap<string, number>, isLatest: boolean): (module: Module, context: Context) => void {
   const partsOf = memoizeWeakly((_: Module) => new Map<string, (context: Context) => void>());
   return (module, context) => {
+    if (isLatest) reviewTemplates(module, context);
     for (const [provider, major] of wanted) {
       const table = TABLES[baseProvider(provider)];
       if (table && !partsOf(module).has(provider) && localNamesOf(module, provider).length > 0)

@@ -1,11 +1,14 @@
 /** What a provider's tables are made of. The functions in operations/ make rules; a table only lists them. */
 
+import type { Field } from "../../src/analysis/schema/field.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
+import type { Start } from "../../src/decisions/provider-majors.ts";
+import type { Edit } from "../../src/edit/edits.ts";
 import type { Advice } from "../../src/edit/transform.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
 import type { Module } from "../../src/workspace/module.ts";
 import type { Body, Item } from "./draft/body.ts";
-import type { Value } from "./draft/value.ts";
+import type { Constant, Value } from "./draft/value.ts";
 import type { Read } from "./reads/find-reads.ts";
 
 export interface Rule {
@@ -23,6 +26,8 @@ export interface Rule {
   readonly shows: "gone" | "required" | "retyped" | "nothing";
   /** It shows nothing, but its result means the same on every major. So it needs no known start. */
   readonly isHarmless?: boolean;
+  /** An old value that the rule rewrites, for its example. The default is a variable. */
+  readonly sample?: Constant;
   /** It only asks for a review. */
   readonly isReview?: boolean;
   /** For the review of what the schema rejects at this path, once the rules are done. */
@@ -47,7 +52,9 @@ export interface Table {
   readonly guide: (major: number) => string;
   readonly majors: Readonly<Record<number, () => readonly Rule[]>>;
   /** The last major that keeps what the module has made. It stops there, with all that move together with it. */
-  readonly ceiling?: (module: Module) => Ceiling | undefined;
+  readonly ceiling?: (module: Module, start: Start) => Ceiling | undefined;
+  /** What a root with no provider block needs from that major on. */
+  readonly defaultBlock?: { readonly since: number; body(target: number): Body; readonly review?: Advice };
 }
 
 export interface Ceiling {
@@ -81,6 +88,8 @@ export interface Place {
   readonly analysis: Analysis;
   /** The provider and the rule's major, for a message: `aws 5`. */
   readonly release: string;
+  /** What the rule's major has at its path. */
+  readonly field: Field | undefined;
   /** `body` has no such item and is the place for one: no override file sets it, and `body` is not an override's. */
   lacks(name: string): boolean;
   /** At the item, else at the block. The guide's address is added. */
@@ -91,6 +100,10 @@ export interface Place {
   retype(type: string, keptBy?: "moved" | { readonly id: string }): void;
   /** Writes a resource after the declaration, with an `import` block. Gives an expression for this instance of it. */
   adopt(adoption: Adoption): Value;
+  /** A data source with no arguments, for the declaration's provider. The module gets one if it has none. */
+  dataSource(type: string): Value;
+  /** For changes outside the declaration, which are made together with those in it. */
+  edit(edits: readonly Edit[]): void;
   /** `self` in this instance's own terms, such as `aws_vpc.main[count.index]`. For the body of an adopted resource. */
   readonly self: Value;
 }

@@ -115,6 +115,7 @@ export function drop(at: string, { ifOneOf, otherwise, read }: Drop = {}): Rule 
     (!item.body && [null, ...ifOneOf].some((each) => each === truthOf(item.value) || each === item.value.constant));
   return {
     kind: "drop",
+    sample: ifOneOf?.[0],
     at,
     shows: "gone",
     read,

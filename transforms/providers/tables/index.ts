@@ -4,8 +4,13 @@ import { memoize } from "../../../src/support/memoize.ts";
 import type { Rule, Table } from "../rule.ts";
 import { alternativesOf, pathOf } from "../subject.ts";
 import { aws } from "./aws/index.ts";
+import { azurerm } from "./azurerm/index.ts";
+import { google } from "./google/index.ts";
+import { helm } from "./helm.ts";
+import { kubernetes } from "./kubernetes.ts";
+import { UTILITIES } from "./utilities.ts";
 
-export const TABLES: Readonly<Record<string, Table>> = { aws };
+export const TABLES: Readonly<Record<string, Table>> = { aws, azurerm, google, helm, kubernetes, ...UTILITIES };
 
 export interface DatedRule extends Rule {
   readonly major: number;

@@ -1,6 +1,7 @@
 /** Gives a declaration another type, or a new resource beside it, and keeps what exists attached to the code. */
 
 import { dependentsIn } from "../../../src/analysis/names/dependencies.ts";
+import { staticText } from "../../../src/analysis/names/providers.ts";
 import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
 import { withComments } from "../../../src/edit/comments.ts";
 import { code, type Edit, insert, replace, span } from "../../../src/edit/edits.ts";
@@ -71,6 +72,22 @@ export function adopt(draft: Draft, step: Step, { type, body, id, when: given, i
   return when
     ? expression(`${address}[${forEach ? "each.key" : count ? "count.index" : "0"}]`)
     : instanceOf(address, draft);
+}
+
+export function dataSource(draft: Draft, type: string): Value {
+  const { course, declaration } = draft;
+  const provider = metaOf(draft, "provider");
+  const chosen = provider?.node && staticText(provider.node);
+  const base = ["provider", ...(chosen?.split(".") ?? [])].join("_").replaceAll("-", "_");
+  const isTaken = (name: string): boolean =>
+    (course.module.find(`data.${type}.${name}`)?.body?.entries.length ?? 0) > (chosen ? 1 : 0);
+  let name = base;
+  for (let suffix = 2; isTaken(name); suffix++) name = `${base}_${suffix}`;
+  const address = `data.${type}.${name}`;
+  if (!course.module.find(address) && !course.added.has(address))
+    draft.edits.push(...addBlock(declaration, ["data", type, name], bodyOf({ provider })));
+  course.added.add(address);
+  return expression(address);
 }
 
 function readsInstance({ code: { pieces } }: Value): boolean {
@@ -189,7 +206,7 @@ function renameHeader({ entry, file }: Declaration, type: string, name: string):
 }
 
 /** After the declaration. JSON lets a key repeat, so there the block gets a top-level key of its own. */
-function addBlock(
+export function addBlock(
   { entry, file, body: like }: Declaration,
   [keyword, ...labels]: readonly string[],
   body: Body,

@@ -12,8 +12,9 @@ import { editsOf } from "../draft/print.ts";
 import { rewriteReads } from "../reads/rewrite-reads.ts";
 import type { Place } from "../rule.ts";
 import { typeKey } from "../subject.ts";
-import { adopt, instanceOf, retype } from "./addresses.ts";
+import { adopt, dataSource, instanceOf, retype } from "./addresses.ts";
 import type { Course, Step } from "./course.ts";
+import { addDefaultBlock } from "./default-block.ts";
 import { rewriteIgnoredChanges } from "./ignore-changes.ts";
 import { checkBody } from "./schema-check.ts";
 
@@ -43,6 +44,7 @@ export function upgradeModule(course: Course): void {
     if (declaration.kind === "module" || isOverride || declaration.file.reading === "0.11") continue;
     if (!course.isIgnored(declaration.entry)) upgradeDeclaration(declaration, course);
   }
+  addDefaultBlock(course);
 }
 
 function upgradeDeclaration(declaration: Declaration, course: Course): void {
@@ -126,6 +128,11 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     },
     retype: (type, keptBy) => (top === bodies.at(-1) ? retype(draft, step, type, keptBy) : undefined),
     adopt: (adoption) => adopt(draft, step, adoption),
+    dataSource: (type) => dataSource(draft, type),
+    edit: (edits) => void draft.edits.push(...edits),
+    get field() {
+      return fieldAt(schemaAt(course.provider, step.major, draft.kind, draft.type), step.path);
+    },
     get self() {
       return instanceOf(declaration.address, draft);
     },

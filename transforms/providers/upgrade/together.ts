@@ -3,7 +3,7 @@
 import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
 import { modulesUnder } from "../../../src/analysis/states/roots.ts";
 import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { localNamesOf, startOf } from "../../../src/decisions/provider-majors.ts";
+import { localNamesOf, type Start, startOf } from "../../../src/decisions/provider-majors.ts";
 import { isTextEdit, type Span, span } from "../../../src/edit/edits.ts";
 import type { Advice, Context } from "../../../src/edit/transform.ts";
 import { distinct } from "../../../src/support/collections.ts";
@@ -24,10 +24,9 @@ export function planFrom(first: Module, provider: string, table: Table, wanted: 
   const modules = groupOf(first, provider, analysis);
   const starts = new Map(modules.map((module) => [module, startOf(module, provider, analysis)]));
   const ceilings = modules.flatMap((module) => {
-    const ceiling = table.ceiling?.(module);
-    return ceiling && ceiling.major < wanted && (starts.get(module)?.low ?? 0) <= ceiling.major
-      ? { ...ceiling, module }
-      : [];
+    const start = starts.get(module) as Start;
+    const ceiling = table.ceiling?.(module, start);
+    return ceiling && ceiling.major < wanted && start.low <= ceiling.major ? { ...ceiling, module } : [];
   });
   const target = Math.min(wanted, ...ceilings.map(({ major }) => major));
   const done = new Set<string>();

@@ -1,0 +1,13 @@
+import type { Table } from "../../rule.ts";
+import { toVersion2 } from "./v2.ts";
+import { toVersion3 } from "./v3.ts";
+import { toVersion4 } from "./v4.ts";
+import { toVersion5 } from "./v5.ts";
+import { toVersion6 } from "./v6.ts";
+import { toVersion7 } from "./v7.ts";
+
+export const google: Table = {
+  guide: (major) =>
+    `https://registry.terraform.io/providers/hashicorp/google/latest/docs/guides/version_${major}_upgrade`,
+  majors: { 2: toVersion2, 3: toVersion3, 4: toVersion4, 5: toVersion5, 6: toVersion6, 7: toVersion7 },
+};

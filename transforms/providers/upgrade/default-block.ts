@@ -1,0 +1,24 @@
+/** Gives a root the provider block that a major can no longer do without. */
+
+import { modulesUnder } from "../../../src/analysis/states/roots.ts";
+import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
+import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
+import { headerOf } from "../../../src/workspace/declarations.ts";
+import type { Module } from "../../../src/workspace/module.ts";
+import { addBlock } from "./addresses.ts";
+import type { Course } from "./course.ts";
+
+export function addDefaultBlock(course: Course): void {
+  const { module, analysis, provider, table, start, target } = course;
+  const needed = table.defaultBlock;
+  if (!needed || start.high >= needed.since || target < needed.since || !isSurelyRoot(module, analysis)) return;
+  const configures = (each: Module): boolean =>
+    each.ofKind("provider").some(({ type }) => localNamesOf(each, provider).includes(type));
+  if (modulesUnder(module, analysis).values().some(configures)) return;
+  const anchor = module.ofKind("provider").at(-1) ?? module.declarations.find(({ kind }) => kind !== "local");
+  if (!anchor) return;
+  const [name = provider] = localNamesOf(module, provider);
+  const at = headerOf(anchor);
+  course.rewrites.push({ at, edits: addBlock(anchor, ["provider", name], needed.body(target)), isOnce: true });
+  if (needed.review) course.remark("review", at, needed.since, needed.review);
+}
