@@ -75,7 +75,8 @@ export function describeSummary(report: Report): string {
   const steps = migration.stateSteps.length;
   const early = migration.stateSteps.some((step) => step.when === "before");
   const advice = [
-    modules === 0 && findings.error === 0 && "No Terraform files were found. Check the path, .gitignore and --exclude.",
+    modules + files + migration.findings.length === 0 &&
+      "No Terraform files were found. Check the path, .gitignore and --exclude.",
     findings.error > 0 && "Fix each error and run again: a module with an error stays as it is.",
     findings.review > 0 && 'Decide each review, or accept it with a comment above it: "# tflift-ignore ID: reason".',
     withheld > 0 && `Run on a folder that holds all their files to get the ${plural(withheld, "withheld change")}.`,

@@ -1,8 +1,8 @@
-/** The HTML report in a real browser: the `chromium` on PATH, or the program that CHROMIUM names. */
-import { existsSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+/** The HTML report in a real browser. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrateWithGraph } from "../../src/inventory/graph.ts";
@@ -10,6 +10,7 @@ import { render } from "../../src/output/formats/html.ts";
 import { packageRoot } from "../../src/support/package.ts";
 import { OUTPUT } from "../cli/support.ts";
 import { withFiles } from "../support/scratch.ts";
+import { launchBrowser } from "./support/browser.ts";
 import { inScratchFolder } from "./support/index.ts";
 
 const test = suite("the HTML report in Chromium");
@@ -17,18 +18,16 @@ const ESTATE = join(packageRoot, "fixtures/estate");
 let browser: Browser;
 
 test.before(async () => {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "Install Chromium, or name it in CHROMIUM.");
-  browser = await chromium.launch({ executablePath });
+  browser = await launchBrowser();
 });
 test.after(() => browser?.close());
 
 /** Opens the report offline, and fails if the page logs an error or asks for anything. */
-function withReport(files, options, check) {
-  const [html] = withFiles(files, (cwd) =>
-    render({ migration: migrateWithGraph({ cwd, ...options }), cwd, written: false, stream: {} }),
-  );
+function withReport(files, { findings, ...options }, check) {
+  const [html] = withFiles(files, (cwd) => {
+    const migration = { ...migrateWithGraph({ cwd, ...options }), ...(findings && { findings: findings(cwd) }) };
+    return render({ migration, cwd, written: false, stream: {} });
+  });
   return inScratchFolder(async (folder) => {
     const url = pathToFileURL(join(folder, "report.html"));
     writeFileSync(url, html);
@@ -72,7 +71,7 @@ test("the keyboard reaches a module, and then its changes", () =>
   withReport(ESTATE, { with: ["rename-resources"] }, async (page) => {
     const isInGraph = () => page.evaluate(() => document.activeElement.matches("#graph button"));
     for (let presses = 0; presses < 50 && !(await isInGraph()); presses++) await page.keyboard.press("Tab");
-    for (const key of ["ArrowDown", "Enter"]) await page.keyboard.press(key);
+    for (const key of ["ArrowUp", "ArrowRight", "Enter"]) await page.keyboard.press(key);
     assert.match(await page.locator("#neighbours").innerText(), "Its state is read by: layers/compute, layers/apps");
     await page.keyboard.press("Tab");
     assert.is(await page.locator(":focus").innerText(), "Changes in layers/network");
@@ -101,6 +100,57 @@ test("markup in code and in names shows as text", () => {
     assert.ok((await shownFiles(page)).includes('<i title="x">/main.tf'));
     assert.match(await page.locator("#diffs").innerText(), `# ${markup}\\u202e`);
     assert.is(await page.locator("#findings .error pre").innerText(), `variable ${markup}`);
+  });
+});
+
+test("a finding that repeats is shown once with its places, its backticks as code, and no text of an ignored file", () => {
+  const finding = {
+    severity: "review",
+    transform: "dialect",
+    message: "Use `a<b`.",
+    remedy: "",
+    column: 1,
+    endColumn: 2,
+  };
+  const places = ["one.tf", "two.tf", "secret.tfvars"].map((name, line) => ({
+    name,
+    line,
+    excerpt: line < 2 ? "x = 1" : "",
+  }));
+  const findings = (cwd) => places.map(({ name, ...rest }) => ({ ...finding, ...rest, path: join(cwd, name) }));
+  return withReport({}, { findings }, async (page) => {
+    assert.equal(await page.locator("#findings li p code").allTextContents(), ["a<b"]);
+    assert.equal(await page.locator("#findings .place").allTextContents(), [
+      "one.tf:0x = 1",
+      "two.tf:1x = 1",
+      "secret.tfvars:2",
+    ]);
+    assert.is(await page.locator("#findings pre").count(), 2);
+  });
+});
+
+test("among 35 modules and a cycle, no line touches a label, and no two labels overlap", () => {
+  const callsOf = (index) => [index >> 1, index % 5, index % 7].filter((other) => other < index);
+  const module = (calls) =>
+    OUTPUT + [...new Set(calls)].map((other) => `module "m${other}" {\n  source = "../m${other}"\n}\n`).join("");
+  const files = Object.fromEntries([...Array(35).keys()].map((index) => [`m${index}/main.tf`, module(callsOf(index))]));
+  const cycle = { "mA/main.tf": module([9, "B"]), "mB/main.tf": module(["A"]), "mC/main.tf": module(["B"]) };
+  return withReport({ ...files, ...cycle }, {}, async (page) => {
+    const { boxes, points } = await page.evaluate(() => {
+      const along = (path) =>
+        Array.from({ length: 200 }, (_, step) => path.getPointAtLength((path.getTotalLength() * step) / 199));
+      return {
+        boxes: [...document.querySelectorAll("#graph svg button")].map((box) => box.getBoundingClientRect().toJSON()),
+        points: [...document.querySelectorAll("#graph path")].flatMap((path) =>
+          along(path).map((point) => DOMPoint.fromPoint(point).matrixTransform(path.getScreenCTM()).toJSON()),
+        ),
+      };
+    });
+    const covers = (box, { x, y }) => x > box.left + 1 && x < box.right - 1 && y > box.top && y < box.bottom;
+    assert.is(boxes.length, 38);
+    assert.ok(points.length > 20 * 200);
+    assert.not(points.some((point) => boxes.some((box) => covers(box, point))));
+    assert.not(boxes.some(({ x, y }) => boxes.filter((box) => covers(box, { x: x + 5, y: y + 1 })).length > 1));
   });
 });
 

@@ -9,6 +9,7 @@ import { relativePath } from "../../support/paths.ts";
 import { printable, printableLines } from "../../support/text.ts";
 import { diffFile } from "../diff.ts";
 import { embeddedJson, html, Markup } from "../html/markup.ts";
+import { order } from "../html/order.ts";
 import * as sections from "../html/sections.ts";
 import type { Report } from "../report.ts";
 
@@ -35,7 +36,7 @@ export function render({ migration, cwd, written }: Report): Iterable<string> {
 <main>
 ${sections.totals(migration, written)}
 <section id="findings"><h2>Findings</h2>${sections.findings(migration, local)}</section>
-<section id="order"><h2>Order</h2>${sections.order(migration, graph, local)}</section>
+<section id="order"><h2>Order</h2>${order(migration, graph, local)}</section>
 <section id="changes"><h2>Changes</h2>
 <noscript>The diffs need JavaScript.</noscript>
 <div class="filters">

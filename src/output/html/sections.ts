@@ -1,12 +1,11 @@
-/** The parts of the report that are plain HTML. The page's script adds the graph's lines and the diffs. */
+/** The parts of the report that are plain HTML. The page's script adds the diffs. */
 
-import { type GraphNode, groupByOwner, type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
 import type { Change, Finding, Migration, Severity } from "../../support/migration.ts";
 import { plural } from "../../support/text.ts";
 import { totalsOf } from "../report.ts";
 import { ruleFor } from "../rules.ts";
 import { describeStateStep } from "../state-steps.ts";
-import { html, type Markup } from "./markup.ts";
+import { html, type Markup, prose } from "./markup.ts";
 
 /** Spells a path as the report shows it. */
 export type Local = (path: string) => string;
@@ -17,7 +16,7 @@ const CONSEQUENCES: readonly (readonly [Severity, string])[] = [
   ["note", "Done, and worth knowing"],
 ];
 
-/** A kind with more findings than this starts folded, as notes always do. */
+/** A longer list starts folded, as notes always do. */
 const MAX_UNFOLDED = 5;
 
 export function totals(migration: Migration, written: boolean): Markup {
@@ -43,18 +42,25 @@ ${written ? "The files have been changed." : "No file has been changed yet."}</p
 }
 
 export function findings({ findings: all, withheld }: Migration, local: Local): Markup {
-  const item = ({ path, line, message, remedy, excerpt }: Finding): Markup =>
-    html`<li><code class="place">${local(path)}:${line}</code><p>${message}</p>${
-      excerpt.trim() !== "" && html`<pre>${excerpt.trim()}</pre>`
-    }<p class="quiet">${remedy}</p></li>`;
+  const place = ({ path, line, excerpt }: Finding): Markup =>
+    html`<div class="place"><code>${local(path)}:${line}</code>${excerpt.trim() !== "" && html`<pre>${excerpt.trim()}</pre>`}</div>`;
+  const items = (group: readonly Finding[]): Markup[] =>
+    [...Map.groupBy(group, ({ message, remedy }) => `${message}\0${remedy}`).values()].map((same) => {
+      const { message, remedy } = same[0] as Finding;
+      const rest = same.slice(MAX_UNFOLDED);
+      return html`<li><p>${prose(message)}</p><p class="quiet">${prose(remedy)}</p>${same.slice(0, MAX_UNFOLDED).map(place)}${
+        rest.length > 0 &&
+        html`<details class="more"><summary>${plural(rest.length, "more place")}</summary>${rest.map(place)}</details>`
+      }</li>`;
+    });
   const groups = CONSEQUENCES.map(([severity, heading]) => {
     const own = all.filter((finding) => finding.severity === severity);
-    const kinds = [...Map.groupBy(own, ({ transform }) => transform)].map(
-      ([id, group]) =>
-        html`<details class="${severity}"${severity !== "note" && group.length <= MAX_UNFOLDED && html` open`}>
-<summary><b>${id}</b> <span class="count">${group.length}</span> <span class="quiet">${ruleFor(id).summary}</span></summary>
-<ul>${group.map(item)}</ul></details>`,
-    );
+    const kinds = [...Map.groupBy(own, ({ transform }) => transform)].map(([id, group]) => {
+      const listed = items(group);
+      return html`<details class="${severity}"${severity !== "note" && listed.length <= MAX_UNFOLDED && html` open`}>
+<summary><b>${id}</b> <span class="count">${group.length}</span> <span class="quiet">${prose(ruleFor(id).summary)}</span></summary>
+<ul>${listed}</ul></details>`;
+    });
     if (own.length === 0) return false;
     return severity === "note"
       ? html`<details class="notes"><summary><b>${heading}</b> <span class="count">${own.length}</span></summary>${kinds}</details>`
@@ -66,27 +72,6 @@ export function findings({ findings: all, withheld }: Migration, local: Local): 
     withheld.length > 0 &&
     html`<h3>Withheld: these changes reach outside the given paths</h3><ul>${withheld.map(withheldItem)}</ul>`
   }`;
-}
-
-export function order({ findings: all }: Migration, graph: ModuleGraph, local: Local): Markup {
-  const ownersOf = ownersIn(graph);
-  const findingsOf = groupByOwner(all, ({ path }) => ownersOf(path));
-  const indexOf = new Map(graph.modules.map((module, index) => [module, index]));
-  const button = (module: GraphNode): Markup => {
-    const badges = (["error", "review"] as const).map((severity) => {
-      const count = findingsOf(module).filter((finding) => finding.severity === severity).length;
-      return count > 0 && html` <span class="badge ${severity}">${plural(count, severity)}</span>`;
-    });
-    return html`<button type="button" class="module ${module.role}" data-module="${indexOf.get(module)}" aria-pressed="false" tabindex="-1">${local(module.path)}${badges}</button>`;
-  };
-  const waves = [...Map.groupBy(graph.modules, ({ wave }) => wave)].map(
-    ([wave, modules]) => html`<li><span class="quiet">Wave ${wave}</span><div>${modules.map(button)}</div></li>`,
-  );
-  return html`<p class="quiet">From the top down. Root modules are bold. A solid line is a call, a dashed one a remote state.
-Choose a module to see its neighbours; the arrow keys move between modules.</p>
-<div id="graph"><svg aria-hidden="true"></svg><ol>${waves}</ol></div>
-<div id="neighbours" aria-live="polite"></div>
-${graph.cycles.map((cycle) => html`<p><b>Cycle:</b> ${cycle.map(local).join(", ")} depend on each other, and share a wave.</p>`)}`;
 }
 
 export function stateSteps({ stateSteps: steps }: Migration, local: Local): Markup {

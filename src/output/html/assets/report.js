@@ -14,8 +14,6 @@ const [graph, neighbours, moduleFilter, transformFilter, shown, diffs, more] = [
 const FILES_AT_A_TIME = 20;
 /** A longer diff starts folded, and is built when it is opened. */
 const MAX_UNFOLDED_LINES = 400;
-/** With more lines than this, only those of the chosen module are drawn. */
-const MAX_EDGES = 60;
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -32,32 +30,19 @@ const edges = modules.flatMap((module, to) =>
 const chosenModule = () => (moduleFilter.value === "" ? undefined : Number(moduleFilter.value));
 const edgesAt = (index) => edges.filter(({ from, to }) => from === index || to === index);
 
-function drawEdges() {
-  const chosen = chosenModule();
-  const drawn = chosen === undefined && edges.length <= MAX_EDGES ? edges : edgesAt(chosen);
-  const middle = (button) => button.offsetLeft + button.offsetWidth / 2;
-  const paths = drawn.map(({ kind, from, to }) => {
-    const [x1, y1] = [middle(buttons[from]), buttons[from].offsetTop + buttons[from].offsetHeight];
-    const [x2, y2] = [middle(buttons[to]), buttons[to].offsetTop];
-    // A line that skips a wave keeps to the side, to pass the modules in between.
-    const side = Math.abs(x2 - x1) > 170 ? x1 : x2 + (x1 < x2 ? -170 : 170);
-    const half = (y1 + y2) / 2;
-    const bends = y2 - y1 > 60 ? `${side},${half} ${side},${y2 - 12}` : `${x1},${half} ${x2},${half}`;
-    const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-    path.setAttribute("class", kind);
-    path.setAttribute("d", `M${x1},${y1} C${bends} ${x2},${y2}`);
-    return path;
-  });
-  graph.querySelector("svg").replaceChildren(...paths);
-}
-
 function showNeighbours() {
   const chosen = chosenModule();
   const own = edgesAt(chosen);
   const near = new Set([chosen, ...own.flatMap(({ from, to }) => [from, to])]);
-  for (const [index, button] of buttons.entries()) {
+  for (const button of buttons) {
+    const index = Number(button.dataset.module);
     button.setAttribute("aria-pressed", String(index === chosen));
     button.classList.toggle("far", chosen !== undefined && !near.has(index));
+  }
+  for (const path of graph.querySelectorAll("path")) {
+    const isOwn = path.dataset.ends.split(" ").includes(String(chosen));
+    path.classList.toggle("own", isOwn);
+    path.classList.toggle("far", chosen !== undefined && !isOwn);
   }
   const lines = [
     ["Calls", "calls", "from"],
@@ -72,7 +57,6 @@ function showNeighbours() {
   });
   const link = chosen === undefined ? [] : [element("a", { href: "#changes" }, `Changes in ${modules[chosen].path}`)];
   neighbours.replaceChildren(...lines, ...link);
-  drawEdges();
 }
 
 graph.addEventListener("click", ({ target }) => {
@@ -82,16 +66,22 @@ graph.addEventListener("click", ({ target }) => {
   applyFilters();
 });
 
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+function nearest(button, [right, down] = [0, 0]) {
+  const from = button.getBoundingClientRect();
+  const candidates = buttons.map((other) => {
+    const { x, y } = other.getBoundingClientRect();
+    const [dx, dy] = [x - from.x, y - from.y];
+    return { other, ahead: dx * right + dy * down, aside: Math.abs(dx * down + dy * right) };
+  });
+  const distance = ({ ahead, aside }) => ahead + 3 * aside;
+  return candidates.filter(({ ahead }) => ahead > 1).sort((a, b) => distance(a) - distance(b))[0]?.other;
+}
+
 // The graph is one stop for the Tab key, however many modules it has.
 graph.addEventListener("keydown", (event) => {
-  const wave = event.target.closest("li");
-  const index = buttons.indexOf(event.target);
-  const next = {
-    ArrowLeft: buttons[index - 1],
-    ArrowRight: buttons[index + 1],
-    ArrowUp: wave?.previousElementSibling?.querySelector("button"),
-    ArrowDown: wave?.nextElementSibling?.querySelector("button"),
-  }[event.key];
+  const next = nearest(event.target, DIRECTIONS[event.key]);
   if (!next) return;
   event.preventDefault();
   event.target.tabIndex = -1;
@@ -193,6 +183,5 @@ for (const id of [...new Set(files.flatMap(({ lines }) => Object.keys(lines)))].
   transformFilter.add(new Option(id));
 for (const filter of [moduleFilter, transformFilter]) filter.addEventListener("change", applyFilters);
 more.addEventListener("click", () => showMoreFiles()[0].querySelector("summary").focus());
-new ResizeObserver(drawEdges).observe(graph);
 if (buttons.length > 0) buttons[0].tabIndex = 0;
 applyFilters();
