@@ -1,8 +1,11 @@
 import type { EntryNode, ObjectNode } from "../syntax/nodes.ts";
 import { type Edit, remove, span } from "./edits.ts";
 
-/** Removes the blank lines that would end a file or a block once these entries are gone. */
-export function removeTrailingGaps(removed: readonly EntryNode[]): Edit[] {
+/** Removes the blank lines that would end a file or a block once these entries are gone, each from its `startOf`. */
+export function removeTrailingGaps(
+  removed: readonly EntryNode[],
+  startOf = (entry: EntryNode): number => entry.start,
+): Edit[] {
   const gone = new Set(removed);
   return [...new Set(removed.map(({ parent }) => parent as ObjectNode))].flatMap((body) => {
     const { file } = body;
@@ -11,7 +14,7 @@ export function removeTrailingGaps(removed: readonly EntryNode[]): Edit[] {
     const last = end;
     for (const entry of body.entries.toReversed()) {
       if (!gone.has(entry) || !isBlank(entry.end, end)) break;
-      end = entry.start;
+      end = startOf(entry);
     }
     const start = file.text.indexOf("\n", file.text.slice(0, end).trimEnd().length) + 1;
     const lineStart = file.text.lastIndexOf("\n", end) + 1;

@@ -28,3 +28,8 @@ export function quote(text: string): string {
 export function accessor(name: string): string {
   return isIdentifier(name) ? `.${name}` : `[${quote(name)}]`;
 }
+
+/** It can be a map's key without quotes, wherever it stands in the map. */
+export function isBareKey(name: string): boolean {
+  return /^[A-Za-z_][\w-]*$/.test(name) && !["for", "null", "true", "false"].includes(name);
+}

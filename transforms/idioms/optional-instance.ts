@@ -1,10 +1,9 @@
 import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { isOnly, SCALAR, Type } from "../../src/analysis/values/value.ts";
 import { type Code, code, joinCode, rewrite } from "../../src/edit/edits.ts";
-import { instanceAt } from "../../src/edit/references.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
+import { defineTransform } from "../../src/edit/transform.ts";
 import type { Expression } from "../../src/syntax/nodes.ts";
 import { childrenOf, isCall, unwrap } from "../../src/syntax/tree.ts";
+import { oneOfSplat } from "./splats.ts";
 
 export default defineTransform({
   id: "optional-instance",
@@ -18,29 +17,26 @@ export default defineTransform({
   },
 
   visit: {
-    call(call, context) {
+    call(call, { change, analysis }) {
       const [list, index] = call.args;
       if (call.name.text !== "element" || !call.isLegacy || !list || !index || constantText(index) !== "0") return;
-      const joined = unwrap(list);
-      if (!isCall(joined, "concat") || joined.args.length < 2 || call.file.commentsIn(call).length > 0) return;
-      const last = unwrap(joined.args.at(-1) as Expression);
+      const lists = listsIn(list);
+      const last = lists.at(-1) as Expression;
       const [fallback, ...unused] =
         last.kind === "list" || isCall(last, "list") ? (childrenOf(last) as Expression[]) : [];
-      const firsts = joined.args.slice(0, -1).map((splat) => firstInstance(splat, context));
-      if (!fallback || unused.length > 0 || firsts.includes(undefined)) return;
-      context.change(call, rewrite(call, code`try(${joinCode([...(firsts as Code[]), fallback], ", ")})`));
+      if (lists.length < 2 || unused.length > 0 || call.file.commentsIn(call).length > 0) return;
+      const firsts = lists.slice(0, fallback ? -1 : undefined).map((splat) => oneOfSplat(splat, 0, analysis));
+      if (firsts.includes(undefined)) return;
+      change(
+        call,
+        rewrite(call, code`try(${joinCode([...(firsts as Code[]), ...(fallback ? [fallback] : [])], ", ")})`),
+      );
     },
   },
 });
 
-/** `x[0].attr` for `x.*.attr`, where only a missing instance can make it fail. */
-function firstInstance(expression: Expression, { analysis }: Context): Code | undefined {
-  const splat = unwrap(expression);
-  const resolutions = splat.kind === "reference" ? analysis.references.resolveAll(splat) : [];
-  const [first] = resolutions;
-  const step = first?.rest[0];
-  if (splat.kind !== "reference" || step?.text !== "*" || first?.declaration.type === "template_file") return undefined;
-  if (!resolutions.every((resolution) => analysis.references.countOf(resolution))) return undefined;
-  const { element } = analysis.before.of(splat);
-  return element && isOnly(element, SCALAR | Type.unknown) ? instanceAt(splat, step, 0) : undefined;
+/** Both functions give a list that starts as their first argument that is not empty does. */
+function listsIn(expression: Expression): Expression[] {
+  const node = unwrap(expression);
+  return isCall(node, "concat", "coalescelist") && node.args.length > 0 ? node.args.flatMap(listsIn) : [node];
 }

@@ -3,7 +3,8 @@ import { type Code, code, joinCode, onOneLine, rewrite, span } from "../../src/e
 import { placeItems } from "../../src/edit/items.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
-import { entryAround, unwrap } from "../../src/syntax/tree.ts";
+import { isBareKey } from "../../src/syntax/quoting.ts";
+import { entryAround, literalText, unwrap } from "../../src/syntax/tree.ts";
 import { declarationAround } from "../../src/workspace/declarations.ts";
 
 export default defineTransform({
@@ -13,7 +14,7 @@ export default defineTransform({
   why: "Terraform 0.15 removed both functions, and OpenTofu never had them.",
   example: {
     before: 'locals {\n  tags = "${map("Name", "web", "Zones", list("a", "b"))}"\n}\n',
-    after: 'locals {\n  tags = { "Name" = "web", "Zones" = ["a", "b"] }\n}\n',
+    after: 'locals {\n  tags = { Name = "web", Zones = ["a", "b"] }\n}\n',
   },
 
   visit: {
@@ -52,5 +53,7 @@ function objectLiteral(call: CallNode): Code {
 
 /** Without parentheses, a name would be the key itself. */
 function keyOf(key: Expression): Code {
+  const name = literalText(key);
+  if (name !== undefined && isBareKey(name)) return code`${name}`;
   return unwrap(key).kind === "template" ? code`${key}` : code`(${key})`;
 }

@@ -1,11 +1,21 @@
-/** Decides, once, which `template_file` data sources become expressions, and why the others stay. */
+/** Decides, once, which `template_file` blocks become expressions, and why the others stay. */
 
 import { dependentsIn } from "../../analysis/names/dependencies.ts";
-import { providersUsedBy } from "../../analysis/names/providers.ts";
+import { providersUsedBy, staticText } from "../../analysis/names/providers.ts";
 import { has, Trait } from "../../analysis/values/value.ts";
+import { distinct } from "../../support/collections.ts";
 import { memoizeWeakly } from "../../support/memoize.ts";
 import type { EntryNode, Expression, Node } from "../../syntax/nodes.ts";
-import { descendantsOf, entriesNamed, entryNamed, isCall, isIdentifier, isWithin } from "../../syntax/tree.ts";
+import {
+  bodiesOf,
+  descendantsOf,
+  entriesNamed,
+  entryAround,
+  entryNamed,
+  isCall,
+  isIdentifier,
+  isWithin,
+} from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Analysis } from "../analysis.ts";
@@ -23,15 +33,25 @@ export interface Conversion {
   /** Its `count` or `for_each`. */
   readonly repetition: EntryNode | undefined;
   readonly reads: readonly Read[];
+  /** The `depends_on` arguments that name it. They only repeat what their blocks read, so they can go. */
+  readonly waits: readonly EntryNode[];
 }
 
 const ID = "template-file";
-const ARGUMENTS: ReadonlySet<string | undefined> = new Set(["template", "vars", "count", "for_each", "provider"]);
+const ARGUMENTS: ReadonlySet<string | undefined> = new Set([
+  "template",
+  "filename",
+  "vars",
+  "count",
+  "for_each",
+  "provider",
+  "depends_on",
+]);
 /** The most elements that `range()` gives. */
 const MAX_RANGE = 1024;
 const BY_HAND = "Keep it, or call templatefile() by hand.";
 
-/** Every `template_file` data source of the module, whether or not this run may edit it. */
+/** Every `template_file` of the module, whether or not this run may edit it. */
 export const templatesIn: (module: Module, analysis: Analysis) => ReadonlyMap<Declaration, Conversion | Obstacle> =
   memoizeWeakly((module, analysis) => {
     const verdictOn = (declaration: Declaration): Conversion | Obstacle => {
@@ -42,7 +62,9 @@ export const templatesIn: (module: Module, analysis: Analysis) => ReadonlyMap<De
         throw error;
       }
     };
-    const templates = module.ofKind("data").filter(({ type }) => type === "template_file");
+    const templates = [...module.ofKind("data"), ...module.ofKind("resource")].filter(
+      ({ type }) => type === "template_file",
+    );
     return new Map(templates.map((declaration) => [declaration, verdictOn(declaration)]));
   });
 
@@ -98,9 +120,7 @@ export function isImpure(node: Node): boolean {
 function plan(declaration: Declaration, module: Module, analysis: Analysis): Conversion {
   checkBlock(declaration, module, analysis);
   const reads = readsOf(declaration, module, analysis);
-  const template = module.argument(declaration, "template");
-  if (!template) throw new Obstacle("it has no template argument", BY_HAND);
-  const content = contentOf(template.value, module, analysis);
+  const content = contentOf(declaration, module, analysis);
   const vars = entriesNamed(declaration.body, "vars").flatMap(({ value }) =>
     value.kind === "list" ? value.items : [value],
   );
@@ -109,24 +129,31 @@ function plan(declaration: Declaration, module: Module, analysis: Analysis): Con
   const repetition = module.argument(declaration, "count") ?? module.argument(declaration, "for_each");
   if (repetition && analysis.before.of(repetition.value).texts.some((text) => Number(text) > MAX_RANGE))
     throw new Obstacle(`its count is above ${MAX_RANGE}, the most that range() gives`, BY_HAND);
-  return { declaration, content, vars, repetition, reads };
+  return { declaration, content, vars, repetition, reads, waits: waitsFor(declaration, module) };
 }
 
-function checkBlock(declaration: Declaration, module: Module, { workspace }: Analysis): void {
-  const { address, body, entry, file } = declaration;
-  if (entryNamed(body, "depends_on")) {
+function checkBlock(declaration: Declaration, module: Module, { workspace, scope }: Analysis): void {
+  const { kind, address, body, entry, file } = declaration;
+  if (kind === "resource" && scope.target === "0.12") {
+    throw new Obstacle(
+      "it is a managed resource, and removing it would plan a destroy",
+      "With --to terraform or --to opentofu it is converted, and the state steps take it out of the state.",
+    );
+  }
+  const dependsOn = entryNamed(body, "depends_on");
+  if (dependsOn && !repeatsReads(dependsOn)) {
     throw new Obstacle(
       "it has depends_on, and an expression cannot wait for anything that it does not read",
       "If the order does not matter, remove depends_on and run again.",
     );
   }
-  if (dependentsIn(module).has(address)) {
+  if (!waitsFor(declaration, module).every((wait) => repeatsReads(wait) && scope.mayChange(ID, wait))) {
     throw new Obstacle(
       "a depends_on names it, and so waits for all that its vars read",
       "If the order does not matter, remove it from that depends_on and run again.",
     );
   }
-  const other = body?.entries.find(({ name }) => !ARGUMENTS.has(name));
+  const other = body?.entries.find((each) => !ARGUMENTS.has(each.name) && !onlyOrdersReplacement(each));
   if (other) throw new Obstacle(`templatefile() has nothing like its ${other.name}`, BY_HAND);
   if (file.isJson) throw new Obstacle("it is written in JSON, which a program usually generates", BY_HAND);
   if (module.definitions(address).length > 1) throw new Obstacle("another block overrides it", BY_HAND);
@@ -134,6 +161,26 @@ function checkBlock(declaration: Declaration, module: Module, { workspace }: Ana
   if (workspace.isDoubtful(file)) throw new Obstacle("its file's dialect is in doubt", "Run again with --from.");
   if (entry.value !== body || entry.parent !== file.body)
     throw new Obstacle("its block is nested in another", "Run again once this migration is written.");
+}
+
+function waitsFor({ address }: Declaration, module: Module): EntryNode[] {
+  return distinct((dependentsIn(module).get(address) ?? []).map((item) => entryAround(item) as EntryNode));
+}
+
+/** The block reads all that this `depends_on` names, and so waits for it anyway. */
+function repeatsReads({ value, parent }: EntryNode): boolean {
+  const read = descendantsOf(parent as Node).flatMap((node) =>
+    node.kind === "reference" && !isWithin(node, value) ? [`${node.text}.`] : [],
+  );
+  const isRead = (address: string | undefined): boolean =>
+    !address?.startsWith("module.") && read.some((text) => text.startsWith(`${address}.`));
+  return value.kind === "list" && value.items.map(staticText).every(isRead);
+}
+
+/** An expression is never replaced, so `create_before_destroy` means nothing to it. */
+function onlyOrdersReplacement({ name, value }: EntryNode): boolean {
+  const rules = bodiesOf(value).flatMap(({ entries }) => entries);
+  return name === "lifecycle" && rules.every((rule) => rule.name === "create_before_destroy");
 }
 
 function readsOf(declaration: Declaration, module: Module, analysis: Analysis): Read[] {
@@ -167,7 +214,7 @@ function checkVars(vars: readonly Expression[], { kind, templates }: Content, { 
   const badKey = computed
     .flatMap((map) => [...(before.of(map).fields?.keys() ?? [])])
     .find((key) => !isIdentifier(key));
-  if (kind === "files" && badKey !== undefined)
+  if ((kind === "files" || kind === "computed") && badKey !== undefined)
     throw new Obstacle(`its vars hold the key "${badKey}", which OpenTofu does not take for a name`, BY_HAND);
 
   const [inline] = kind === "inline" ? templates : [];

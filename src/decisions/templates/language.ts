@@ -5,6 +5,7 @@ import { isLegacyType, parameterOf } from "../../analysis/values/functions.ts";
 import { SCALAR, Type } from "../../analysis/values/value.ts";
 import type { Expression, ReferenceNode, TemplateNode } from "../../syntax/nodes.ts";
 import { parseTemplate } from "../../syntax/parse.ts";
+import { escapeMarkers } from "../../syntax/quoting.ts";
 import { ParseError } from "../../syntax/source-file.ts";
 import { descendantsOf, isCall, literalText, loneInterpolation, positionAmong } from "../../syntax/tree.ts";
 
@@ -27,14 +28,14 @@ export interface Template {
 }
 
 const LOOP = /^%\{~?\s*for\s+([^\s,]+)(?:\s*,\s*(\S+))?/;
-const NOT_A_STRING: number = (SCALAR | Type.unknown) & ~Type.string;
+export const NOT_A_STRING: number = (SCALAR | Type.unknown) & ~Type.string;
 
 export function nameOf(variable: ReferenceNode): string {
   return variable.root;
 }
 
 /** Throws an `Obstacle`. Before 2.0 the provider rendered with the language of 0.11. */
-export function readTemplate(name: string, text: string, isOldProvider: boolean): Template {
+export function readTemplate(name: string, text: string, isOldLanguage: boolean): Template {
   let root: TemplateNode;
   try {
     root = parseTemplate(name, "0.12", text);
@@ -46,7 +47,7 @@ export function readTemplate(name: string, text: string, isOldProvider: boolean)
     );
   }
   const nodes = descendantsOf(root);
-  if (isOldProvider && !isInBothLanguages(root)) {
+  if (isOldLanguage && !isInBothLanguages(root)) {
     throw new Obstacle(
       `the template provider is pinned below 2.0, whose older language may render ${name} differently`,
       "Raise the provider to 2.x, check that 0.11 plans no change, and run again.",
@@ -76,6 +77,19 @@ export function readTemplate(name: string, text: string, isOldProvider: boolean)
     }),
   );
   return { root, bound, variables: nodes.filter((node) => node.kind === "reference") };
+}
+
+/** A template of provider 1.x as later ones need it, if it only reads variables. There every `$$` was one dollar. */
+export function inNewLanguage(text: string): string | undefined {
+  const pieces = text.split(/(\$\$|\$\{\s*[A-Za-z_][\w-]*\s*\})/);
+  let result = "";
+  let literal = "";
+  for (const [index, piece] of pieces.entries()) {
+    if (index % 2 === 0 && piece.includes("${")) return undefined;
+    if (index % 2 === 0 || piece === "$$") literal += index % 2 === 0 ? piece : "$";
+    else [result, literal] = [result + escapeMarkers(literal, true) + piece, ""];
+  }
+  return result + escapeMarkers(literal);
 }
 
 function isNonZero(node: Expression | undefined): boolean {

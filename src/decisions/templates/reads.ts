@@ -14,7 +14,7 @@ export interface Read {
 
 /** Absent for anything that only the data source itself can answer. */
 export function readAt(reference: ReferenceNode): Read | undefined {
-  const steps = reference.steps.slice(3);
+  const steps = reference.steps.slice(reference.root === "data" ? 3 : 2);
   let instance: Read["instance"] = isInstanceStep(steps[0]) ? steps.shift()?.text : undefined;
   let node: Expression = reference;
   let attribute = steps.map(({ text }) => text).join(".");

@@ -1,3 +1,4 @@
+import { constantFailuresIn } from "../../../src/analysis/names/constants.ts";
 import { requirementBlocks } from "../../../src/analysis/names/providers.ts";
 import { isReferenceTo } from "../../../src/analysis/names/references.ts";
 import { isFullyKnown } from "../../../src/analysis/values/value.ts";
@@ -12,22 +13,18 @@ import {
 } from "../../../src/decisions/templates/conversions.ts";
 import { Obstacle } from "../../../src/decisions/templates/language.ts";
 import { type Read, standsAlone, withPick } from "../../../src/decisions/templates/reads.ts";
-import { type Code, code, type Edit, onOneLine, replace, rewrite, type Span, span } from "../../../src/edit/edits.ts";
-import { commentLines, hasLineBreak, removeEntry, startsLine } from "../../../src/edit/entries.ts";
+import type { Edit } from "../../../src/edit/edits.ts";
+import { commentLines, hasLineBreak, removeEntry } from "../../../src/edit/entries.ts";
 import { removeTrailingGaps } from "../../../src/edit/gaps.ts";
 import { type Advice, type Context, defineTransform } from "../../../src/edit/transform.ts";
+import { distinct } from "../../../src/support/collections.ts";
+import type { Target } from "../../../src/support/migration.ts";
 import type { EntryNode, Expression } from "../../../src/syntax/nodes.ts";
-import {
-  callAround,
-  descendantsOf,
-  entryAround,
-  entryNamed,
-  isIdentifier,
-  outermost,
-  unwrap,
-} from "../../../src/syntax/tree.ts";
+import { entryAround, entryNamed, outermost, unwrap } from "../../../src/syntax/tree.ts";
 import { type Declaration, declarationAround, headerOf } from "../../../src/workspace/declarations.ts";
 import type { Module } from "../../../src/workspace/module.ts";
+import { asLocal, claimName, commentAbove, isRightAbove, type Local, localsBlock, withAttribute } from "./locals.ts";
+import { askAboutParentFolders } from "./parent-folders.ts";
 import { type TemplateText, takeOver, templateText } from "./template-text.ts";
 
 const LEFT_IN_STATE: Advice = {
@@ -37,10 +34,27 @@ const LEFT_IN_STATE: Advice = {
   cause: "state",
 };
 
+const MANAGED: Advice = {
+  message:
+    "This template_file was a managed resource. Until it is out of the state, a plan shows it being destroyed, which touches no infrastructure.",
+  remedy: "`tflift steps` prints the `state rm` commands. A caller outside this repository needs them too.",
+  cause: "managed",
+};
+
+const ASSUMED: Advice = {
+  message:
+    "The provider rendered this value as part of the template. It is taken to hold no ${ or %{, which would now stay as text.",
+  remedy: "If it does hold one, move the template to a file.",
+  cause: "assumed",
+};
+
+const FIRST_WITH_TEMPLATESTRING: Partial<Record<Target, string>> = { terraform: "1.9", opentofu: "1.7" };
+
 export default defineTransform({
   id: "template-file",
   kind: "default",
-  summary: "Replace the template_file data source with templatefile(), or with a string of Terraform's own.",
+  summary:
+    "Replace template_file with templatefile(), templatestring() for the later targets, or a string of Terraform's own.",
   why: "The template provider is archived, and has no build for Apple silicon. It made every variable a string, so a value gets tostring() where its template could tell.",
   example: {
     before:
@@ -50,48 +64,64 @@ export default defineTransform({
 
   visit: {
     module(module, context) {
-      const verdicts = templatesIn(module, context.analysis);
+      const { analysis, change, note } = context;
       const removed: EntryNode[] = [];
+      const locals: [Conversion, Local][] = [];
       const taken = new Set(module.ofKind("local").map(({ name }) => name));
-      for (const [declaration, verdict] of verdicts) {
+      const claim = (name: string): string => claimName(name, taken);
+      for (const [declaration, verdict] of templatesIn(module, analysis)) {
         if (verdict instanceof Obstacle) {
           const message = `${declaration.address} stays, because ${verdict.message}.`;
-          context.note(headerOf(declaration), { message, remedy: verdict.remedy });
-        } else if (
-          convert(verdict, taken, context) === "inlined" &&
-          isConvertedTemplate(declaration, context.analysis)
-        ) {
-          removed.push(declaration.entry);
+          note(headerOf(declaration), { message, remedy: verdict.remedy });
+          continue;
         }
+        const text = templateText(verdict, claim, analysis);
+        const read = readToInline(verdict, text, context);
+        if (read) {
+          const inlined = takeOver(read.node, withAttribute(read, text.code));
+          propose([verdict], [removeEntry(declaration.entry, text.moved), inlined, ...text.edits], context);
+          if (isConvertedTemplate(declaration, analysis)) removed.push(declaration.entry);
+        } else locals.push([verdict, asLocal(verdict, text, claim(declaration.name), context)]);
       }
-      for (const resource of module.ofKind("resource").filter(({ type }) => type === "template_file")) {
-        context.note(headerOf(resource), {
-          message: `${resource.address} stays, because it is a managed resource, and removing it would plan a destroy.`,
-          remedy: "Make it a data source, take it out of the state with `state rm`, and run again.",
-        });
+      // One that this run may not convert is proposed alone, so that it does not hold back the others.
+      const blockOf = ([{ declaration }]: [Conversion, Local]): unknown =>
+        isConvertedTemplate(declaration, analysis) ? declaration.file : declaration;
+      for (const group of Map.groupBy(locals, blockOf).values()) {
+        const block = group.map(([, local]) => local).sort((a, b) => a.entry.start - b.entry.start);
+        propose(
+          group.map(([conversion]) => conversion),
+          localsBlock(block),
+          context,
+        );
+        removed.push(...block.slice(1).map(({ entry }) => entry));
       }
       removed.push(...retireProvider(module, context));
-      for (const gap of removeTrailingGaps(removed)) context.change(removed[0] as EntryNode, gap);
+      const moved = new Set(locals.map(([, { entry }]) => entry));
+      const startOf = (entry: EntryNode): number => ((moved.has(entry) && commentAbove(entry)) || entry).start;
+      for (const gap of removeTrailingGaps(removed, startOf)) change(removed[0] as EntryNode, gap);
     },
   },
 });
 
-function convert(conversion: Conversion, taken: Set<string>, context: Context): "inlined" | "local" {
-  const { declaration, content } = conversion;
-  const text = templateText(conversion, context.analysis);
-  const read = readToInline(conversion, text, context);
-  const edits = read
-    ? [removeEntry(declaration.entry, text.moved), takeOver(read.node, withAttribute(read, text.code))]
-    : asLocal(conversion, text, claimName(declaration.name, taken));
-  context.change(headerOf(declaration), [...edits, ...text.edits], { note: LEFT_IN_STATE });
-  if (content.assumed)
-    context.note(content.assumed, {
-      message:
-        "The provider rendered this value as part of the template. It is taken to hold no ${ or %{, which would now stay as text.",
-      remedy: "If it does hold one, move the template to a file.",
-      cause: "assumed",
-    });
-  return read ? "inlined" : "local";
+function propose(conversions: readonly Conversion[], edits: readonly Edit[], context: Context): void {
+  const { module, analysis, target, change, note } = context;
+  const declarations = conversions.map(({ declaration }) => declaration);
+  const isComputed = conversions.some(({ content }) => content.kind === "computed");
+  const waits = conversions
+    .flatMap(({ waits }) => waits)
+    .filter((wait) => !isConvertedTemplate(declarationAround(wait) as Declaration, analysis));
+  change(
+    headerOf(declarations[0] as Declaration),
+    [...edits, ...distinct(waits).map((wait) => removeEntry(wait)), ...removeTrailingGaps(waits)],
+    {
+      note: declarations.some(({ kind }) => kind === "resource") ? MANAGED : LEFT_IN_STATE,
+      needsVersion: isComputed ? FIRST_WITH_TEMPLATESTRING[target] : undefined,
+    },
+  );
+  for (const { content } of conversions) {
+    if (content.assumed) note(content.assumed, ASSUMED);
+    askAboutParentFolders(content, module, context);
+  }
 }
 
 /** The one read, if the expression means the same there and leaves no comment stranded. */
@@ -106,20 +136,21 @@ function readToInline(conversion: Conversion, text: TemplateText, context: Conte
   if (!holder || holder.type === "template_file" || entryAround(node)?.name === "count") return undefined;
   if (node.file.isJson || node.file.lineEnd !== file.lineEnd || node.file.commentsIn(node).length > 0) return undefined;
   if (commentLines(entry, text.moved) || hasCommentBeside(entry) || isImpure(entry)) return undefined;
-  if (text.isMultiline && !standsAlone(node)) return undefined;
+  if (text.before || (text.isMultiline && !standsAlone(node))) return undefined;
+  // In a loop, a template that fails is evaluated only if it has an instance. In a block, always.
+  if (repetition && constantFailuresIn(entry, context.module, context.analysis).length > 0) return undefined;
   // Nobody would write one string inside another.
   if (conversion.content.value.kind === "template" && outermost(node).parent?.kind === "template") return undefined;
   // A heredoc has to end its line, and an operation over several lines needs the brackets that a local gives it.
   if (text.isHeredoc && (read.attribute === "id" || !endsLine(outermost(node)))) return undefined;
-  if (text.isMultiline && !text.isHeredoc && conversion.content.kind !== "files") return undefined;
+  if (text.isMultiline && !text.isHeredoc && !text.isCall) return undefined;
   if (!repetition) return read.instance === "*" ? undefined : read;
   return readsOwnInstance(read, repetition, holder, context) ? read : undefined;
 }
 
 function hasCommentBeside({ file, start, end }: EntryNode): boolean {
   const above = file.commentsIn({ start: 0, end: start }).at(-1);
-  const isAbove =
-    above && startsLine({ file, ...above }) && /^[ \t\r]*\n?[ \t]*$/.test(file.text.slice(above.end, start));
+  const isAbove = above && isRightAbove({ file, ...above }, start);
   const [after] = file.commentsIn({ start: end, end: file.text.length });
   return Boolean(isAbove) || (after !== undefined && !hasLineBreak(file, end, after.start));
 }
@@ -143,74 +174,6 @@ function readsOwnInstance(
   const isSwitch = isFullyKnown(counts) && counts.texts.every((text) => text === "0" || text === "1");
   const key = typeof instance === "object" ? instance.file.slice(instance) : (instance ?? "0");
   return isSwitch && key === "0";
-}
-
-function claimName(name: string, taken: Set<string>): string {
-  const base = isIdentifier(name) ? name : `template_${name.replace(/[^\p{L}\p{N}_-]/gu, "_")}`;
-  let free = taken.has(base) ? `${base}_rendered` : base;
-  for (let number = 2; taken.has(free); number++) free = `${base}_rendered_${number}`;
-  taken.add(free);
-  return free;
-}
-
-function asLocal(conversion: Conversion, text: TemplateText, name: string): Edit[] {
-  const { declaration, repetition, reads, content } = conversion;
-  const { entry } = declaration;
-  const loop = repetition && asLoop(conversion, repetition, text);
-  const isValueItself = content.kind === "plain" && text.code.pieces.length === 1;
-  const value = loop?.code ?? (isValueItself ? code`${onOneLine(content.value)}` : text.code);
-  const comments = commentLines(entry, [...text.moved, ...(repetition ? [repetition.value] : [])]);
-  const needsBrackets = !loop && content.kind === "inline" && text.isMultiline && !text.isHeredoc;
-  return [
-    replace(entry, code`locals {\n${comments}${name} = ${needsBrackets ? code`(${value})` : value}\n}`),
-    ...(loop?.edits ?? []),
-    ...reads.map((read) => takeOver(read.node, readOfLocal(read, `local.${name}`, repetition !== undefined))),
-  ];
-}
-
-function asLoop(
-  { declaration, content }: Conversion,
-  repetition: EntryNode,
-  text: TemplateText,
-): { code: Code; edits: Edit[] } {
-  const nodes = descendantsOf(declaration.entry);
-  const bound = new Set([
-    ...nodes.flatMap((node) => (node.kind === "for" ? node.names : [])),
-    ...(content.kind === "inline" ? (content.templates[0]?.bound ?? []) : []),
-  ]);
-  const unbound = (name: string): string => (bound.has(name) ? unbound(`${name}_`) : name);
-  const references = nodes.filter((node) => node.kind === "reference");
-  const [open, close] = text.isMultiline ? ["\n", "\n"] : ["", ""];
-  const collection = unwrap(repetition.value);
-  if (repetition.name === "count") {
-    const index = unbound("i");
-    return {
-      code: code`[${open}for ${index} in range(${collection}) : ${text.code}${close}]`,
-      edits: references.flatMap((node) => (isReferenceTo(node, "count.index") ? [rewrite(node, index)] : [])),
-    };
-  }
-  const each = references.flatMap(({ file, start, steps: [root, part] }): [Span, string][] =>
-    root?.text === "each" && part ? [[span(file, start, part.end), unbound(part.text)]] : [],
-  );
-  const key = unbound("key");
-  return {
-    code: code`{${open || " "}for ${key}, ${unbound("value")} in ${collection} : ${key} => ${text.code}${close || " "}}`,
-    edits: each.map(([target, name]) => replace(target, name)),
-  };
-}
-
-function readOfLocal(read: Read, local: string, isRepeated: boolean): Code {
-  const { attribute, instance, node } = read;
-  if (attribute === "count") return isRepeated ? code`length(${local})` : code`1`;
-  if (!isRepeated)
-    return instance === "*" ? code`[${withAttribute(read, code`${local}`)}]` : withAttribute(read, code`${local}`);
-  if (instance !== "*") return withAttribute(read, code`${local}[${instance ?? 0}]`);
-  const isCounted = callAround(node)?.call.name.text === "length";
-  return attribute === "id" && !isCounted ? code`[for text in ${local} : sha256(text)]` : code`${local}`;
-}
-
-function withAttribute({ attribute }: Read, rendered: Code): Code {
-  return attribute === "id" ? code`sha256(${rendered})` : rendered;
 }
 
 /** Gives the entries that it removes. */

@@ -3,15 +3,16 @@
 import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
 import { member, Type, UNKNOWN } from "../../../src/analysis/values/value.ts";
 import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { HOLE } from "../../../src/decisions/templates/content.ts";
+import { type Content, HOLE } from "../../../src/decisions/templates/content.ts";
 import { type Conversion, isHeredoc } from "../../../src/decisions/templates/conversions.ts";
-import { nameOf, type Template, typesThatShow } from "../../../src/decisions/templates/language.ts";
+import { NOT_A_STRING, nameOf, type Template, typesThatShow } from "../../../src/decisions/templates/language.ts";
 import {
   type Code,
   code,
   type Edit,
   type Fragment,
   joinCode,
+  onOneLine,
   operand,
   rewrite,
   type Span,
@@ -30,12 +31,21 @@ export interface TemplateText {
   readonly moved: readonly Span[];
   readonly isMultiline: boolean;
   readonly isHeredoc: boolean;
+  /** It is one call, so a line break in it ends nothing. */
+  readonly isCall?: boolean;
+  /** A line for a local value that it reads. */
+  readonly before?: Code;
 }
 
 /** Literal text, or a whole `${…}` or `%{…}`. */
 type Piece = string | Code;
 
-export function templateText(conversion: Conversion, analysis: Analysis): TemplateText {
+/** `claim` gives a free name for a local value. */
+export function templateText(
+  conversion: Conversion,
+  claim: (name: string) => string,
+  analysis: Analysis,
+): TemplateText {
   const { content, vars } = conversion;
   const { value } = content;
   if (content.kind === "inline") return inlineText(conversion, analysis);
@@ -45,7 +55,15 @@ export function templateText(conversion: Conversion, analysis: Analysis): Templa
     return { code: text, edits: [], moved: [value], isMultiline: spansLines(value), isHeredoc: isHeredoc(value) };
   }
 
-  const maps = vars.map((map) => stringMap(map, content.templates, analysis));
+  // A heredoc's marker has to end its line.
+  const argument = isHeredoc(value) ? code`${value}\n` : code`${value}`;
+  if (content.kind === "escaped") {
+    const undo = content.isOldLanguage ? '"$$", "$"' : String.raw`"/\\$(\\$\\{)|%(%\\{)/", "$1$2"`;
+    const text = code`replace(${argument}, ${undo})`;
+    return { code: text, edits: [], moved: [value], isMultiline: spansLines(value), isHeredoc: false, isCall: true };
+  }
+
+  const maps = vars.map((map) => stringMap(map, content, analysis));
   const given =
     maps.length > 1
       ? code`merge(${joinCode(
@@ -53,7 +71,10 @@ export function templateText(conversion: Conversion, analysis: Analysis): Templa
           ", ",
         )})`
       : (maps[0]?.code ?? "{}");
-  const call = code`templatefile(${value}, ${given})`;
+  const { call, before } =
+    content.kind === "computed"
+      ? renderString(conversion, argument, given, claim)
+      : { call: code`templatefile(${value}, ${given})`, before: undefined };
   // A file that is one interpolation and nothing else gives that value, whatever its type.
   const mayNotBeString = content.templates.some(
     ({ root }) => (loneInterpolation(root)?.kind ?? "reference") !== "reference",
@@ -67,7 +88,25 @@ export function templateText(conversion: Conversion, analysis: Analysis): Templa
     moved: [value, ...vars],
     isMultiline: [value, ...vars].some(spansLines),
     isHeredoc: false,
+    isCall: true,
+    before,
   };
+}
+
+/** Terraform lets `templatestring` take only a reference. */
+function renderString(
+  { declaration, repetition, content: { value } }: Conversion,
+  argument: Code,
+  vars: Fragment,
+  claim: (name: string) => string,
+): { call: Code; before: Code | undefined } {
+  const render = (template: Fragment): Code => code`templatestring(${template}, ${vars})`;
+  const isName = value.kind === "reference" && value.stepCount === (value.root === "module" ? 3 : 2);
+  if (isName && ["var", "local", "module"].includes(value.root)) return { call: render(value), before: undefined };
+  // A local of its own would be evaluated even where there is no instance.
+  if (repetition) return { call: code`[for template in [${argument}] : ${render("template")}][0]`, before: undefined };
+  const name = claim(`${declaration.name}_template`);
+  return { call: render(`local.${name}`), before: code`${name} = ${onOneLine(value)}\n` };
 }
 
 function spansLines({ file, start, end }: Span): boolean {
@@ -77,7 +116,7 @@ function spansLines({ file, start, end }: Span): boolean {
 /** The provider made every value a string. That is kept only where a template can tell. */
 function stringMap(
   map: Expression,
-  templates: readonly Template[],
+  { templates, isOpen }: Content,
   { after }: Analysis,
 ): { code: Code; edits: Edit[] } {
   const showing = new Map<string | undefined, number>();
@@ -86,14 +125,15 @@ function stringMap(
     showing.set(name, (showing.get(name) ?? 0) | typesThatShow(variable));
   }
   if (map.kind !== "object" || map.entries.some(({ name }) => name === undefined)) {
-    const shows = [...showing].some(([name, types]) => (member(after.of(map), name).types || UNKNOWN.types) & types);
+    const shown = isOpen ? [[undefined, NOT_A_STRING] as const] : [...showing];
+    const shows = shown.some(([name, types]) => (member(after.of(map), name).types || UNKNOWN.types) & types);
     return { code: shows ? code`{ for name, value in ${map} : name => tostring(value) }` : code`${map}`, edits: [] };
   }
   const edits = map.entries.flatMap((entry): Edit[] => {
     // No template can read such a key, and OpenTofu rejects it.
     if (!isIdentifier(entry.name ?? "")) return [removeEntry(entry)];
     const value = unwrap(entry.value);
-    if (!(after.of(entry.value).types & (showing.get(entry.name) ?? 0))) return [];
+    if (!(after.of(entry.value).types & (isOpen ? NOT_A_STRING : (showing.get(entry.name) ?? 0)))) return [];
     return [constantText(value) === undefined ? rewrite(value, asString(value)) : takeOver(value, asString(value))];
   });
   return { code: code`${map}`, edits };
