@@ -1,107 +1,139 @@
 /** The state steps as a POSIX script: first what is particular to each root, then the procedure. */
-import { basename } from "node:path";
+import { readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { phases } from "../../transforms/index.ts";
 import { backendOfRoot, cloudBlockOf } from "../analysis/states/backend-uses.ts";
-import { isOn011 } from "../analysis/states/engines.ts";
+import { currentEngine, isOn011 } from "../analysis/states/engines.ts";
 import { modulesUnder } from "../analysis/states/roots.ts";
-import type { Analysis } from "../decisions/analysis.ts";
-import type { Run } from "../engine/run.ts";
-import { relativePath } from "../support/paths.ts";
+import { type Run, runPhases } from "../engine/run.ts";
+import { migrationOf } from "../migrate.ts";
+import type { MigrateOptions, Migration, StateStep } from "../support/migration.ts";
+import { packageRoot } from "../support/package.ts";
+import { realPath, relativePath } from "../support/paths.ts";
 import { printable } from "../support/text.ts";
-import { isAutoLoaded } from "../workspace/file-names.ts";
-import type { Module } from "../workspace/module.ts";
 import { COMMANDS } from "../workspace/releases.ts";
-import { PROCEDURE } from "./procedure.ts";
-import { type Route, routesOf } from "./steps.ts";
+import { cutoverOf, type LeftOut, type Move } from "./cutover.ts";
+import { resultOf } from "./upgrades.ts";
+import { namingOf, variableFilesByWorkspace } from "./workspaces.ts";
+
+export interface StateScript {
+  /** Absent if no root is left that needs anything. */
+  readonly script: string | undefined;
+  /** The roots that could not run afterwards. */
+  readonly leftOut: readonly LeftOut[];
+  /** The folders of the modules that cannot be migrated as they are. Their findings say why. */
+  readonly untouched: readonly string[];
+}
+
+/** How to run `tflift steps` with the same options again. A script that also moves providers does. */
+export interface StepsCommand {
+  readonly program: readonly string[];
+  readonly args: readonly string[];
+}
 
 const NEW_RELEASES = { "0.12": "Terraform v0.12.", terraform: "Terraform v1.", opentofu: "OpenTofu v" };
-
-const HEADER = `#!/bin/sh
-# Takes the state of each root module below, in every workspace, to the migrated code. It never applies.
-# Run it in the folder where it was made. It stops at the first failure, and is safe to run again.
-#
-#   1. sh THIS before   On the OLD code: checks for drift, backs up, and renames.
-#   2.                  Put the new code in place. Nobody may apply from 1 until 3 is done.
-#   3. sh THIS after    THE POINT OF NO RETURN: the old engine cannot read a converted state.
-#                       It ends with a plan, which should add, change and destroy nothing.
-#   4.                  Apply in each root and workspace, to store the new form. Commit any new .terraform.lock.hcl.
-#
-# Name roots after the phase to take only those. Give -backend-config in TF_CLI_ARGS_init, and variables in
-# TF_CLI_ARGS_plan. The way back is the old code, and a backup given to the old engine's "state push -force".
-set -euf
-`;
+const PROCEDURE = ["reporting", "engine", "backups", "before", "after", "rollback", "main"];
 
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** Absent if no state needs anything. */
-export function stateScript(run: Run, cwd: string): string | undefined {
-  const routes = producersFirst(routesOf(run), run.analysis);
-  if (routes.length === 0) return undefined;
+/** Like `migrate`, with the state script for the same run. It is to be run in `options.cwd`. */
+export function migrateWithScript(options: MigrateOptions, command: StepsCommand): Migration & StateScript {
+  const run = runPhases(phases, options);
+  const cwd = realPath(resolve(options.cwd ?? "."));
+  const { moves, leftOut } = cutoverOf(run, cwd);
+  const script = moves.length > 0 ? scriptOf(moves, run, cwd, command) : undefined;
+  return { ...migrationOf(run), script, leftOut, untouched: [...run.frozen].map(({ folder }) => folder) };
+}
+
+function scriptOf(moves: readonly Move[], run: Run, cwd: string, { program, args }: StepsCommand): string {
+  const { root } = run.migration;
+  const rerun = [
+    `if [ -n "\${TFLIFT_COMMAND:-}" ]; then set -- "$TFLIFT_COMMAND" ${args.map(shellQuote).join(" ")} "$@"`,
+    `else set -- ${[...program, ...args].map(shellQuote).join(" ")} "$@"; fi`,
+    '"$@"',
+  ];
   const settings = [
-    `old_engine=\${TFLIFT_OLD:-terraform}`,
-    `new_engine=\${TFLIFT_NEW:-${COMMANDS[run.target]}}`,
+    `new_engine=${COMMANDS[run.target]}`,
     ...(run.target === "opentofu"
       ? ["# A provider mirror in ~/.terraformrc must serve registry.opentofu.org too."]
       : []),
     `new_release=${shellQuote(NEW_RELEASES[run.target])}`,
-    "# States hold secrets, so the backups stay out of the repository.",
-    `backups=\${TFLIFT_BACKUPS:-$HOME/tflift-backups/${shellQuote(basename(run.migration.root))}}`,
+    `repository=${shellQuote(relativePath(cwd, root))}`,
+    `repository_name=${shellQuote(basename(root))}`,
+    ...define("tflift_steps", moves.some(({ needsInterimCode }) => needsInterimCode) ? rerun : []),
   ];
-  const names = routes.map((_, index) => `root_${index + 1}`);
-  const roots = routes.map((route, index) => `${names[index]}() {\n${describeRoot(route, run, cwd).join("\n")}\n}\n`);
-  return [HEADER, `${settings.join("\n")}\n`, ...roots, `roots=${shellQuote(names.join(" "))}\n`, PROCEDURE].join("\n");
-}
-
-function describeRoot({ root, moves, earlyRemovals, removals, providers }: Route, run: Run, cwd: string): string[] {
-  const { analysis, applied, migration } = run;
-  const call = (name: string, ...args: string[]): string => [name, ...args.map(shellQuote)].join(" ");
-  const define = (name: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [`${name}() {`, ...lines.map((line) => `  ${line}`), "}"] : [];
-  const becomesCloud = applied.some(({ transform, module }) => transform.id === "cloud-block" && module === root);
-  const isRemote = (backendOfRoot(root)?.type ?? "local") !== "local" && !becomesCloud;
-  const unknown = [...modulesUnder(root, analysis)].flatMap((caller) =>
-    caller.ofKind("module").filter((declaration) => !analysis.workspace.childOf({ caller, declaration })),
+  const names = moves.map((_, index) => `root_${index + 1}`);
+  const roots = moves.map((move, index) => define(names[index] as string, describeRoot(move, run, cwd)));
+  const sections = [settings, ...roots, [`roots=${shellQuote(names.join(" "))}`]].map(
+    (lines) => `${lines.join("\n")}\n`,
   );
-  const variableFiles = analysis.workspace
-    .variableFilesOf(root)
-    .files.filter(({ path }) => !isAutoLoaded(path))
-    .map(({ path }) =>
-      call("for_workspace", basename(path).replace(/\.tfvars(?:\.json)?$/, ""), relativePath(root.folder, path)),
-    );
-  return [
-    `folder=${shellQuote(relativePath(cwd, root.folder))}`,
-    `saved=$backups/${shellQuote(relativePath(migration.root, root.folder))}`,
-    `old_release=${shellQuote(isOn011(root) ? "Terraform v0.11." : "")}`,
-    ...(backendOfRoot(root) || cloudBlockOf(root) ? [] : ["has_backend=no"]),
-    ...(isRemote ? ["init_option=-reconfigure"] : []),
-    ...unknown.map(({ address }) => `# The code of ${printable(address)} was not read. It must be migrated too.`),
-    ...define("variable_files", variableFiles),
-    ...define("on_old_code", [
-      ...moves.map(([from, to]) => call("move", from, to)),
-      ...earlyRemovals.map((address) => call("forget", address)),
-    ]),
-    ...define("on_new_code", [
-      ...removals.map((address) => call("forget", address)),
-      ...[...providers].map(([name, source]) => call("set_source", name, source)),
-    ]),
-  ].map((line) => `  ${line}`);
+  return [readPart("header"), ...sections, ...PROCEDURE.map(readPart)].join("\n");
 }
 
-/** No order is forced, but this is the one in which layers are usually applied. */
-function producersFirst(routes: readonly Route[], analysis: Analysis): Route[] {
-  const byRoot = new Map(routes.map((route) => [route.root, route]));
-  const ordered: Route[] = [];
-  const visit = (root: Module): void => {
-    const route = byRoot.get(root);
-    if (!route) return;
-    byRoot.delete(root);
-    const readers = [...modulesUnder(root, analysis)]
-      .flatMap((module) => module.ofKind("data"))
-      .filter(({ type }) => type === "terraform_remote_state");
-    for (const producer of readers.flatMap((reader) => analysis.remoteStates.producersOf(reader))) visit(producer);
-    ordered.push(route);
+function readPart(name: string): string {
+  return readFileSync(join(packageRoot, "src/state/procedure", `${name}.sh`), "utf8").replaceAll("\r\n", "\n");
+}
+
+function call(name: string, ...args: readonly string[]): string {
+  return [name, ...args.map(shellQuote)].join(" ");
+}
+
+function define(name: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [`${name}() {`, ...lines.map((line) => `  ${line}`), "}"] : [];
+}
+
+function describeRoot(move: Move, run: Run, cwd: string): string[] {
+  const { root, steps, oldReaders } = move;
+  const { analysis, migration } = run;
+  const { workspace } = analysis;
+  const backend = cloudBlockOf(root) ? "cloud" : (backendOfRoot(root)?.type ?? "none");
+  const staysBackend = !cloudBlockOf(resultOf(run).moduleAt(root.folder));
+  const unread = [...modulesUnder(root, analysis)].flatMap((caller) =>
+    caller.ofKind("module").filter((declaration) => !workspace.childOf({ caller, declaration })),
+  );
+  const { before = [], after = [] } = Object.groupBy(steps, ({ when }) => when);
+  // Commands other than `state` need the providers, which init installs only once the state is converted.
+  const firstLater = after.findIndex(({ args }) => args[0] !== "state");
+  const later = firstLater === -1 ? [] : after.splice(firstLater);
+  const variables = {
+    folder: relativePath(cwd, root.folder),
+    place: relativePath(migration.root, root.folder),
+    backend,
+    naming: namingOf(root),
+    init_option: backend !== "none" && backend !== "local" && staysBackend && "-reconfigure",
+    old_engine: currentEngine(root, workspace.repository) === "opentofu" && "tofu",
+    old_release: isOn011(root) && "Terraform v0.11.",
+    upgrades: move.upgradesProviders && "yes",
+    interim: move.needsInterimCode && "yes",
+    has_later_steps: later.length > 0 && "yes",
   };
-  for (const { root } of routes) visit(root);
-  return ordered;
+  return [
+    ...Object.entries(variables).flatMap(([name, value]) => (value ? [`${name}=${shellQuote(value)}`] : [])),
+    ...unread.map(({ address }) => `# The code of ${printable(address)} was not read. It must be migrated too.`),
+    ...define(
+      "variable_files",
+      [...variableFilesByWorkspace(root, workspace)].map(([name, path]) =>
+        call("for_workspace", name, relativePath(root.folder, path)),
+      ),
+    ),
+    ...define(
+      "needed_by_readers",
+      oldReaders.map(({ folder }) => call("read_by", relativePath(cwd, folder))),
+    ),
+    ...define("on_old_code", before.map(callFor)),
+    ...define("on_new_engine", after.map(callFor)),
+    ...define("on_new_code", later.map(callFor)),
+  ];
+}
+
+/** The script's own function for a step, where it has one that looks at the state first. */
+function callFor({ args }: StateStep): string {
+  const [command, action, ...operands] = args;
+  const [from = "", to = ""] = operands.slice(-2);
+  if (command === "state" && action === "mv") return call("move", from, to);
+  if (command === "state" && action === "rm") return operands.map((address) => call("forget", address)).join("; ");
+  if (command === "state" && from.startsWith("-/")) return call("set_source", from.slice(2), to);
+  return call("run_once", ...args);
 }

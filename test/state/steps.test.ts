@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { relative } from "node:path";
+import { writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -90,6 +91,87 @@ test("code that went to 0.12 earlier still needs its providers' sources", () =>
       ["hashicorp/null", "yandex-cloud/yandex"],
     );
   }));
+
+const rootWith = (text) => `terraform {\n  backend "s3" {}\n}\n\n${text}\n`;
+const PLAIN = 'resource "null_resource" "a" {\n  triggers {\n    half = "${5 / 2}"\n  }\n}\n';
+
+/** The folders in the script, in order. */
+function steps(files, ...args) {
+  const { status, stdout, stderr } = withFiles(files, (folder) =>
+    tflift(folder, ["steps", "--to", "opentofu", ...args]),
+  );
+  return { status, stderr, stdout, roots: Array.from(stdout.matchAll(/^ {2}folder='(.*)'$/gm), ([, name]) => name) };
+}
+
+test("a root is left out if the target cannot load a provider that its module pins", () => {
+  const { status, stderr, roots } = steps({
+    "good/main.tf": rootWith(PLAIN),
+    "stuck/main.tf": rootWith('module "a" {\n  source = "../child"\n}'),
+    "child/main.tf": 'provider "aws" {\n  version = "~> 1.60"\n}\n',
+  });
+  assert.equal([status, roots], [1, ["good"]]);
+  assert.match(stderr, /leaves out stuck:\n {2}child pins aws to "~> 1.60"/);
+});
+
+test("a root is left out if it calls a remote module for 0.11", () => {
+  const source = "git::https://example.invalid/a.git?ref=v1";
+  const { status, stderr, roots } = steps({
+    "main.tf": rootWith(`module "a" {\n  source = "${source}"\n}`),
+    ".terraform/modules/modules.json": JSON.stringify({ Modules: [{ Source: source, Dir: ".terraform/modules/1f" }] }),
+    ".terraform/modules/1f/main.tf": PLAIN,
+  });
+  assert.equal([status, roots], [1, []]);
+  assert.match(stderr, "calls module.a, a remote module for 0.11");
+});
+
+test("a root is left out if the paths leave its child on 0.11", () => {
+  const files = {
+    "prod/main.tf": rootWith('module "a" {\n  source = "../child"\n}'),
+    "child/main.tf": PLAIN,
+    ".git/HEAD": "",
+  };
+  const { status, stderr, roots } = steps(files, "prod");
+  assert.equal([status, roots], [1, []]);
+  assert.match(stderr, "child keeps code for 0.11");
+  assert.equal(steps(files, "prod", "child").roots, ["prod"]);
+});
+
+const layers = (release) => ({
+  ".git/HEAD": "",
+  "app/main.tf": `terraform {\n  required_version = "${release}"\n}\n\ndata "terraform_remote_state" "net" {\n  backend = "s3"\n  config {\n    key = "net"\n  }\n}\n\noutput "id" {\n  value = "\${data.terraform_remote_state.net.id}"\n}\n`,
+  "net/main.tf": 'terraform {\n  backend "s3" {\n    key = "net"\n  }\n}\n\noutput "id" {\n  value = "${1}"\n}\n',
+});
+
+test("a producer is left out if a reader that stays behind is pinned too low to read it", () => {
+  const { status, stderr, roots } = steps(layers("0.11.7"), "net");
+  assert.equal([status, roots], [1, []]);
+  assert.match(stderr, /app reads its state.*0\.11\.15/);
+  assert.equal(steps(layers("0.11.7")).roots, ["net", "app"]);
+  assert.equal(steps(layers("~> 0.11.7"), "net").roots, ["net"]);
+});
+
+test("the script stops if its old engine is too old for a reader that stays behind", () =>
+  withFiles(layers("~> 0.11.7"), (folder) => {
+    writeFileSync(join(folder, "old"), "#!/bin/sh\necho Terraform v0.11.13\n", { mode: 0o755 });
+    writeFileSync(join(folder, "steps.sh"), tflift(folder, ["steps", "--to", "opentofu"]).stdout);
+    const env = { PATH: process.env.PATH, HOME: folder, TFLIFT_OLD: "./old" };
+    const { status, stdout } = spawnSync("sh", ["steps.sh", "before", "net"], { cwd: folder, env, encoding: "utf8" });
+    assert.match(stdout, /net +- +STOPPED. app reads this state.*0\.11\.14/);
+    assert.is(status, 1);
+  }));
+
+test("modules that each call the next twice get an answer, or a refusal that names the limit", () => {
+  const levels = (last) => {
+    const calls = (level) =>
+      ["a", "b"].map((name) => `module "${name}" {\n  source = "../m${level + 1}"\n}\n`).join("");
+    const files = Array.from({ length: 30 }, (_, level) => [`m${level}/main.tf`, calls(level)]);
+    return { ...Object.fromEntries(files), "m30/main.tf": last };
+  };
+  assert.equal(steps(levels(PLAIN)).roots, ["m0"]);
+  const { status, stderr } = steps(levels('data "template_file" "a" {\n  template = "a"\n}\n'));
+  assert.is(status, 1);
+  assert.match(stderr, "more than 100,000 addresses");
+});
 
 test("the shell reads a quoted name back as it was", async () => {
   const names = await fc.sample(fc.string({ unit: fc.constantFrom(..."a'\"$`\\ \n;*!я") }), { seed: 1, numRuns: 200 });

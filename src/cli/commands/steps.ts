@@ -1,11 +1,10 @@
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { phases } from "../../../transforms/index.ts";
-import { runPhases } from "../../engine/run.ts";
-import { migrationOf } from "../../migrate.ts";
-import { describeFindings } from "../../output/summary.ts";
-import type { MigrateOptions } from "../../support/migration.ts";
-import { exitStatus, print } from "../io.ts";
+import { describeFindings } from "../../index.ts";
+import { migrateWithScript } from "../../state/script.ts";
+import { relativePath } from "../../support/paths.ts";
+import { printable } from "../../support/text.ts";
+import { EXIT, exitStatus, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
 import { runWith } from "../run.ts";
 
@@ -14,7 +13,10 @@ Example, before the code is changed:
   tflift steps --to opentofu > ../steps.sh
   sh ../steps.sh before
   tflift --write --to opentofu
-  sh ../steps.sh after`;
+  sh ../steps.sh after
+  sh ../steps.sh apply
+
+The way back is the old code, and: sh ../steps.sh rollback`;
 
 export function addSteps(program: Command): void {
   const command = program
@@ -25,26 +27,25 @@ export function addSteps(program: Command): void {
 }
 
 async function run(paths: string[], _flags: unknown, command: Command): Promise<void> {
-  const { stateScript } = await import("../../state/script.ts");
   const cwd = process.cwd();
-  const { script, frozen, ...migration } = await runWith(
-    (options: MigrateOptions) => {
-      const done = runPhases(phases, options);
-      const folders = [...done.frozen].map(({ folder }) => folder);
-      return { ...migrationOf(done), script: stateScript(done, cwd), frozen: folders };
-    },
+  const self = { program: process.argv.slice(0, 2), args: process.argv.slice(2) };
+  const { script, leftOut, untouched, ...migration } = await runWith(
+    (options) => migrateWithScript(options, self),
     await resolveOptions(command, paths),
   );
   if (script) await print([script]);
 
-  // Only what keeps a root out of the script matters here.
+  // Only what keeps a module from being migrated matters here.
   const findings = migration.findings.filter(
-    ({ path, severity }) => severity === "error" || (severity === "review" && frozen.includes(dirname(path))),
+    ({ path, severity }) => severity === "error" || (severity === "review" && untouched.includes(dirname(path))),
   );
   const report = { migration: { ...migration, findings }, cwd, written: false, stream: process.stderr };
-  process.stderr.write(describeFindings(report));
-  if (frozen.length > 0) process.stderr.write("The script leaves out each root that needs a module named above.\n");
-  else if (!script)
-    process.stderr.write("No state needs a step. If the code is already migrated, run this on the old code.\n");
-  process.exitCode = exitStatus({ findings });
+  const lines = leftOut.flatMap(({ root, reasons }) => [
+    `The script leaves out ${relativePath(cwd, root)}:`,
+    ...reasons.map((reason) => `  ${reason}`),
+  ]);
+  if (!script && lines.length + findings.length === 0)
+    lines.push("No state needs a step. If the code is already migrated, run this on the old code.");
+  process.stderr.write(describeFindings(report) + lines.map((line) => `${printable(line)}\n`).join(""));
+  process.exitCode = Math.max(exitStatus({ findings }), leftOut.length > 0 ? EXIT.attention : EXIT.done);
 }

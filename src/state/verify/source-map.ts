@@ -1,9 +1,10 @@
 /** Links the addresses in states and plans to each other, and to the user's code. */
 import type { Analysis } from "../../decisions/analysis.ts";
+import { UsageError } from "../../support/migration.ts";
 import type { EntryNode } from "../../syntax/nodes.ts";
 import { bodiesOf } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
-import { type Placed, placedUnder, withoutKeys } from "../addresses.ts";
+import { addressLister, type Placed, TOO_MANY_ADDRESSES, withoutKeys } from "../addresses.ts";
 import type { SourceLine } from "./verdicts.ts";
 
 export class SourceMap {
@@ -13,7 +14,8 @@ export class SourceMap {
 
   constructor(root: Module, analysis: Analysis) {
     this.#root = root;
-    const placed = placedUnder(root, analysis);
+    const placed = addressLister(analysis)(root);
+    if (!placed) throw new UsageError(TOO_MANY_ADDRESSES);
     this.#byOld = new Map(placed.map((each) => [each.oldAddress, each]));
     this.#byNew = new Map(placed.map((each) => [each.newAddress, each]));
   }

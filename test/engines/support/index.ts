@@ -5,4 +5,5 @@ export * from "./engine.ts";
 export * from "./folders.ts";
 export * from "./jobs.ts";
 export * from "./migration.ts";
+export * from "./state-script.ts";
 export * from "./values.ts";
