@@ -8,6 +8,13 @@ export const RELEASES: Readonly<Record<Target, string>> = {
   opentofu: "1.11.5",
 };
 
+/** 0.23 is the last Terragrunt that was made for 0.12. */
+export const TERRAGRUNT_RELEASES: Readonly<Record<Target, string>> = {
+  "0.12": "0.23.40",
+  terraform: "1.0.6",
+  opentofu: "1.0.6",
+};
+
 export const COMMANDS: Readonly<Record<Target, string>> = {
   "0.12": "terraform",
   terraform: "terraform",

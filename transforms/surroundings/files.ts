@@ -14,10 +14,15 @@ import type { Origin } from "./commands.ts";
 
 export const SCRIPT_PATH: RegExp =
   /(?:\.(?:sh|bash|zsh|mk|ps1|bat|cmd)|\/(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile)[^/]*|\/(?:bin|scripts?)\/[^./]+|\/(?:\.travis|\.drone|\.circleci\/config|buildspec[^/]*|azure-pipelines|bitbucket-pipelines|atlantis|Taskfile)\.ya?ml|\/\.tool-versions)$/;
+/** The first word of a version manager's file that is no comment. */
+export const VERSION_IN_FILE: RegExp = /(?<=^\uFEFF?[ \t]*)[^#\s](?:[^#\r\n]*[^#\s])?/m;
 const IGNORED = /^\s*(?:#|\/\/)\s*tflift-ignore-file\s*(?::|$)/m;
 
+/** The modules or Terragrunt units that the run migrates. */
+type Places = Iterable<{ readonly folder: string }>;
+
 /** The files that this run may change whose path from the root matches. A run on single files has none. */
-export function pathsAround(completed: ReadonlySet<Module>, { workspace }: Analysis, pattern: RegExp): string[] {
+export function pathsAround(completed: Places, { workspace }: Analysis, pattern: RegExp): string[] {
   const { repository } = workspace;
   if (![...completed].some(({ folder }) => repository.isGiven(folder))) return [];
   const paths = repository.folders.flatMap((folder) => {
@@ -30,11 +35,12 @@ export function pathsAround(completed: ReadonlySet<Module>, { workspace }: Analy
   return paths.filter((path) => repository.isEditable(path));
 }
 
-/** Their texts. One that is not UTF-8 cannot be edited, and gets a review if it has to do with an engine. */
+/** Their texts. One that is not UTF-8 cannot be edited, and gets a review if it calls the program. */
 export function filesAround(
-  completed: ReadonlySet<Module>,
+  completed: Places,
   { analysis, review }: Context,
   pattern: RegExp,
+  program = "terraform",
 ): SourceFile[] {
   const { workspace } = analysis;
   return pathsAround(completed, analysis, pattern).flatMap((path) => {
@@ -43,10 +49,9 @@ export function filesAround(
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
       const { text, garbled } = error;
-      if (!/\bterra(?:form|grunt)\s/.test(garbled) || IGNORED.test(garbled)) return [];
+      if (!garbled.includes(`${program} `) || IGNORED.test(garbled)) return [];
       review(span(new SourceFile(path, "plain", "0.12", text), text.length, text.length), {
-        message:
-          "This file calls the engine, but it is not UTF-8 text, so its commands are neither checked nor changed.",
+        message: `This file calls ${program}, but it is not UTF-8 text, so its commands are neither checked nor changed.`,
         remedy: "Save it as UTF-8 and run tflift again, or edit it yourself.",
         cause: path,
       });

@@ -6,10 +6,9 @@ import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { SourceFile } from "../../src/syntax/source-file.ts";
 import type { Module } from "../../src/workspace/module.ts";
 import { pinsBelow, RELEASES } from "../../src/workspace/releases.ts";
-import { leftBehind, spanOfMatch } from "./files.ts";
+import { leftBehind, spanOfMatch, VERSION_IN_FILE } from "./files.ts";
 
 const NAME = ".terraform-version";
-const PIN = /(?<=^\uFEFF?[ \t]*)[^#\s](?:[^#\r\n]*[^#\s])?/m;
 
 export default defineTransform({
   id: "version-files",
@@ -41,7 +40,7 @@ export default defineTransform({
 function update(file: SourceFile, folder: string, modules: Module[], mayChange: boolean, context: Context): void {
   const { analysis, target, change, note } = context;
   const { repository } = analysis.workspace;
-  const pin = PIN.exec(file.text);
+  const pin = VERSION_IN_FILE.exec(file.text);
   if (!pin) return;
   const at = spanOfMatch(file, pin);
   const release = RELEASES[target === "0.12" ? target : "terraform"];
