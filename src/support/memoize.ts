@@ -20,21 +20,36 @@ class Postponed<Key> {
   }
 }
 
+const PENDING = Symbol("pending");
+
 /**
- * Memoizes a function that calls itself along chains of any length. A cycle gets `onCycle`. A chain too long for the
- * stack is abandoned, computed from its far end first, and then tried again.
+ * Given the answer that a cycle was handed and the result that came of it, gives the answer to try next, or nothing
+ * once the two agree.
  */
-export function memoizeRecursion<Key, Result>(compute: (key: Key) => Result, onCycle: Result): (key: Key) => Result {
-  const results = new Map<Key, Result>();
+type Refine<Result> = (guess: Result, result: Result, round: number) => Result | undefined;
+
+/**
+ * Memoizes a function that calls itself along chains of any length. A cycle gets `onCycle`, which `refine` may improve
+ * on. A chain too long for the stack is abandoned, computed from its far end first, and then tried again.
+ */
+export function memoizeRecursion<Key, Result>(
+  compute: (key: Key) => Result,
+  onCycle: Result,
+  refine?: Refine<Result>,
+): (key: Key) => Result {
+  const results = new Map<Key, Result | typeof PENDING>();
+  const guesses = new Map<Key, Result>();
+  /** The keys whose results may rest on a guess. */
+  const provisional: Key[] = [];
   let depth = 0;
 
   const step = (key: Key): Result => {
-    // Until it is done.
-    results.set(key, onCycle);
+    results.set(key, PENDING);
     depth++;
     try {
       const result = compute(key);
       results.set(key, result);
+      if (guesses.size > 0) provisional.push(key);
       return result;
     } catch (error) {
       results.delete(key);
@@ -53,21 +68,41 @@ export function memoizeRecursion<Key, Result>(compute: (key: Key) => Result, onC
         key = waiting.pop() as Key;
       } catch (error) {
         if (!(error instanceof Postponed && error.owner === results)) {
-          for (const abandoned of waiting) results.delete(abandoned);
+          for (const abandoned of [...waiting, ...provisional.splice(0)]) results.delete(abandoned);
+          guesses.clear();
           throw error;
         }
-        results.set(key, onCycle);
+        results.set(key, PENDING);
         waiting.push(key);
         key = error.key;
       }
     }
   };
 
+  const settle = (first: Key): Result => {
+    for (let round = 0; ; round++) {
+      const result = drive(first);
+      if (guesses.size === 0) return result;
+      const better = [...guesses].flatMap(([key, guess]) => {
+        const next = results.has(key) ? refine?.(guess, results.get(key) as Result, round) : undefined;
+        return next === undefined ? [] : [{ key, next }];
+      });
+      const doubted = provisional.splice(0);
+      if (better.length === 0) {
+        guesses.clear();
+        return result;
+      }
+      for (const { key, next } of better) guesses.set(key, next);
+      for (const key of doubted) results.delete(key);
+    }
+  };
+
   return (key) => {
     const known = results.get(key);
+    if (known === PENDING) return refine ? guesses.getOrInsert(key, onCycle) : onCycle;
     if (known !== undefined || results.has(key)) return known as Result;
     if (depth >= MAX_DEPTH) throw new Postponed(results, key);
-    return depth === 0 ? drive(key) : step(key);
+    return depth === 0 ? settle(key) : step(key);
   };
 }
 

@@ -1,25 +1,34 @@
-import { isInstanceStep } from "../../src/analysis/names/references.ts";
+import { join } from "node:path";
+import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
 import { ANY_KEY, ITEM, type Path, Use } from "../../src/analysis/values/use.ts";
 import {
+  convert,
   isFullyKnown,
   isOnly,
   listOf,
+  mapOf,
   memberAt,
   SCALAR,
   SEQUENCE,
+  scalar,
+  Trait,
   Type,
   union,
   type Value,
 } from "../../src/analysis/values/value.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
+import { isWord } from "../../src/decisions/scalar-types.ts";
 import { convertLeaves } from "../../src/edit/convert.ts";
 import { binding, type Code, code, type Fragment, operand, rewrite } from "../../src/edit/edits.ts";
 import { Precedence } from "../../src/edit/precedence.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
+import { isInside } from "../../src/support/paths.ts";
 import type { Expression, ReferenceNode } from "../../src/syntax/nodes.ts";
-import { isCall } from "../../src/syntax/tree.ts";
+import { descendantsOf, isCall } from "../../src/syntax/tree.ts";
 
 const SHOWS_DIGIT: number = Use.text | Use.number | Use.numberTest | Use.wordTest | Use.output;
+
+const QUOTED_WORD = /["'=](?:true|false)\b/;
 
 /** The argument that an attribute repeats, where it has another name. */
 const ARGUMENTS: ReadonlyMap<string, string> = new Map([
@@ -46,7 +55,7 @@ export default defineTransform({
       if (!whole) return;
       const [node, value] = narrowed(reference, whole, analysis);
       // A bool is converted where it is compared or counted, like any other.
-      const shows = value.types === Type.bool && value.schema ? Use.text : SHOWS_DIGIT;
+      const shows = value.types === Type.bool && value.schema ? Use.text : showsIn(reference, analysis);
       if (!wordPaths(value).some((path) => analysis.uses.of(node, path) & shows)) return;
 
       const isSwitch = isFullyKnown(value) && value.texts.every(isWord) && !isCall(node, "element", "lookup");
@@ -67,7 +76,8 @@ export default defineTransform({
 });
 
 /** What the map or list that the reference reads from a state is known to hold. */
-function collectionOf(reference: ReferenceNode, { references, shapes, before }: Analysis): Value | undefined {
+function collectionOf(reference: ReferenceNode, analysis: Analysis): Value | undefined {
+  const { references, shapes, before } = analysis;
   const resolution = references.resolve(reference);
   if (!resolution?.declaration.type || shapes.demandedOf(reference) === "string") return undefined;
   const { module, declaration, rest } = resolution;
@@ -78,11 +88,33 @@ function collectionOf(reference: ReferenceNode, { references, shapes, before }: 
   if (declaration.type === "terraform_remote_state" || one.element?.schema?.fields) return read;
 
   const [name, ...deeper] = isInstanceStep(rest[0]) ? rest.slice(1) : rest;
+  if (declaration.type === "external" && name?.text === "result") {
+    const answer = mapOf(scalar(Type.string, ["true", "false"], Trait.computed));
+    return isSplat ? listOf(answer) : answer;
+  }
   const argument = ARGUMENTS.get(`${declaration.type}.${name?.text}`) ?? name?.text;
   const entries = module.definitions(declaration.address).flatMap(({ body }) => body?.entries ?? []);
   const written = union(entries.filter((entry) => entry.name === argument).map(({ value }) => before.of(value)));
   if (written.types === 0 || deeper.length > 0) return undefined;
-  return isSplat ? listOf(written) : written;
+  // Whatever was written there, the provider kept it as a string.
+  const stored = one.schema?.element?.type === "string" ? convert(written, one.schema) : written;
+  return isSplat ? listOf(stored) : stored;
+}
+
+/** Most programs answer no booleans. Unless its text has one, only a use as a switch says that this one does. */
+function showsIn(reference: ReferenceNode, { references, before, workspace }: Analysis): number {
+  const { declaration, module } = references.resolve(reference) as Resolution;
+  const program = declaration.type === "external" ? module.argument(declaration, "program") : undefined;
+  if (!program) return SHOWS_DIGIT;
+  const written = descendantsOf(program.value).flatMap((node) => (node.kind === "template" ? node.parts : []));
+  const words = written.flatMap((part) => (part.kind === "text" ? [part.value] : []));
+  const { disk, root } = workspace.repository;
+  const paths = words.map((word) => join(module.folder, word)).filter((path) => isInside(path, root));
+  const scripts = paths.map((path) => disk.readIfPossible(path) ?? "");
+  const query = module.argument(declaration, "query");
+  const echoed = (query && before.of(query.value).element?.texts) ?? [];
+  const mayAnswerWord = echoed.some(isWord) || [...words, ...scripts].some((text) => QUOTED_WORD.test(text));
+  return mayAnswerWord ? SHOWS_DIGIT : Use.wordTest | Use.numberTest;
 }
 
 /** The outermost expression that only picks from the collection, and its value. */
@@ -92,10 +124,6 @@ function narrowed(node: Expression, value: Value, analysis: Analysis): [Expressi
     parent?.kind === "index" ? [parent.target, parent.key] : isCall(parent, "lookup", "element") ? parent.args : [];
   if (target !== node || !key) return [node, value];
   return narrowed(parent as Expression, memberAt(value, analysis.before.of(key)), analysis);
-}
-
-function isWord(text: string): boolean {
-  return text === "true" || text === "false";
 }
 
 /** Where in the value the two words can be. Lists and maps of mixed depth cannot be converted, and have none. */

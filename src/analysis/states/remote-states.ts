@@ -22,6 +22,7 @@ import {
   UNKNOWN,
   union,
   type Value,
+  withTraits,
   withTypes,
 } from "../values/value.ts";
 import { findStateHomes, type StateHome } from "./backends.ts";
@@ -143,7 +144,8 @@ export class RemoteStates {
     const defaults = entryNamed(declaration.body, "defaults");
     const fallback = defaults && evaluator.of(defaults.value).fields?.get(output);
     const known = produced ?? (fallback && isOnly(fallback, SCALAR) ? withTypes(UNKNOWN, SCALAR) : UNKNOWN);
-    return asStoredBy011(union([known, fallback]));
+    // A producer elsewhere may migrate at any time, and its "1" is `true` from then on.
+    return withTraits(asStoredBy011(union([known, fallback])), producers.length > 0 ? 0 : Trait.callersText);
   }
 
   readonly #storedOutputs: (reader: Declaration) => ReadonlyMap<string, Value> | undefined = memoize((reader) => {

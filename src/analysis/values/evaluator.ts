@@ -1,5 +1,6 @@
 /** Works out an expression's possible values, following names to wherever they are given one. */
 
+import { isDeepStrictEqual } from "node:util";
 import { memoize, memoizeRecursion } from "../../support/memoize.ts";
 import type {
   EntryNode,
@@ -40,6 +41,7 @@ export interface Stage {
   declaredValueOf?(variable: Declaration): Value;
 }
 
+const MAX_ROUNDS = 3;
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
 const NON_EMPTY_STRING: Value = values.makeValue(Type.string, Trait.computed);
 const WRITTEN_ELSEWHERE: Value = values.withTraits(UNKNOWN, Trait.callersText);
@@ -54,7 +56,6 @@ export class Evaluator {
     this.#stage = stage;
   }
 
-  /** A cycle gives "unknown". */
   readonly of: (node: Expression) => Value = (node) => {
     // A variable's outline rests on its declaration alone, so no cycle passes through it.
     if (node.kind === "reference" && this.#stage.declaredValueOf && node.root === "var") return this.#reference(node);
@@ -77,9 +78,12 @@ export class Evaluator {
     this.#facts.workspace.repository.isPrivate(file.path),
   );
 
-  readonly #remembered: (node: Expression) => Value = memoizeRecursion(
-    (node: Expression) => this.#stage.respell(node, this.unspelled(node)),
-    UNKNOWN,
+  /** One call of a module may be fed the output of another, so a variable's value can rest on itself. */
+  readonly #remembered: (subject: Expression | Declaration) => Value = memoizeRecursion(
+    (subject) =>
+      "address" in subject ? this.#valueOfVariable(subject) : this.#stage.respell(subject, this.unspelled(subject)),
+    values.NOTHING,
+    refineValue,
   );
 
   /** All that a variable is given, before it is converted to the variable's type. */
@@ -114,15 +118,14 @@ export class Evaluator {
     return values.withTraits(this.#valueOfEntry(entry), isSensitive ? Trait.sensitive : 0);
   }
 
-  readonly #valueOfVariable: (variable: Declaration) => Value = memoize((variable) => {
-    if (this.#stage.declaredValueOf) return this.#stage.declaredValueOf(variable);
+  #valueOfVariable(variable: Declaration): Value {
     const type = this.#stage.typeOf(variable);
     const isMap = this.#facts.variables.statedTypeOf(variable).type === "map";
     const given = values.convert(isMap ? this.unbracketedInputsOf(variable) : this.inputsOf(variable), type);
     const value = this.#stage.forAnyCaller?.(variable, given) ?? values.withTraits(given, Trait.outside);
     // Code that is still 0.11 may compare a variable that is already a bool with either spelling.
     return type.type === "bool" && variable.file.reading === "0.12" ? values.withTraits(value, Trait.flag) : value;
-  });
+  }
 
   /** `key "a" "b" { }` nests its value under each label. */
   #valueOfEntry({ labels, value }: EntryNode): Value {
@@ -219,7 +222,7 @@ export class Evaluator {
   #resolved(node: ReferenceNode, resolution: Resolution): Value {
     const { module, declaration, rest } = resolution;
     if (declaration.kind === "variable") {
-      const value = descend(this.#valueOfVariable(declaration), rest);
+      const value = descend(this.#stage.declaredValueOf?.(declaration) ?? this.#remembered(declaration), rest);
       return node.isLegacy && this.#isMigratedFlag(declaration) ? asMigratedFlag(value) : value;
     }
     if (declaration.kind === "local")
@@ -264,6 +267,13 @@ export class Evaluator {
     if (schema) return descend(values.valueOfField(schema), attributes);
     return attributes.length === 1 ? values.unknownAttribute((attributes[0] as Name).text) : UNKNOWN;
   }
+}
+
+/** Texts can grow with each round, as a name does that gains a suffix in each call. */
+function refineValue(guess: Value, value: Value, round: number): Value | undefined {
+  if (round > MAX_ROUNDS || (value.types !== 0 && isDeepStrictEqual(guess, value))) return undefined;
+  if (value.types === 0) return UNKNOWN;
+  return round < MAX_ROUNDS ? value : values.withOtherTexts(value);
 }
 
 function asMigratedFlag({ types, traits, texts }: Value): Value {

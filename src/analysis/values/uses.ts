@@ -123,6 +123,8 @@ export class Uses {
     ({ declaration, path }) =>
       this.#facts.flow.readersOf(declaration).reduce((uses, reader) => uses | this.#ofReader(reader, path), 0),
     0,
+    // One call of a module may be fed the output of another.
+    (guess, uses) => (uses & ~guess ? guess | uses : undefined),
   );
 
   #ofReader({ reference, steps }: Reader, path: Path): number {

@@ -162,6 +162,11 @@ export function withTraits(value: Value, traits: number): Value {
   return (value.traits & traits) === traits ? value : altered(value, value.types, value.traits | traits);
 }
 
+/** The same shape, with any text in its scalars and any key in its maps. */
+export function withOtherTexts({ types, traits, texts, element, schema }: Value): Value {
+  return makeValue(types, traits | UNKNOWN.traits, texts, element && withOtherTexts(element), undefined, schema);
+}
+
 export function union(all: readonly (Value | undefined)[], depth = 0): Value {
   if (all.length === 1) return all[0] ?? NOTHING;
   const values = distinct(all).filter((value): value is Value => value !== undefined && value !== NOTHING);
