@@ -1,6 +1,6 @@
 /** Generates outputs of Terraform 0.11, with the variables, locals and child modules that they use. */
 
-import { declaredType, GRAMMAR, type Kind, PRINTED_VALUES, valueForms } from "./grammar.ts";
+import { declaredType, GRAMMAR, type Kind, PRINTED_VALUES, PUBLISHED_BODIES, valueForms } from "./grammar.ts";
 import type { Declaration } from "./program.ts";
 import type { Random } from "./random.ts";
 
@@ -11,6 +11,7 @@ const OUTPUT_KINDS: readonly Kind[] = [
   ...(["float", "list", "list", "anyList", "map", "listOfLists", "listOfMaps", "mapOfLists"] as const),
 ];
 const DEPTHS = [1, 1, 1, 2, 2, 2, 3];
+const PUBLISHED_DEPTHS = [0, 1, 1, 1, 2];
 // If outputs shared much, every variable would be used in every way, and one review would excuse them all.
 const OUTPUTS_SHARING_DECLARATIONS = 3;
 const VARIABLE_FILES = [["terraform.tfvars"], ["terraform.tfvars"], ["terraform.tfvars", "more.auto.tfvars"]];
@@ -19,6 +20,8 @@ const HOLE = /#([a-zA-Z]*)(\[)?/g;
 interface Scope {
   /** Collects the declarations that the expression refers to. */
   readonly uses: Declaration[];
+  /** Set inside a published module, where every name is one of its variables. */
+  readonly variables?: Map<string, Kind>;
   /** Set inside a child module, where the only name is its variable. */
   readonly input?: { readonly kind: Kind; isUsed: boolean };
 }
@@ -34,11 +37,25 @@ export function generateOutputs(random: Random, count: number): Declaration[] {
   return Array.from({ length: count }, (_, index) => generator.output(index));
 }
 
+/** A module with one output, `out`. Callers set its variable `in`, and any others keep their defaults. */
+export interface PublishedModule {
+  readonly text: string;
+  readonly kind: Kind;
+  readonly hasDefault: boolean;
+}
+
+export function generatePublished(random: Random): PublishedModule {
+  return new Generator(random).published();
+}
+
 class Generator {
+  readonly random: Random;
   #declarations = 0;
   #recent: Named[] = [];
 
-  constructor(readonly random: Random) {}
+  constructor(random: Random) {
+    this.random = random;
+  }
 
   output(index: number): Declaration {
     if (index % OUTPUTS_SHARING_DECLARATIONS === 0) this.#recent = [];
@@ -49,6 +66,25 @@ class Generator {
     const form = this.random.pick(isPrinted ? PRINTED_VALUES : valueForms(kind));
     const value = this.#fill(form, kind, this.random.pick(DEPTHS), scope);
     return { name, texts: { "outputs.tf": block(`output "${name}"`, { value }) }, uses: scope.uses };
+  }
+
+  published(): PublishedModule {
+    const variables = new Map<string, Kind>();
+    const scope: Scope = { uses: [], variables };
+    const kind = this.random.pick(OUTPUT_KINDS);
+    const isPrinted = declaredType(kind) === "string" && this.random.chance(0.5);
+    const form = this.random.pick(isPrinted ? PRINTED_VALUES : valueForms(kind));
+    const body = this.random.chance(0.35) ? this.random.pick(PUBLISHED_BODIES) : block('output "out"', { value: form });
+    const filled = this.#fill(body, kind, this.random.pick(PUBLISHED_DEPTHS), scope);
+    if (variables.size === 0) return this.published();
+
+    const [input, inputKind] = this.random.pick([...variables]);
+    const hasDefault = this.random.chance(0.75);
+    const declared = [...variables].map(([name, each]) =>
+      this.#variableBlock(name, each, name !== input || hasDefault),
+    );
+    const text = [...declared, filled].join("\n\n").replaceAll(new RegExp(`\\b${input}\\b`, "g"), "in");
+    return { text, kind: inputKind, hasDefault };
   }
 
   #expression(kind: Kind, depth: number, scope: Scope): string {
@@ -87,6 +123,10 @@ class Generator {
   }
 
   #declare(kind: Kind, depth: number, scope: Scope): string {
+    if (scope.variables) {
+      scope.variables.set(`x_${kind}`, kind);
+      return `var.x_${kind}`;
+    }
     const known = this.#recent.filter((named) => named.kind === kind);
     const named = known.length > 0 && this.random.chance(0.4) ? this.random.pick(known) : this.#create(kind, depth);
     this.#recent.push(named);

@@ -27,6 +27,8 @@ export type Kind =
   | "listOfLists"
   | "listOfMaps"
   | "mapOfLists"
+  /** Maps that stand for nested blocks. */
+  | "parts"
   | "cidr"
   | "file";
 
@@ -39,7 +41,7 @@ export interface Rule {
 }
 
 /** Splits on line ends and on " ¦ ". */
-function options(text: TemplateStringsArray): string[] {
+export function options(text: TemplateStringsArray): string[] {
   return text.raw
     .join("")
     .trim()
@@ -183,6 +185,11 @@ export const GRAMMAR: Readonly<Record<Kind, Rule>> = {
     constants: options`{ a = ["a", "b"], b = ["a"] } ¦ { a = [1, 2], b = [] }`,
     forms: options`map("a", #list, "b", #anyList) ¦ transpose(map("x", list("a"), "y", concat(#list, list("a"))))`,
   },
+  parts: {
+    literals: options`list(map("content", "a"))`,
+    constants: options`[{ content = "a" }] ¦ [{ content = "a", filename = "a.sh" }, { content = "b" }]`,
+    forms: [],
+  },
   cidr: {
     literals: options`"10.0.0.0/16" ¦ "192.168.0.0/20"`,
     constants: options`"10.1.0.0/16" ¦ "172.16.0.0/12"`,
@@ -216,7 +223,23 @@ export const PRINTED_VALUES: readonly string[] = [
   "<<-EOT\n    x:\n      - ${#}\n    EOT",
 ];
 
+/** What published modules do with their variables, beside computing an output. */
+export const PUBLISHED_BODIES: readonly string[] = [
+  ...options`#flag ¦ #int ¦ #digits ¦ #bool ? 1 : 0 ¦ #flag * #positive ¦ 1 - #flag ¦ #flag == 1 ? 1 : 0 ¦ #digits / 2`.map(
+    (count) =>
+      `data "null_data_source" "each" {\n  count = "\${${count}}"\n}\n\noutput "out" {\n  value = "\${length(data.null_data_source.each.*.id)}"\n}`,
+  ),
+  ...options`
+    "@{#flag} @{#flag ? "on" : "off"}" ¦ "@{#digits} @{#digits + 1}" ¦ "@{#digits == 0 ? "none" : #digits}"
+    "@{lookup(#map, "a", "0") == 1}" ¦ "@{lookup(#map, "z", false) ? 1 : 2}" ¦ "x=@{#map["a"]}" ¦ "@{length(#anyList)}"
+    "@{join(",", keys(#map))}" ¦ "@{jsonencode(merge(#mapOfLists, #map))}" ¦ "@{lookup(#listOfMaps[0], "b", "0") != 0}"`.map(
+    (value) => `locals {\n  value = ${value}\n}\n\noutput "out" {\n  value = "\${local.value}"\n}`,
+  ),
+  'locals {\n  on = "${#flag}"\n  all = {\n    on = "${local.on}"\n    n  = "${#int}"\n  }\n}\n\noutput "out" {\n  value = "${local.on}/${local.all["on"]}/${local.all["n"]}"\n}',
+  'data "template_cloudinit_config" "all" {\n  gzip          = false\n  base64_encode = false\n  part          = ["${#parts}"]\n}\n\noutput "out" {\n  value = "${data.template_cloudinit_config.all.rendered}"\n}',
+];
+
 export function declaredType(kind: Kind): "string" | "list" | "map" {
   if (kind.startsWith("map")) return "map";
-  return /list|numbers/i.test(kind) ? "list" : "string";
+  return /list|numbers|parts/i.test(kind) ? "list" : "string";
 }

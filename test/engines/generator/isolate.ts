@@ -3,12 +3,12 @@
 import { type Declaration, withUses } from "./program.ts";
 
 export class Rejection extends Error {
-  constructor(
-    message: string,
-    /** The reason for each declaration that the message points at, by name. */
-    readonly reasons: ReadonlyMap<string, string> = new Map(),
-  ) {
+  /** The reason for each declaration that the message points at, by name. */
+  readonly reasons: ReadonlyMap<string, string>;
+
+  constructor(message: string, reasons: ReadonlyMap<string, string> = new Map()) {
     super(message);
+    this.reasons = reasons;
   }
 }
 

@@ -2,9 +2,12 @@ import { createHash } from "node:crypto";
 
 /** The same seed gives the same choices on every machine. */
 export class Random {
+  readonly seed: string;
   #draws = 0;
 
-  constructor(readonly seed: string) {}
+  constructor(seed: string) {
+    this.seed = seed;
+  }
 
   chance(probability: number): boolean {
     return this.#next() < probability;

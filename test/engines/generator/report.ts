@@ -1,3 +1,4 @@
+import type { Call } from "./callers.ts";
 import { type Comparison, isUnflaggedDifference } from "./differential.ts";
 import { type Files, textsOf, withUses } from "./program.ts";
 
@@ -24,6 +25,16 @@ export function summarize(comparisons: readonly Comparison[]): string {
     `${comparisons.length - same.length - unflagged} flagged differences`,
     `${unflagged} unflagged differences`,
   ].join(", ");
+}
+
+export function describeCall({ seed, original, migrated, value, verdict, outcomes }: Call): string {
+  const [before, after] = [original, migrated].map((text) => text.trim().replace(/\s*\n\s*/g, " "));
+  return `${verdict}: in = ${value ?? "its default"} (run ${seed})\n  - ${before}\n  + ${after}\n  ${outcomes}\n`;
+}
+
+export function summarizeCalls(calls: readonly Call[]): string {
+  const counts = [...Map.groupBy(calls, ({ verdict }) => verdict)].map(([verdict, all]) => `${all.length} ${verdict}`);
+  return `${calls.length} calls: ${counts.join(", ")}`;
 }
 
 /** A declaration on one line. A heredoc keeps its spaces, which are part of its value. */
