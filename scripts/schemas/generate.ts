@@ -11,11 +11,9 @@ import { installProgram } from "../toolchain/toolchain.ts";
 import { encodeIndex } from "./encode.ts";
 import { fillIn } from "./fill-in.ts";
 import { schemasOfRelease } from "./release.ts";
-import { RELEASES } from "./releases.ts";
+import { RELEASES, STAND_INS } from "./releases.ts";
 import { withoutRemoved } from "./removed.ts";
 
-/** Each release that only 0.11 can load, and the one that lists what it had. */
-const STAND_INS: Readonly<Record<string, string>> = { "aws 1.60.0": "2.70.0", "google 1.20.0": "2.18.1" };
 const DROPPED: Field = { type: "any" };
 
 function mergedIndex(name: string, releases: readonly string[]): string {

@@ -27,3 +27,6 @@ export const RELEASES: Readonly<Record<string, readonly string[]>> = {
   tls: ["2.2.0", "4.3.0"],
   vault: ["3.0.1", "5.9.0"],
 };
+
+/** Each release that only 0.11 can load, and the one that lists what it had. */
+export const STAND_INS: Readonly<Record<string, string>> = { "aws 1.60.0": "2.70.0", "google 1.20.0": "2.18.1" };

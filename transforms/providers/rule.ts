@@ -88,7 +88,7 @@ export interface Place {
   readonly analysis: Analysis;
   /** The provider and the rule's major, for a message: `aws 5`. */
   readonly release: string;
-  /** What the rule's major has at its path. */
+  /** What the rule's major has at its path, or else the major before it. */
   readonly field: Field | undefined;
   /** `body` has no such item and is the place for one: no override file sets it, and `body` is not an override's. */
   lacks(name: string): boolean;

@@ -131,7 +131,9 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     dataSource: (type) => dataSource(draft, type),
     edit: (edits) => void draft.edits.push(...edits),
     get field() {
-      return fieldAt(schemaAt(course.provider, step.major, draft.kind, draft.type), step.path);
+      const fieldIn = (major: number): Field | undefined =>
+        fieldAt(schemaAt(course.provider, major, draft.kind, draft.type), step.path);
+      return fieldIn(step.major) ?? fieldIn(step.major - 1);
     },
     get self() {
       return instanceOf(declaration.address, draft);

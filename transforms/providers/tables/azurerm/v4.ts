@@ -90,9 +90,9 @@ export const toVersion4 = (): Rule[] => [
   rename("azurerm_cdn_frontdoor_origin.health_probes_enabled", "enabled"),
   rename("azurerm_cognitive_deployment.scale.type", "name"),
   rename("azurerm_cognitive_deployment.scale", "sku"),
-  objectsToBlocks("azurerm_container_registry.encryption"),
+
   onWhenPresent("azurerm_container_registry.encryption.enabled"),
-  objectsToBlocks("azurerm_container_registry.{retention,trust}_policy"),
+  { ...objectsToBlocks("azurerm_container_registry.{retention,trust}_policy"), shows: "gone" },
   flattenBlock(
     "azurerm_container_registry.retention_policy",
     { retention_policy_in_days: "it_enabled ? it_days : null" },

@@ -23,7 +23,11 @@ export const toVersion2 = (): Rule[] => [
     "Write a boot_disk block, and an attached_disk or scratch_disk block for each other disk.",
   ),
   rename("google_compute_{instance,instance_from_template,instance_template}.network_interface.address", "network_ip"),
-  rename("google_compute_{,region_}instance_group_manager.rolling_update_policy", "update_policy"),
+  // In major 2 only google-beta has the successor.
+  {
+    ...rename("google_compute_{,region_}instance_group_manager.rolling_update_policy", "update_policy"),
+    to: undefined,
+  },
   move("google_compute_instance_template.automatic_restart", "scheduling.automatic_restart"),
   move("google_compute_instance_template.on_host_maintenance", "scheduling.on_host_maintenance"),
   move("google_compute_snapshot.snapshot_encryption_key_raw", "snapshot_encryption_key.raw_key"),
