@@ -13,7 +13,7 @@ export function addDefaultBlock(course: Course): void {
   const needed = table.defaultBlock;
   if (!needed || start.high >= needed.since || target < needed.since || !isSurelyRoot(module, analysis)) return;
   const configures = (each: Module): boolean =>
-    each.ofKind("provider").some(({ type }) => localNamesOf(each, provider).includes(type));
+    each.ofKind("provider").some(({ name }) => localNamesOf(each, provider).includes(name));
   if (modulesUnder(module, analysis).values().some(configures)) return;
   const anchor = module.ofKind("provider").at(-1) ?? module.declarations.find(({ kind }) => kind !== "local");
   if (!anchor) return;

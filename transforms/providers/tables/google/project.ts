@@ -8,7 +8,7 @@ import { expression } from "../../operations/index.ts";
 export function providersProject(place: Place): Value {
   const chosen = place.top.value("provider")?.node;
   const [name, alias] = ((chosen && staticText(chosen)) ?? "google").split(".");
-  const block = place.module.ofKind("provider").find(({ type, body }) => {
+  const block = place.module.ofKind("provider").find(({ name: type, body }) => {
     const own = body && entryNamed(body, "alias");
     return type === name && (own && staticText(own.value)) === alias;
   });
