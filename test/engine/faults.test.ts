@@ -11,7 +11,7 @@ const module = (value) => `locals {\n  a = "\${upper("a")}",\n  b = "\${upper("a
 /** Adds a transform that goes wrong at the number 13, which only the module `bad` has. */
 function runWith(misbehave) {
   const visit = { number: (node, context) => node.value === 13 && misbehave(node, context) };
-  const faulty = { ...transforms[0], id: "faulty", visit };
+  const faulty = { id: "faulty", kind: "required", visit };
   return withFiles({ "bad/main.tf": module(13), "good/main.tf": module(12) }, (folder) => {
     const { files, findings } = runTransforms([...transforms, faulty], { cwd: folder }).migration;
     const [error, ...others] = findings.filter(({ severity }) => severity === "error");

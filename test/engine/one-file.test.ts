@@ -35,7 +35,7 @@ test("the version is written only once the last file needs nothing, whichever tr
 
 test("once another file is known to need migrating, no later transform looks at it", () => {
   const visited = [];
-  const spy = { ...transforms[0], id: "spy", visit: { number: ({ file }) => visited.push(basename(file.path)) } };
+  const spy = { id: "spy", kind: "required", visit: { number: ({ file }) => visited.push(basename(file.path)) } };
   withFiles({ "main.tf": "locals {\n  a = 1\n}\n", "other.tf": "locals {\n  b = 2,\n}\n" }, (cwd) =>
     runTransforms([...transforms, spy], { cwd, paths: ["main.tf"] }),
   );
