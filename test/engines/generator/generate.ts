@@ -108,9 +108,9 @@ class Generator {
 
   #needsParentheses(operand: string, before: string): boolean {
     const outline = withoutNestedParts(operand);
-    if (/[!-]$/.test(before) || /[?=<>&|]/.test(outline)) return declared.includes(" ");
+    if (/[!-]$/.test(before) || /[?=<>&|]/.test(outline)) return outline.includes(" ");
     // Bare arithmetic is well typed wherever a number is, and tests precedence.
-    return declared.includes(" ") && this.random.chance(0.6);
+    return outline.includes(" ") && this.random.chance(0.6);
   }
 
   #reference(kind: Kind, depth: number, scope: Scope, probability: number): string | undefined {
