@@ -28,6 +28,10 @@ export interface Rule {
   readonly isHarmless?: boolean;
   /** An old value that the rule rewrites, for its example. The default is a variable. */
   readonly sample?: Constant;
+  /** It shows nothing, and no object that exists changes without it. So it is left out where the start is not known. */
+  readonly isOptional?: boolean;
+  /** It shows nothing, but the provider refuses the old form all the same. So it applies from any start. */
+  readonly isEvident?: boolean;
   /** It only asks for a review. */
   readonly isReview?: boolean;
   /** For the review of what the schema rejects at this path, once the rules are done. */
@@ -40,11 +44,20 @@ export interface Rule {
    * An expression that gives what the attribute gave, in which `self` is the object that held it: `self.domain == "vpc"`.
    * A function may also ask for a review, or give nothing to leave the read alone.
    */
-  readonly read?: string | ((read: Read, analysis: Analysis) => string | Advice | undefined);
+  readonly read?: string | ((read: Reading) => string | Advice | undefined);
   /** The difference does not show at this read, which stays as it is. */
-  readonly spares?: (read: Read, analysis: Analysis) => boolean;
+  readonly spares?: (read: Reading) => boolean;
   /** The attribute has gone to the adopted resource of this type, which is then the `self` of `read`. */
   readonly readFrom?: string;
+}
+
+/** One read, as a rule is asked about it. A rule about a whole type is asked about each of its top-level attributes. */
+export interface Reading extends Read {
+  /** The body of the declaration that is read. */
+  readonly top: Body;
+  readonly analysis: Analysis;
+  /** The module is surely on an earlier major than the rule's. */
+  readonly isFromBefore: boolean;
 }
 
 /** The rules that take code to each major, in the order in which they apply. */
@@ -70,6 +83,8 @@ export interface Adoption {
   readonly body: Body;
   /** What `import` takes, as an expression in which `self` is the declaration's instance. Absent where it is not known. */
   readonly id?: string;
+  /** Further names in `id`, for arguments that the declaration no longer has. */
+  readonly idNames?: Readonly<Record<string, Value>>;
   /** Creating it only sets again what is set, so it needs no import. */
   readonly isCreateHarmless?: boolean;
   /** An expression that says whether it exists, where that depends on a variable. */
@@ -90,6 +105,9 @@ export interface Place {
   readonly release: string;
   /** What the rule's major has at its path, or else the major before it. */
   readonly field: Field | undefined;
+  /** The earliest major that the module may be on, and the one that it is going to. */
+  readonly from: number;
+  readonly target: number;
   /** `body` has no such item and is the place for one: no override file sets it, and `body` is not an override's. */
   lacks(name: string): boolean;
   /** At the item, else at the block. The guide's address is added. */

@@ -1,6 +1,7 @@
 /** Reads the `at` of a rule. */
 
 import type { SchemaKind } from "../../src/analysis/schema/field.ts";
+import { distinct } from "../../src/support/collections.ts";
 
 export interface Subject {
   readonly kind: SchemaKind;
@@ -10,7 +11,7 @@ export interface Subject {
 }
 
 export function subjectOf(at: string): Subject {
-  const [first = "", ...rest] = at.split(".");
+  const [first = "", ...rest] = at.replace("{data.,}", "").split(".");
   if (first === "provider") return { kind: first, type: "", path: rest };
   if (first === "data") return { kind: first, type: rest[0] ?? "", path: rest.slice(1) };
   return { kind: "resource", type: first, path: rest };
@@ -25,8 +26,9 @@ export function typeKey(kind: SchemaKind, type: string): string {
   return kind === "provider" ? kind : kind === "data" ? `data.${type}` : type;
 }
 
-/** Every spelling of a text with `{a,b}` in it. An alternative holds no dot. */
+/** Every spelling of a text with `{a,b}` in it. Only `{data.,}`, for a resource and its data source, may hold a dot. */
 export function alternativesOf(text: string): string[] {
   const [whole, list] = /\{([^{}]*)\}/.exec(text) ?? [];
-  return whole ? (list ?? "").split(",").flatMap((each) => alternativesOf(text.replace(whole, each))) : [text];
+  if (!whole) return [text];
+  return distinct((list ?? "").split(",").flatMap((each) => alternativesOf(text.replace(whole, each))));
 }

@@ -151,6 +151,7 @@ export function isCoreBlock(entry: EntryNode | undefined): boolean {
 }
 
 function isLabelKey(entry: EntryNode, owner: EntryNode): boolean {
+  if (owner.parent === owner.file.body && /^(?:import|moved|removed)$/.test(owner.name ?? "")) return false;
   const isAboveDeclaration = declarationAround(owner) === undefined || declarationAt(entry.value) !== undefined;
   return isAboveDeclaration || ((owner.name === "provisioner" || owner.name === "backend") && isCoreBlock(owner));
 }

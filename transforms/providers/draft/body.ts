@@ -4,7 +4,8 @@
  */
 
 import { staticText } from "../../../src/analysis/names/providers.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
+import { once } from "../../../src/support/memoize.ts";
+import type { EntryNode, Expression, ObjectNode } from "../../../src/syntax/nodes.ts";
 import { bodiesOf, entryNamed } from "../../../src/syntax/tree.ts";
 import { blocksNamed } from "../../../src/workspace/declarations.ts";
 import { type Value, written } from "./value.ts";
@@ -32,8 +33,11 @@ export interface Repeat {
 
 export type Item = Argument | Block;
 
-/** Whether a JSON key at this path is a block, which its syntax does not say. */
-export type IsBlock = (path: readonly string[]) => boolean;
+export interface Reader {
+  /** Whether a JSON key at this path is a block, which its syntax does not say. */
+  isBlock(path: readonly string[]): boolean;
+  sourcesOf(node: Expression): readonly Expression[];
+}
 
 export class Body {
   readonly origin: ObjectNode | undefined;
@@ -91,6 +95,11 @@ export class Body {
     this.#items = this.#items.flatMap((each) => (each === item ? successors : each));
   }
 
+  /** The same, and the first of them takes over its comments. */
+  succeed(item: Item, [first, ...rest]: readonly Item[]): void {
+    this.replace(item, ...(first ? [{ ...first, origin: item.origin }, ...rest] : []));
+  }
+
   /** Removes the items of that name, and gives them. */
   take(name: string): Item[] {
     const items = this.named(name);
@@ -133,19 +142,22 @@ export function bodyOf(content: Readonly<Record<string, Value | Body | undefined
   );
 }
 
-export function readBody(node: ObjectNode, isBlock: IsBlock, path: readonly string[] = []): Body {
+export function readBody(node: ObjectNode, reader: Reader, path: readonly string[] = []): Body {
   const items = node.entries.flatMap((origin): Item[] => {
     const name = origin.name ?? "";
-    if (name === "dynamic" && (node.file.isJson || origin.labels.length > 0)) return readDynamic(origin, isBlock, path);
+    if (name === "dynamic" && (node.file.isJson || origin.labels.length > 0)) return readDynamic(origin, reader, path);
     const inner = [...path, name];
-    const bodies = (node.file.isJson ? isBlock(inner) : origin.equalsAt === undefined) ? bodiesOf(origin.value) : [];
-    if (bodies.length === 0) return [{ name, value: written(origin.value), origin }];
-    return bodies.map((body) => ({ name, body: readBody(body, isBlock, inner), origin }));
+    const bodies = (node.file.isJson ? reader.isBlock(inner) : origin.equalsAt === undefined)
+      ? bodiesOf(origin.value)
+      : [];
+    const sources = once(() => reader.sourcesOf(origin.value));
+    if (bodies.length === 0) return [{ name, value: { ...written(origin.value), sources }, origin }];
+    return bodies.map((body) => ({ name, body: readBody(body, reader, inner), origin }));
   });
   return new Body(items, node);
 }
 
-function readDynamic(origin: EntryNode, isBlock: IsBlock, path: readonly string[]): Block[] {
+function readDynamic(origin: EntryNode, reader: Reader, path: readonly string[]): Block[] {
   const holder = { ...(origin.parent as ObjectNode), entries: [origin] };
   return blocksNamed(holder, "dynamic", 1).flatMap(({ labels, body }) => {
     const name = labels[0]?.text ?? "";
@@ -153,6 +165,13 @@ function readDynamic(origin: EntryNode, isBlock: IsBlock, path: readonly string[
     const [inner] = content ? bodiesOf(content) : [];
     if (!forEach || !inner) return [];
     const repeat = { forEach: written(forEach), iterator: (iterator && staticText(iterator)) ?? name };
-    return [{ name, body: readBody(inner, isBlock, [...path, name]), repeat, origin }];
+    return [{ name, body: readBody(inner, reader, [...path, name]), repeat, origin }];
   });
+}
+
+/** For a second place. It leaves the comments with the first. */
+export function copyOf(item: Item): Item {
+  return item.body
+    ? { ...item, origin: undefined, body: new Body(item.body.items.map(copyOf)) }
+    : { ...item, origin: undefined };
 }

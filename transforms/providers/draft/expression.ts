@@ -5,8 +5,8 @@ import { Precedence, precedenceAt, precedenceOf } from "../../../src/edit/preced
 import { memoize } from "../../../src/support/memoize.ts";
 import type { EntryNode, Expression, ReferenceNode } from "../../../src/syntax/nodes.ts";
 import { parse } from "../../../src/syntax/parse.ts";
-import { descendantsOf, unwrap } from "../../../src/syntax/tree.ts";
-import { bound, type Constant, literal, truthOf, type Value, written } from "./value.ts";
+import { descendantsOf, isCall, unwrap } from "../../../src/syntax/tree.ts";
+import { bound, type Constant, itemsOf, listOf, literal, mayBe, truthOf, type Value, written } from "./value.ts";
 
 type Names = Readonly<Record<string, Value | undefined>>;
 
@@ -23,6 +23,9 @@ function fill(node: Expression, names: Names): Value {
   if (node.kind === "reference" && node.stepCount === 1 && Object.hasOwn(names, node.root))
     return names[node.root] ?? literal(null);
   if (node.kind === "parentheses") return fill(node.inner, names);
+  if (node.kind === "list") return listOf(node.items.map((item) => fill(item, names)));
+  const [only, second] = (isCall(node, "one") && node.args[0] && itemsOf(fill(node.args[0], names))) || [];
+  if (only && !second) return only;
   const constant = constantOf(node, names);
   if (constant !== undefined) return literal(constant);
   const truth = node.kind === "conditional" ? truthOf(fill(node.condition, names)) : undefined;
@@ -40,6 +43,12 @@ function fill(node: Expression, names: Names): Value {
   for (const hole of holesIn(node, names)) {
     const isWhole = hole.stepCount === 1;
     const value = names[hole.root] ?? literal(null);
+    // A constant in a string is just more of its text.
+    if (isWhole && hole.parent?.kind === "template" && /^[\w./:-]+$/.test(String(value.constant ?? ""))) {
+      pieces.push(text.slice(position, hole.start - 2), String(value.constant));
+      position = hole.end + 1;
+      continue;
+    }
     pieces.push(text.slice(position, hole.start), bound(value, isWhole ? precedenceAt(hole) : Precedence.primary));
     position = hole.start + hole.root.length;
   }
@@ -68,6 +77,8 @@ function constantOf(node: Expression, names: Names): Constant | undefined {
     }
     case "binary": {
       const [left, right] = [fill(node.left, names), fill(node.right, names)];
+      const [low, high] = [right, left].map(({ constant }) => Number(constant ?? Number.NaN)) as [number, number];
+      if (node.operator === ">") return Number.isNaN(high - low) ? undefined : high > low;
       const isEqual = node.operator === "==" || node.operator === "!=" ? equality(left, right) : undefined;
       return isEqual === undefined ? undefined : isEqual === (node.operator === "==");
     }
@@ -79,8 +90,10 @@ function constantOf(node: Expression, names: Names): Constant | undefined {
 /** As a provider sees them, which reads "0" as 0 where it wants a number. */
 function equality(left: Value, right: Value): boolean | undefined {
   if (right.constant === undefined) return undefined;
-  if (left.constant === undefined)
-    return (right.constant === "" || right.constant === null) && isNeverEmpty(left) ? false : undefined;
+  if (left.constant === undefined) {
+    const isNeverNull = isNeverEmpty(left) || (left.sources !== undefined && !mayBe(left, null));
+    return (right.constant === null ? isNeverNull : right.constant === "" && isNeverEmpty(left)) ? false : undefined;
+  }
   if (left.constant === null || right.constant === null) return left.constant === right.constant;
   return String(left.constant) === String(right.constant);
 }

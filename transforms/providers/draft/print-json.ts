@@ -50,9 +50,14 @@ function blockOf({ name, body, repeat }: Block, anchor: Node): Json {
   return parts.set("content", objectOf(body, anchor));
 }
 
-function jsonValue({ node, constant, code: native }: Value, anchor: Node): Fragment {
+function jsonValue({ node, constant, items, code: native }: Value, anchor: Node): Fragment {
   if (node?.file.isJson && !isInsideInterpolation(node)) return node;
   if (constant !== undefined) return JSON.stringify(typeof constant === "string" ? escapeMarkers(constant) : constant);
+  if (items)
+    return code`[${joinCode(
+      items.map((item) => jsonValue(item, anchor)),
+      ", ",
+    )}]`;
   // Only a whole `Code` can be a JSON string, so it goes in as what a node is substituted by.
   const string: Code = { ...code`\${${native}}`, isJsonString: true };
   return { span: anchor, precedence: 0, substitutions: new Map([[anchor, string]]) };

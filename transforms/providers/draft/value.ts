@@ -15,6 +15,16 @@ export interface Value {
   /** The user's expression, where the value is just that. */
   readonly node?: Expression;
   readonly constant?: Constant;
+  /** For a list that a rule has written out. */
+  readonly items?: readonly Value[];
+  /** What the repository shows that it may be. Only the user's own arguments have this. */
+  readonly sources?: () => readonly Expression[];
+}
+
+/** Some value in sight is this one: a default, a caller's argument, or a branch of a conditional. */
+export function mayBe(value: Value, constant: Constant): boolean {
+  if (value.constant !== undefined) return value.constant === constant;
+  return value.sources?.().some((node) => written(node).constant === constant) ?? false;
 }
 
 export function literal(constant: Constant): Value {
@@ -40,9 +50,9 @@ function scalarOf(node: Expression): Constant | undefined {
 }
 
 /** The items of a list that is written out. */
-export function itemsOf({ node }: Value): Value[] | undefined {
+export function itemsOf({ node, items }: Value): Value[] | undefined {
   const inner = node && unwrap(node);
-  return inner?.kind === "list" ? inner.items.map(written) : undefined;
+  return inner?.kind === "list" ? inner.items.map(written) : items && [...items];
 }
 
 /** The entries of a map that is written out with plain keys. */
@@ -57,7 +67,7 @@ export function listOf(items: readonly Value[]): Value {
     items.map((item) => bound(item, 0)),
     ", ",
   );
-  return { code: code`[${inner}]`, precedence: Precedence.primary };
+  return { code: code`[${inner}]`, precedence: Precedence.primary, items };
 }
 
 /** A constant as a provider reads it where it wants a bool. */

@@ -2,7 +2,7 @@
 
 import { Body, type Item, type Repeat } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import { type Constant, truthOf, type Value } from "../draft/value.ts";
+import { type Constant, mayBe, truthOf, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
 
@@ -53,7 +53,7 @@ export function move(at: string, to: string, { as, read, when }: Move = {}): Rul
     write(place) {
       for (const item of place.body.named(place.name)) {
         const successor = converted(item, name, as);
-        const condition = when && !item.body ? expression(when, { value: item.value }) : undefined;
+        const condition = item.body ? undefined : conditionFor(item.value, when);
         const start = isBelow ? place.body : place.top;
         const [first = "", ...rest] = steps.slice(0, -1);
         if (!successor || (condition && truthOf(condition) === false)) place.body.replace(item);
@@ -76,6 +76,14 @@ export function move(at: string, to: string, { as, read, when }: Move = {}): Rul
   };
 }
 
+/** A block that only holds `null` would still be there. */
+function conditionFor(value: Value, when = "true"): Value {
+  return expression(`isGiven && ${when}`, {
+    value,
+    isGiven: expression(mayBe(value, null) ? "value != null" : "true", { value }),
+  });
+}
+
 /** How a block repeats that is there only when the condition holds. */
 export function onlyWhen(condition: Value, iterator: string): Repeat | undefined {
   return truthOf(condition) ? undefined : { forEach: expression("value ? [1] : []", { value: condition }), iterator };
@@ -88,15 +96,29 @@ function isRepeated(body: Body, [name, ...rest]: readonly string[]): boolean {
 function converted(item: Item, name: string, as: string | undefined): Item | undefined {
   if (item.body) return { ...item, name };
   if (item.value.constant === null) return undefined;
-  const value = as ? expression(as, { value: item.value }) : item.value;
+  const value = as ? conversionOf(item.value, as) : item.value;
   return value.constant === null ? undefined : { ...item, name, value };
+}
+
+/** `null` leaves an argument out, and goes on doing so. */
+export function conversionOf(value: Value, as: string): Value {
+  const result = expression(as, { value });
+  return mayBe(value, null) && result !== value
+    ? expression("value == null ? null : result", { value, result })
+    : result;
 }
 
 /** A module that sets both the old and the new argument lets its callers choose one, and leaves the other `null`. */
 function mergeTwins(place: Place, item: Item, successor: Item, body: Body): void {
   const present = body.value(successor.name);
   if (present && !successor.body && present.constant === undefined)
-    body.set(successor.name, expression("present != null ? present : value", { present, value: successor.value }));
+    body.set(
+      successor.name,
+      expression("present != null ? present : value", {
+        present: { ...present, sources: undefined },
+        value: successor.value,
+      }),
+    );
   place.body.replace(item);
 }
 

@@ -1,12 +1,15 @@
 /** Blocks that became arguments, arguments that became blocks, and lists that became sets. */
 
+import { ITEM, Use } from "../../../src/analysis/values/use.ts";
 import { code, joinCode } from "../../../src/edit/edits.ts";
 import { Precedence } from "../../../src/edit/precedence.ts";
+import type { Expression, Node } from "../../../src/syntax/nodes.ts";
+import { declarationAt } from "../../../src/workspace/declarations.ts";
 import { type Block, type Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import { entriesOf, itemsOf, literal, type Value } from "../draft/value.ts";
-import { isIndexed } from "../reads/observers.ts";
-import type { Rule } from "../rule.ts";
+import { entriesOf, itemsOf, literal, mayBe, type Value } from "../draft/value.ts";
+import { endsOnlyAt, isGivenTo, isIndexed } from "../reads/observers.ts";
+import type { Reading, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
 
 /** `x { … }` is now `x = { … }`, or `x = [{ … }]`. `nested` says the same of the blocks in it; the default is a list. */
@@ -93,8 +96,7 @@ export function attributeToBlocks(
         bodyOf(
           Object.fromEntries(Object.entries(content).map(([each, text]) => [each, expression(text, { key, value })])),
         );
-      const [first, ...rest] = blocksFor(name, item.value, contentOf);
-      place.body.replace(item, ...(first ? [{ ...first, origin: item.origin }, ...rest] : []));
+      place.body.succeed(item, blocksFor(name, item.value, contentOf));
     },
   };
 }
@@ -112,7 +114,8 @@ export function blocksFor(name: string, collection: Value, contentOf: (key: Valu
       body: contentOf(literal(key), value),
     }));
   const body = contentOf(expression(`${name}.key`), expression(`${name}.value`));
-  return [{ name, body, repeat: { forEach: collection, iterator: name } }];
+  const forEach = mayBe(collection, null) ? expression("all == null ? [] : all", { all: collection }) : collection;
+  return [{ name, body, repeat: { forEach, iterator: name } }];
 }
 
 /** A single block is now a list of one, so a read needs an index. */
@@ -121,19 +124,46 @@ export function objectToList(at: string): Rule {
   return { kind: "object to list", at, shows: "retyped", read };
 }
 
-/** A set has no index. With one element `one` takes it; a longer list has lost its order, which needs a review. */
+/** A set has no index. With one element `tolist` gives it one; a longer list has lost its order, which needs a review. */
 export function listToSet(at: string, options: { readonly isSingle?: boolean } = {}): Rule {
   return {
     kind: "list to set",
     at,
     shows: "retyped",
     read(read) {
-      if (!isIndexed(read)) return undefined;
-      if (options.isSingle) return `tolist(self.${read.name})`;
+      const use = listUseOf(read);
+      if (!use) return undefined;
+      if (options.isSingle || use === "passed on") return `tolist(self.${read.name})`;
       return {
-        message: `${read.name} is now a set, which has no order, so it cannot be indexed.`,
-        remedy: "Pick the element by one of its attributes with a for expression, or use one() if there is only one.",
+        message: `${read.name} is now a set, which has no order, so its elements cannot be picked by position.`,
+        remedy: "Pick the element by its content with a for expression, or use one() if there is only one.",
       };
     },
   };
+}
+
+/** How a read counts on getting a list. Only an index right after it proves that the code is from before the change. */
+export function listUseOf(read: Reading): "ordered" | "passed on" | undefined {
+  if (isIndexed(read)) return "ordered";
+  const { node, steps } = read.traversal;
+  if (!read.isFromBefore || isGivenTo(node, /^(?:tolist|toset|sort|length|contains)$/)) return undefined;
+  const uses = read.analysis.uses.of(
+    node,
+    steps.slice(0, read.position).some(({ kind }) => kind === "splat") ? [ITEM] : [],
+  );
+  if (uses & Use.order) return "ordered";
+  return uses & (Use.needsList | Use.output) && read.position === steps.length - 1 ? "passed on" : undefined;
+}
+
+/** A list comes in whatever order the cloud gives, and cannot be a `for_each`. So it is made a set again. */
+export function setToList(at: string): Rule {
+  return { kind: "set to list", at, shows: "retyped", read: asSet };
+}
+
+export function asSet({ traversal: { node }, name, analysis, isFromBefore }: Reading): string | undefined {
+  const isForEach =
+    node.parent?.kind === "entry" && node.parent.name === "for_each" && declarationAt(node.parent.parent as Node);
+  const ignoresOrder = (each: Expression): boolean =>
+    isGivenTo(each, /^(?:toset|sort|length|contains|set\w+)$/) || analysis.slots.fieldOf(each)?.type === "set";
+  return isForEach || (isFromBefore && !endsOnlyAt(node, analysis, ignoresOrder)) ? `toset(self.${name})` : undefined;
 }

@@ -4,19 +4,23 @@ import { expression } from "../draft/expression.ts";
 import { type Constant, literal } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
+import { conversionOf } from "./arguments.ts";
 
 export interface OldDefault {
   /** Why the old default is the less safe one. It becomes a note. */
   readonly risk?: string;
   readonly when?: (place: Place) => boolean;
+  /** Only objects that are made later would differ. */
+  readonly isOptional?: boolean;
 }
 
 /** A default changed, so the old one is written out wherever the argument is left out. */
-export function keepDefault(at: string, old: Constant, { risk, when }: OldDefault = {}): Rule {
+export function keepDefault(at: string, old: Constant, { risk, when, isOptional }: OldDefault = {}): Rule {
   return {
     kind: "changed default",
     at,
     shows: "nothing",
+    isOptional,
     write(place) {
       if (!place.lacks(place.name) || when?.(place) === false) return;
       place.body.set(place.name, literal(old));
@@ -51,7 +55,7 @@ export function convert(at: string, as: string, read?: Rule["read"]): Rule {
     write({ body, name }) {
       const item = body.argument(name);
       if (!item || item.value.constant === null) return;
-      const value = expression(as, { value: item.value });
+      const value = conversionOf(item.value, as);
       if (value.constant === null) body.replace(item);
       else if (value !== item.value && (value.constant === undefined || value.constant !== item.value.constant))
         body.replace(item, { ...item, value });
@@ -60,8 +64,8 @@ export function convert(at: string, as: string, read?: Rule["read"]): Rule {
 }
 
 /** An attribute gives another value under the same name. `read` gives the old one. */
-export function changedValue(at: string, read: NonNullable<Rule["read"]>): Rule {
-  return { kind: "changed value", at, shows: "nothing", read };
+export function changedValue(at: string, read: NonNullable<Rule["read"]>, spares?: Rule["spares"]): Rule {
+  return { kind: "changed value", at, shows: "nothing", read, spares };
 }
 
 /** A change of behaviour that no rewrite undoes. Without `when`, it is reviewed wherever the path is set. */

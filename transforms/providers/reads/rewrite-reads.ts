@@ -4,6 +4,7 @@ import { binding, code, type Edit, joinCode, replace, rewrite, span } from "../.
 import { Precedence } from "../../../src/edit/precedence.ts";
 import type { Expression } from "../../../src/syntax/nodes.ts";
 import { declarationAround } from "../../../src/workspace/declarations.ts";
+import type { Body } from "../draft/body.ts";
 import { expression, parseExpression } from "../draft/expression.ts";
 import { bound, type Value, written } from "../draft/value.ts";
 import type { Step } from "../upgrade/course.ts";
@@ -55,17 +56,19 @@ function successorOf(original: readonly string[], draft: Draft, read?: Read): Su
   let depth = original.length - 1;
   const steps: Step[] = [];
   for (const step of draft.steps) {
-    if (step.path.length === 0 || !step.path.every((name, index) => name === path[index])) continue;
-    const to = step.to?.split(".");
-    const moved = to ? [...to, ...path.slice(step.path.length)] : path;
-    if (step.path.length <= depth) {
+    const subject = step.path.length === 0 && step.read ? path.slice(0, 1) : step.path;
+    if (subject.length === 0 || !subject.every((name, index) => name === path[index])) continue;
+    const to = step.path.length > 0 ? step.to?.split(".") : undefined;
+    const moved = to ? [...to, ...path.slice(subject.length)] : path;
+    if (subject.length <= depth) {
       if (step.read) [path, depth] = [moved, depth + moved.length - path.length];
       continue;
     }
-    if ((read && step.spares?.(read, course.analysis)) || (step.readFrom && !draft.adopted.has(step.readFrom)))
-      continue;
-    const name = step.path.at(-1) as string;
-    const result = typeof step.read === "function" ? read && step.read({ ...read, name }, course.analysis) : step.read;
+    const name = subject.at(-1) as string;
+    const isFromBefore = course.start.high < step.major;
+    const reading = read && { ...read, name, top: draft.bodies[0] as Body, analysis: course.analysis, isFromBefore };
+    if ((reading && step.spares?.(reading)) || (step.readFrom && !draft.adopted.has(step.readFrom))) continue;
+    const result = typeof step.read === "function" ? reading && step.read(reading) : step.read;
     if (typeof result === "object" && read) course.remark("review", read.traversal.node, step.major, result);
     if (typeof result === "object") return { text, steps, path: undefined };
     if (result === undefined) continue;

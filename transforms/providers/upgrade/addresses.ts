@@ -33,7 +33,8 @@ export function instanceOf(address: string, draft: Draft): Value {
   );
 }
 
-export function adopt(draft: Draft, step: Step, { type, body, id, when: given, isCreateHarmless }: Adoption): Value {
+export function adopt(draft: Draft, step: Step, adoption: Adoption): Value {
+  const { type, body, when: given, isCreateHarmless } = adoption;
   const { course, declaration } = draft;
   let name = declaration.name;
   for (let suffix = 2; course.module.find(`${type}.${name}`) || course.added.has(`${type}.${name}`); suffix++)
@@ -63,12 +64,12 @@ export function adopt(draft: Draft, step: Step, { type, body, id, when: given, i
       message: `${moved} Only some instances need one.`,
       remedy: `Narrow the ${forEach ? "for_each" : "count"} of ${address} to those, and import each.`,
     });
-  else if (isCreateHarmless && (id === undefined || !isSurelyRoot(course.module, course.analysis)))
+  else if (isCreateHarmless && !isImportable(adoption, draft))
     course.remark("note", at, step.major, {
       message: `${moved} The first plan creates it, which only sets what is set already.`,
       remedy: "Nothing to do.",
     });
-  else importInto(address, declaration.address, id, when, moved, draft, step);
+  else importInto(address, { ...adoption, when }, moved, draft, step);
   return when
     ? expression(`${address}[${forEach ? "each.key" : count ? "count.index" : "0"}]`)
     : instanceOf(address, draft);
@@ -98,19 +99,21 @@ function readsInstance({ code: { pieces } }: Value): boolean {
   );
 }
 
+type Import = Pick<Adoption, "id" | "idNames" | "when">;
+
 /** Only a root may hold an `import` block, and from there an id within a called module cannot be read. */
-function importInto(
-  address: string,
-  source: string,
-  id: string | undefined,
-  when: Value | undefined,
-  reason: string,
-  draft: Draft,
-  step: Step,
-): void {
+function isImportable({ id, idNames = {} }: Import, { course }: Draft): boolean {
+  return (
+    id !== undefined && !Object.values(idNames).some(readsInstance) && isSurelyRoot(course.module, course.analysis)
+  );
+}
+
+function importInto(address: string, how: Import, reason: string, draft: Draft, step: Step): void {
   const { course, declaration } = draft;
+  const { id = "", idNames, when } = how;
+  const source = declaration.address;
   const at = headerOf(declaration);
-  if (id === undefined || !isSurelyRoot(course.module, course.analysis)) {
+  if (!isImportable(how, draft)) {
     const form = id ? `, where ID is ${id.replaceAll(/\bself\b/g, source)}` : "";
     course.remark("review", at, step.major, {
       message: `${reason} It exists already, and a plan would create it again.`,
@@ -125,7 +128,7 @@ function importInto(
   const block = bodyOf({
     for_each: hasKeys && expression(when ? instances : source, { when }),
     to: addressIn(declaration, hasKeys ? `${address}[${key}]` : address),
-    id: expression(id, { self: expression(hasKeys ? "each.value" : source) }),
+    id: expression(id, { ...idNames, self: expression(hasKeys ? "each.value" : source) }),
   });
   draft.edits.push(...addBlock(declaration, ["import"], block));
   draft.needsVersion ??= IMPORTS;
@@ -177,7 +180,7 @@ export function retype(draft: Draft, step: Step, type: string, keptBy: Parameter
   const id = keptBy && idFromArguments(keptBy.id, draft);
   const [count, forEach] = [metaOf(draft, "count"), metaOf(draft, "for_each")];
   if (!id || !isSurelyRoot(module, analysis) || (count && readsInstance(id))) {
-    importInto(address, address, undefined, undefined, reason, draft, step);
+    importInto(address, {}, reason, draft, step);
     return;
   }
   const keys = forEach ?? (count && expression("range(count)", { count }));

@@ -65,14 +65,14 @@ export class Course {
     return steps.filter((step) => step.major <= this.target && (!this.isOnce(step) || this.#mayCross(step)));
   }
 
-  #mayCross({ major, shows }: Step): boolean {
+  #mayCross({ major, shows, isOptional }: Step): boolean {
     // A name that has come back is valid as it is, so it is left alone unless it surely has its old meaning.
-    return major > (shows === "nothing" ? this.start.low : this.start.high);
+    return major > (shows === "nothing" && !isOptional ? this.start.low : this.start.high);
   }
 
   /** The code cannot tell whether it still needs the rule. */
-  isOnce({ shows, at, major }: Step): boolean {
-    if (shows !== "gone" || major === this.target) return shows === "nothing";
+  isOnce({ shows, at, major, isEvident }: Step): boolean {
+    if (shows !== "gone" || major === this.target) return shows === "nothing" && !isEvident;
     const { kind, type, path } = subjectOf(at);
     const [then, now] = [major, this.target].map((each) => fieldAt(schemaAt(this.provider, each, kind, type), path));
     return (!then || then.isReadOnly === true) && now !== undefined && !now.isReadOnly;

@@ -7,8 +7,9 @@ import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
 import type { Edit, Span } from "../../../src/edit/edits.ts";
 import type { ObjectNode } from "../../../src/syntax/nodes.ts";
 import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
-import { Body, type Item, readBody } from "../draft/body.ts";
+import { type Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
 import { editsOf } from "../draft/print.ts";
+import { sourcesOf } from "../reads/observers.ts";
 import { rewriteReads } from "../reads/rewrite-reads.ts";
 import type { Place } from "../rule.ts";
 import { typeKey } from "../subject.ts";
@@ -55,7 +56,8 @@ function upgradeDeclaration(declaration: Declaration, course: Course): void {
   const isBlock = (path: readonly string[]): boolean =>
     path[0] === "lifecycle" ||
     majorsOf(provider).some((major) => holdsObjects(fieldAt(schemaAt(provider, major, kind, type), path)));
-  const bodies = definitions.map(({ body }) => readBody(body as ObjectNode, isBlock));
+  const reader: Reader = { isBlock, sourcesOf: (node) => sourcesOf(node, course.analysis) };
+  const bodies = definitions.map(({ body }) => readBody(body as ObjectNode, reader));
   const draft: Draft = {
     course,
     declaration,
@@ -120,6 +122,8 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     module: course.module,
     analysis: course.analysis,
     release: course.release(step.major),
+    from: course.start.low,
+    target: course.target,
     lacks: (name) => (body === top ? top === bodies[0] && !bodies.some((each) => each.has(name)) : !body.has(name)),
     note: (item, advice) => course.remark("note", whereIs(item, body, draft), step.major, advice),
     review(item, advice) {
@@ -156,10 +160,4 @@ function completeOverrides(bodies: readonly Body[]): void {
         if (!body?.has(item.name)) body?.add(copyOf(item));
     }
   }
-}
-
-function copyOf(item: Item): Item {
-  return item.body
-    ? { ...item, origin: undefined, body: new Body(item.body.items.map(copyOf)) }
-    : { ...item, origin: undefined };
 }

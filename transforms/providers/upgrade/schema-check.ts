@@ -38,7 +38,7 @@ function checkBlock(draft: Draft, body: Body, schema: Field, path: readonly stri
       const problem = !field
         ? "has no"
         : field.isReadOnly
-          ? "only reports, and no longer takes,"
+          ? "no longer lets you set"
           : `takes ${item.body ? "an argument" : "blocks"} for`;
       report(draft, inner, whereIs(item, body, draft), problem, (each) => accepts(each, item));
     } else if (field && item.body) checkBlock(draft, item.body, field, inner);
@@ -87,7 +87,7 @@ function report(draft: Draft, path: readonly string[], at: Span, problem: string
   const name = [typeKey(kind, type), ...path].join(".");
   const remedy = draft.steps.findLast((step) => step.remedy && step.at === name)?.remedy;
   course.remark("review", at, major, {
-    message: `Since ${major}.0, ${course.provider} ${problem} ${name}, and tflift has no faithful rewrite for this use.`,
+    message: `Since ${major}.0, ${course.provider} ${problem} ${name}. No rewrite would mean the same here.`,
     remedy: remedy ?? "Change it by hand.",
     cause: `${course.module.folder}\0${draft.declaration.address}\0${name}`,
   });

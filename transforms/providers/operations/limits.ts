@@ -1,0 +1,63 @@
+/** Values that a provider used to ignore, and now refuses. */
+
+import { expression } from "../draft/expression.ts";
+import { mayBe, type Value } from "../draft/value.ts";
+import type { Place, Rule } from "../rule.ts";
+
+/** Changes the argument's value where `as` gives an expression for it. The result means the same on every major. */
+export function adjust(kind: string, at: string, as: (value: Value, place: Place) => Value | undefined): Rule {
+  return {
+    kind,
+    at,
+    shows: "nothing",
+    isHarmless: true,
+    write(place) {
+      const item = place.body.argument(place.name);
+      const value = item && item.value.constant !== null && as(item.value, place);
+      if (!item || !value || value === item.value) return;
+      place.body.replace(item, ...(value.constant === null ? [] : [{ ...item, value }]));
+    },
+  };
+}
+
+/** `""` no longer stands for leaving the argument out. A caller's `""` that is not in sight is refused loudly. */
+export function emptyToNull(at: string): Rule {
+  return adjust("empty to null", at, (value) => {
+    const isGuarded =
+      value.node?.kind === "conditional" &&
+      [value.node.whenTrue, value.node.whenFalse].some(({ kind }) => kind === "null");
+    return mayBe(value, "") && !isGuarded ? expression('value == "" ? null : value', { value }) : undefined;
+  });
+}
+
+/** The argument was ignored when one of the others was set, and now conflicts with it. */
+export function yieldsTo(at: string, ...others: string[]): Rule {
+  return adjust("conflict", at, (value, { body }) =>
+    others.reduce((result, name) => {
+      const [item] = body.named(name);
+      if (!item) return result;
+      const isSet = item.body
+        ? expression(item.repeat ? "length(all) > 0" : "true", { all: item.repeat?.forEach })
+        : whenSet(item.value);
+      return expression("isSet ? null : result", { isSet, result });
+    }, value),
+  );
+}
+
+export function mayBeUnset(value: Value): boolean {
+  return mayBe(value, "") || mayBe(value, null);
+}
+
+/** Whether a string argument holds something. */
+export function whenSet(value: Value): Value {
+  return expression('value != null && value != ""', { value });
+}
+
+/** A bool that can be unset is kept as a string, which may no longer be "0" or "1". */
+export function wordsOnly(at: string): Rule {
+  return adjust("changed argument", at, (value) => {
+    if (!["0", "1", 0, 1].some((digit) => mayBe(value, digit))) return undefined;
+    if (value.constant !== undefined) return expression(String(String(value.constant) === "1"));
+    return expression('value == null ? null : lookup({ "0" = "false", "1" = "true" }, value, value)', { value });
+  });
+}

@@ -1,0 +1,69 @@
+/** What the rules of several aws majors have in common. */
+
+import { fieldAt, fieldsOf } from "../../../../src/analysis/schema/field.ts";
+import { schemaAt } from "../../../../src/analysis/schema/majors.ts";
+import { type Code, code, joinCode, span } from "../../../../src/edit/edits.ts";
+import type { Expression, Range } from "../../../../src/syntax/nodes.ts";
+import { callAround, literalText, unwrap } from "../../../../src/syntax/tree.ts";
+import { changedBehaviour, drop, type Reading, type Rule, type Value, written } from "../../operations/index.ts";
+import { argumentAt, endsOnlyAt, isGivenTo, partsOf } from "../../reads/observers.ts";
+
+/** The endpoints of services that a major no longer talks to. There are over a hundred, so the schemas list them. */
+export function droppedEndpoints(major: number): Rule[] {
+  const namesAt = (each: number): Set<string> =>
+    new Set(fieldsOf(fieldAt(schemaAt("aws", each, "provider", ""), ["endpoints"]))?.keys());
+  return Array.from(namesAt(major - 1).difference(namesAt(major)), (name) => drop(`provider.endpoints.${name}`));
+}
+
+/** For blocks that had no order, and whose successor applies them in the order written. */
+export function orderNowCounts(at: string): Rule {
+  const rule = changedBehaviour(
+    at,
+    "These blocks had no order. Their successors apply in the order in which they are written, which may not be the order in force.",
+    "Put them in the order that the console shows, so that the plan changes nothing.",
+    ({ body, name }) => body.blocks(name).length > 1 || body.blocks(name).some(({ repeat }) => repeat),
+  );
+  return { ...rule, shows: "gone" };
+}
+
+const TRIMS_WILDCARD =
+  /^aws_(?:flow_log\.log_destination|api_?gateway(?:v2)?_stage\.access_log_settings\.destination_arn)$/;
+
+/** The code takes a log group's `:*` off again, or gives it to an argument that did. */
+export function dropsWildcard({ traversal, analysis }: Reading): boolean {
+  return endsOnlyAt(
+    traversal.node,
+    analysis,
+    (node) => trims(node, /^(?::\*|\/:\\\*\$?\/)$/) || TRIMS_WILDCARD.test(argumentAt(node) ?? ""),
+  );
+}
+
+/** `trimsuffix(x, END)`, `trim(x, END)` or `replace(x, END, "")`. */
+export function trims(node: Expression, end: RegExp): boolean {
+  if (!isGivenTo(node, /^(?:trim|trimsuffix|replace)$/)) return false;
+  const [, pattern, replacement] = callAround(node)?.call.args ?? [];
+  return end.test(literalText(pattern) ?? "") && (!replacement || literalText(replacement) === "");
+}
+
+/**
+ * The same expression with another attribute of the same resources: `aws_instance.nat[0].id` as `….arn`. Absent unless
+ * all that it can give is such an attribute, or nothing.
+ */
+export function withAttribute({ node }: Value, type: string, names: RegExp, name: string): Value | undefined {
+  if (!node) return undefined;
+  const root = unwrap(node);
+  const { file } = root;
+  const ranges: Range[] = [];
+  const visit = (each: Expression): boolean => {
+    const [, last = ""] = /\.(\w+)$/.exec(file.slice(each)) ?? [];
+    const isTraversal = each.kind === "reference" || each.kind === "attribute";
+    if (isTraversal && file.text.startsWith(`${type}.`, each.start) && names.test(last))
+      return ranges.push({ start: each.end - last.length, end: each.end }) > 0;
+    const parts = each.kind === "template" && !each.lone ? [] : partsOf(each);
+    return parts.length > 0 ? parts.every(visit) : written(each).constant === "" || each.kind === "null";
+  };
+  if (!visit(root) || ranges.length === 0) return undefined;
+  const starts = [root.start, ...ranges.map(({ end }) => end)];
+  const pieces = starts.map((start, index): Code => code`${span(file, start, ranges[index]?.start ?? root.end)}`);
+  return { code: joinCode(pieces, name), precedence: written(root).precedence };
+}
