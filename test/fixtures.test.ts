@@ -1,6 +1,6 @@
 /**
  * Runs every folder fixtures/<group>/<transform>/<case>/. `CASE=text` runs those whose path holds the text, and `UPDATE=1`
- * rewrites their expected files.
+ * rewrites their expected files. A case named `modern` holds text that its transform acts on as 0.11, and not as 0.12.
  */
 import { execFileSync } from "node:child_process";
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -12,6 +12,7 @@ import { transforms } from "../transforms/index.ts";
 import { migrateInPlace, readTree, withFiles } from "./support/scratch.ts";
 
 const FIXTURES = join(import.meta.dirname, "..", "fixtures");
+const TRANSFORMS = join(FIXTURES, "..", "transforms");
 const DELETED = "(deleted)\n";
 
 /** Nearly every case would repeat these, so only their own cases show them. */
@@ -36,12 +37,27 @@ function update(folder, expected, findings) {
   if (findings) writeFileSync(join(folder, "findings.txt"), findings);
 }
 
+/** By transform, what it did in each of its cases. */
+const outcomes = new Map();
+
+const actsIn = ({ changes, findings }, id) => [...changes, ...findings].some(({ transform }) => transform === id);
+
+function isOn(id, options) {
+  const { kind, targets } = transforms.find((transform) => transform.id === id) ?? {};
+  const isAsked = kind !== "opt-in" || [...(options.with ?? []), ...(options.only ?? [])].includes(id);
+  return isAsked && !options.skip?.includes(id) && (targets?.includes(options.to ?? "0.12") ?? true);
+}
+
 function runCase(id, folder) {
   const options = JSON.parse(readIfThere(join(folder, "options.json")) ?? "{}");
   const input = join(folder, "input");
   const isShown = (transform) => transform === id || !EVERYWHERE.includes(transform);
   withFiles(input, (scratch) => {
+    if (basename(folder) === "modern")
+      assert.ok(actsIn(migrate({ cwd: scratch, ...options, from: "0.11" }), id), "the transform acts on it as 0.11");
     const migration = migrateInPlace(scratch, options);
+    if (basename(folder) === "modern") assert.not(actsIn(migration, id), "the transform leaves modern code alone");
+    if (isOn(id, options)) outcomes.getOrInsert(id, []).push({ options, isLeftAlone: !actsIn(migration, id) });
     const migrated = readTree(scratch);
     const changed = differences(readTree(input), migrated);
     for (const file of migration.files) {
@@ -80,10 +96,35 @@ const transformOf = (name) => basename(dirname(name));
 for (const name of CASES.filter((each) => each.includes(process.env.CASE ?? "")))
   test(name, () => runCase(transformOf(name), join(FIXTURES, name)));
 
+/** Its code asks which dialect a node has, or says that a change is right only for 0.11. */
+function dependsOnDialect(id) {
+  const sources = globSync(`{syntax,structure,values,meta,idioms}/${id}{.ts,/*.ts}`, { cwd: TRANSFORMS });
+  return sources.some((name) =>
+    /\bisLegacy\b|\bmeaning(?:[:,]| \})/.test(readFileSync(join(TRANSFORMS, name), "utf8")),
+  );
+}
+
 if (!process.env.CASE) {
-  test("every transform has fixtures", () => {
+  const lacking = (isEnough) => transforms.map(({ id }) => id).filter((id) => !isEnough(outcomes.get(id) ?? [], id));
+
+  test("every transform has a case that it acts on", () => {
     assert.equal(
-      transforms.map(({ id }) => id).filter((id) => !CASES.some((name) => transformOf(name) === id)),
+      lacking((cases) => cases.some(({ isLeftAlone }) => !isLeftAlone)),
+      [],
+    );
+  });
+
+  test("every transform has a case in which it is on, and changes and reports nothing", () => {
+    assert.equal(
+      lacking((cases) => cases.some(({ isLeftAlone }) => isLeftAlone)),
+      [],
+    );
+  });
+
+  test('where the dialect matters, one such case has { "from": "0.12" }', () => {
+    const isModern = ({ isLeftAlone, options }) => isLeftAlone && options.from === "0.12";
+    assert.equal(
+      lacking((cases, id) => cases.some(isModern) || !dependsOnDialect(id)),
       [],
     );
   });

@@ -66,11 +66,11 @@ export function requiredVersionTexts(files: readonly SourceFile[]): string[] {
   return requiredVersions(files.flatMap(declarationsIn)).flatMap(({ value }) => literalText(value) ?? []);
 }
 
-const LATER_FILE = /^(?:\.terraform\.lock\.hcl|terragrunt\.hcl)$|\.tofu(?:\.json)?$|\.(?:tf|tofu)test\.(?:hcl|json)$/;
+const LATER_FILE = /^\.terraform\.lock\.hcl$|\.tofu(?:\.json)?$|\.(?:tf|tofu)test\.(?:hcl|json)$/;
 /** 0.12 brought format 4, and every engine writes the format first. */
 const LATER_STATE = /^\s*\{\s*"version"\s*:\s*[4-9]/;
 
-/** The name of a file in the folder that only a later engine, or a tool for one, reads or writes. */
+/** The name of a file in the folder that only a later engine reads or writes. */
 export function laterFileIn(folder: string, disk: Disk): string | undefined {
   const { files, folders } = disk.list(folder);
   const named = files.find((name) => LATER_FILE.test(name));

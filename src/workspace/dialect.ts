@@ -53,6 +53,8 @@ export interface DialectInputs {
   filesIn(folder: string): readonly Readings[];
   callersOf(folder: string): readonly string[];
   childrenOf(folder: string): readonly string[];
+  /** For each Terragrunt unit that runs the module, the engines that its Terragrunt can start. */
+  unitsOf(folder: string): readonly Dialect[];
 }
 
 const FIRST_MODERN = [0, 12, 0];
@@ -154,6 +156,7 @@ export class Dialects {
         ? verdict("doubtful", "the syntax of 0.12 beside the style of 0.11")
         : verdict("0.12", "syntax that 0.11 rejects");
     }
+    if (this.#inputs.unitsOf(folder).includes("0.11")) return verdict("0.11", "a unit of Terragrunt 0.18");
     const versionFile = versionFileOf(folder, this.#inputs.repository);
     if (versionFile && compareVersions(versionFile.version, FIRST_MODERN) < 0) return stated("0.11", versionFile.name);
     if (isOldStyle) return { ...NO_EVIDENCE, evidence: "the style of 0.11" };
@@ -189,6 +192,8 @@ export class Dialects {
     const { repository, providerSigns } = this.#inputs;
     const files = this.#inputs.filesIn(folder).map((file) => file.as("0.11"));
     if (files.some((file) => providerSigns?.hasLaterPin(file))) return "a provider's version";
+    const units = this.#inputs.unitsOf(folder);
+    if (units.length > 0) return units.includes("0.11") ? undefined : "terragrunt.hcl";
     const versionFile = isInstalledFolder(folder) ? undefined : versionFileOf(folder, repository);
     if (versionFile && compareVersions(versionFile.version, FIRST_MODERN) >= 0) {
       const isTooStrict = compareVersions(versionFile.version, FIRST_STRICT) >= 0 && files.some(failsFrom015);

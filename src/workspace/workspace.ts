@@ -70,6 +70,7 @@ export class Workspace {
       providerSigns,
       filesIn: (folder) => this.#configurationAt(folder).filter((file) => file instanceof Readings),
       callersOf: (folder) => [...(this.#possibleCallers().get(folder) ?? [])].filter((caller) => caller !== folder),
+      unitsOf: (folder) => this.units.running(folder).map(({ own }) => (own.isLegacy ? "0.11" : "0.12")),
       childrenOf: (folder) => possibleChildren(repository.disk, folder),
     });
   }

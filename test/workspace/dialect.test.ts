@@ -104,6 +104,7 @@ const LATER_SIGNS = {
   ),
   "a state": { "m/terraform.tfstate": '{\n  "version": 4,\n  "terraform_version": "1.9.0"\n}\n' },
   "a workspace's state": { "m/terraform.tfstate.d/blue/terraform.tfstate": '{"version":4}' },
+  "a Terragrunt unit": { "live/terragrunt.hcl": 'terraform {\n  source = "../m"\n}\n' },
   "a test": { "m/main.tftest.hcl": "" },
   "a nearer version file": { "m/.tool-versions": "nodejs 0.10.0\nterraform 1.9.8\n" },
 };

@@ -1,3 +1,4 @@
+import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
 import { hasNoMoreInstances } from "../../src/analysis/names/counts.ts";
 import { isReferenceTo } from "../../src/analysis/names/references.ts";
 import { rewrite } from "../../src/edit/edits.ts";
@@ -13,7 +14,7 @@ export default defineTransform({
   id: "matching-instance",
   kind: "default",
   summary: "Write `element(x.*.id, count.index)` as `x[count.index].id`, where `x` has an instance for every index.",
-  why: "`element` wraps around a list that is too short. Where the counts rule that out, an index says the same.",
+  why: "`element` wraps around a list that is too short. Where the counts rule that out, and at index 0, an index says the same.",
   example: {
     before: example("2", '"${element(null_resource.a.*.id, count.index)}"', ""),
     after: example("2", "null_resource.a[count.index].id", "= "),
@@ -25,13 +26,14 @@ export default defineTransform({
       if (call.name.text !== "element" || !call.isLegacy || !list || !index) return;
       const splat = unwrap(list);
       const reader = declarationAround(call);
-      if (!isReferenceTo(unwrap(index), "count.index") || splat.kind !== "reference" || !reader) return;
+      const isFirst = constantText(index) === "0";
+      if (!(isFirst || isReferenceTo(unwrap(index), "count.index")) || splat.kind !== "reference" || !reader) return;
       const isCovered = analysis.references
         .resolveAll(splat)
         .every(
           (read) =>
             read.declaration !== reader &&
-            hasNoMoreInstances({ module: read.module, declaration: reader }, read, analysis),
+            (isFirst || hasNoMoreInstances({ module: read.module, declaration: reader }, read, analysis)),
         );
       const instance =
         isCovered && call.file.commentsIn(call).length === 0 && oneOfSplat(splat, unwrap(index), analysis);

@@ -6,7 +6,7 @@ import { binding, code, type Edit, operand, rewrite } from "../../src/edit/edits
 import { Precedence } from "../../src/edit/precedence.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression, Node } from "../../src/syntax/nodes.ts";
-import { childrenOf, descendantsOf, entryAround, isCall } from "../../src/syntax/tree.ts";
+import { childrenOf, descendantsOf, entryAround, isCall, literalText } from "../../src/syntax/tree.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
 
 export default defineTransform({
@@ -71,10 +71,13 @@ function isUnread(argument: EntryNode, analysis: Analysis, seen: ReadonlySet<Nod
     });
 }
 
-function mayFail(value: Node, { references }: Analysis): boolean {
+function mayFail(value: Node, { references, before }: Analysis): boolean {
+  const mayLack = (map: Expression | undefined, key: Node | undefined): boolean =>
+    !(map && before.of(map).fields?.has(literalText(key) ?? ""));
   return descendantsOf(value).some((node) => {
-    if (node.kind === "index" || readsFile(node)) return true;
-    if (isCall(node, "lookup")) return node.args.length === 2;
+    if (readsFile(node)) return true;
+    if (node.kind === "index") return mayLack(node.target, node.key);
+    if (isCall(node, "lookup")) return node.args.length === 2 && mayLack(node.args[0], node.args[1]);
     const named = references.resolve(node);
     if (!named) return isCall(node, "element", "index", "slice", "cidrhost", "cidrsubnet");
     const count = references.countOf(named);
