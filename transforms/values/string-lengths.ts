@@ -1,4 +1,4 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
+import { constantText, isEmptinessTest } from "../../src/analysis/legacy/legacy-types.ts";
 import { has, isFullyKnown, isOnly, SCALAR, Trait, Type, type Value } from "../../src/analysis/values/value.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { binding, code, operand, rewrite } from "../../src/edit/edits.ts";
@@ -52,11 +52,6 @@ export default defineTransform({
     },
   },
 });
-
-/** `length(x) > 0` and its kin give the same answer however the string is counted. */
-function isEmptinessTest({ parent }: Expression): boolean {
-  return parent?.kind === "binary" && /^(?:[=!]=|>)$/.test(parent.operator) && constantText(parent.right) === "0";
-}
 
 /** The cut ends before the first wide character of every text, so bytes and characters are the same there. */
 function cutsOnlyAscii({ args }: CallNode, text: Value, { before }: Analysis): boolean {

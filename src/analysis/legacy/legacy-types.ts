@@ -131,6 +131,11 @@ export function constantText(expression: Expression): string | undefined {
   return literalText(node);
 }
 
+/** `length(x) > 0` and its kin give the same answer however the string is counted. */
+export function isEmptinessTest({ parent }: Expression): boolean {
+  return parent?.kind === "binary" && /^(?:[=!]=|>)$/.test(parent.operator) && constantText(parent.right) === "0";
+}
+
 /** Plain digits, as later engines print every number. */
 export function decimalText(value: number): string {
   const [, sign, digits, fraction = "", power] = /^(-?)(\d)(?:\.(\d+))?e([-+]\d+)$/.exec(String(value)) ?? [];

@@ -45,6 +45,8 @@ export const Use = {
   amount: 1 << 21,
   /** Written out as JSON, whatever its shape. */
   encoded: 1 << 22,
+  /** Its length in bytes showed on 0.11. */
+  measured: 1 << 23,
 } as const;
 
 export const SCALAR_USES: number =

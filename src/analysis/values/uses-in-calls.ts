@@ -1,7 +1,7 @@
 /** How each function observes an argument, or hands it on to its result. */
 import type { CallNode, Expression } from "../../syntax/nodes.ts";
 import { positionAmong } from "../../syntax/tree.ts";
-import { constantText } from "../legacy/legacy-types.ts";
+import { constantText, isEmptinessTest } from "../legacy/legacy-types.ts";
 import { type Parameter, parameterOf } from "./functions.ts";
 import type { Shapes } from "./shapes.ts";
 import { ANY_KEY, converted, extracted, type Follow, ITEM, mixed, type Path, Use } from "./use.ts";
@@ -50,8 +50,10 @@ const BY_FUNCTION: Readonly<Record<string, Rule>> = {
     position % 2 === 0
       ? Use.text
       : mixed(follow(call, [constantText(call.args[position - 1] as Expression) ?? ANY_KEY, ...path])),
-  length: ({ node, path, shapes }) =>
-    path.length === 0 && (shapes.knownShapeOf(node) ?? "string") === "string" ? Use.text | Use.otherTest : 0,
+  length: ({ node, call, path, shapes }) =>
+    path.length === 0 && (shapes.knownShapeOf(node) ?? "string") === "string"
+      ? Use.text | Use.otherTest | (isEmptinessTest(call) ? 0 : Use.measured)
+      : 0,
   jsonencode: () => Use.text | Use.typed | Use.order | Use.encoded,
   keys: ({ path }) => (path.length === 0 ? Use.asMap : 0),
   values: (argument) => handedOn(argument, [ITEM, ...argument.path.slice(1)], Use.asMap),
@@ -95,6 +97,7 @@ export function usesInCall(argument: Argument): number {
   const name = call.name.text;
   const position = positionAmong(call.args, node);
   const parameter = parameterOf(name, position);
+  if (name === "substr" && position === 0) return Use.text | Use.measured;
   if (parameter === "string") return TESTS_WORDS.test(name) ? Use.text | Use.otherTest : Use.text;
   if (parameter === "int" || parameter === "float" || parameter === "bool") return converted(node);
   const rule = Object.hasOwn(BY_FUNCTION, name) ? BY_FUNCTION[name] : parameter && BY_PARAMETER[parameter];

@@ -16,6 +16,8 @@ const EFFECTS = {
   shape: "Elements of another shape are refused",
   read: 'Refused where they are read: true or "" for a number, and "True" or "" for a boolean',
   empty: 'Refused when "", unless what they stand in for is set',
+  merged: "A map from a variable file or -var now replaces the default, and is not merged with it",
+  measured: "Measured and cut in characters, and no longer in bytes",
   digit: 'A quoted "true" or "false" now counts as 1 or 0, like an unquoted one',
   output: "Handed to outputs as true or false, and no longer as 1 or 0",
   word: "An unquoted true or false now counts as that word, and no longer as 1 or 0",
@@ -74,6 +76,8 @@ function effectsOn(variable: Declaration, type: Field, analysis: Analysis): Effe
   return present({
     shape: type.element && !wasFlat,
     empty: !fallback && analysis.references.to(variable).some((each) => isCall(callAround(each)?.call, "coalesce")),
+    merged: fallback?.kind === "object" && fallback.entries.length > 0 && analysis.flow.isInRoot(variable),
+    measured: own & Use.measured,
     read: own & (Use.number | Use.condition),
     digit: left & Use.switchTest || (holdsFlags && own & SHOWS_WORD),
     word: left & SHOWS_WORD,
