@@ -47,14 +47,15 @@ export function choicesFor(variable: Declaration, { variables, ownUses }: Analys
   }
   if (uses & Use.wordTest) return NONE;
   const isCountedSwitch = readsAsSwitch && uses & AS_NUMBER && !(uses & Use.amount);
+  const isPrintedSwitch = uses & Use.text && SWITCH_NAME.test(variable.name);
   if (isDigit(text)) {
-    if (isCondition || isCountedSwitch) return ["digit", ...number];
+    if (isCondition || isCountedSwitch || isPrintedSwitch) return ["digit", ...number];
     return number.length > 0 ? ["number", "digit"] : NONE;
   }
   if (fallback) return number;
   // A string takes 1 as well as `true` for a condition, so it stays one unless something speaks for a bool.
   const isSwitch = isCondition ? readsAsSwitch || uses & PRINTS_OR_COUNTS : isCountedSwitch;
-  if (isSwitch || (uses & Use.text && SWITCH_NAME.test(variable.name))) return ["flag", ...number];
+  if (isSwitch || isPrintedSwitch) return ["flag", ...number];
   return number.length > 0 ? ["number", "flag"] : NONE;
 }
 

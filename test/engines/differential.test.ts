@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
+import { compareCalls, isFault } from "./generator/callers.ts";
 import { compareGenerated, isUnflaggedDifference } from "./generator/differential.ts";
-import { describeDifference } from "./generator/report.ts";
+import { describeCall, describeDifference } from "./generator/report.ts";
 
 const test = suite("generated modules on the real engines");
 
@@ -33,6 +34,28 @@ test("unmigrated code is caught, and a review excuses only the output that it po
   );
   assert.ok(comparisons.some(isUnflaggedDifference));
   assert.ok(comparisons.some(({ differences }) => differences.size === 0));
+});
+
+async function call(migrateWith, calls) {
+  return (await Array.fromAsync(compareCalls(migrateWith, calls, "ci"))).flat();
+}
+
+test("a module that is migrated alone changes silently for no caller", async () => {
+  const calls = await call(migrate, 150);
+  assert.equal(calls.filter(isFault).map(describeCall), []);
+  assert.ok(calls.filter(({ verdict }) => verdict === "same").length > 90, "the note excuses too many calls");
+});
+
+test("a module whose variables only lose their types is caught", async () => {
+  const naive = (options) => {
+    const { files } = migrate(options);
+    return {
+      files: files.map((file) => ({ ...file, after: file.before.replace(/^ *type = "\w+"\n/gm, "") })),
+      findings: [],
+    };
+  };
+  const verdicts = new Set((await call(naive, 60)).map(({ verdict }) => verdict));
+  assert.ok(verdicts.has("silent") && verdicts.has("unlisted"));
 });
 
 test.run();

@@ -97,8 +97,8 @@ export function holdsOnlyFlags(value: Value): boolean {
 }
 
 /** Either value. Where the default is a boolean, so is what a caller gives in its place. */
-export function withDefault(given: Value, fallback: Value | undefined): Value {
-  const both = union([given, fallback]);
+export function withDefault(given: Value, fallback: Value | undefined, depth = 0): Value {
+  const both = union([fallback, given], depth);
   if (!fallback || !holdsOnlyFlags(fallback) || !has(given, Trait.callersText) || has(given, Trait.computed))
     return both;
   const types = both.types & Type.unknown ? (both.types & ~Type.unknown) | Type.string : both.types;
@@ -207,7 +207,7 @@ function unionOfFields(maps: readonly Value[], depth: number): Map<string, Value
   // A map whose keys are not known may hold any of the known keys too.
   const open = maps.filter((map) => has(map, Trait.otherKeys) && map.types & Type.map).map((map) => map.element);
   const fields = new Map<string, Value>();
-  for (const [key, group] of byKey) fields.set(key, union([...group, ...open], depth));
+  for (const [key, group] of byKey) fields.set(key, withDefault(union(open, depth), union(group, depth), depth));
   return fields;
 }
 
