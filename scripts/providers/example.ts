@@ -46,22 +46,41 @@ export class Example {
     const own = path.join(".");
     const { set = {} } = hintFor(rule.at);
     const wanted = [this.isLeftOut ? path.slice(0, -1).join(".") : own, ...this.extras, ...Object.keys(set)];
+    const isOnPath = (each: string): boolean => wanted.some((one) => `${one}.`.startsWith(`${each}.`));
+    const { sample } = rule;
+    const parent = typeof sample === "object" && sample ? sample : undefined;
     const block = exampleBlock(kind, kind === "provider" ? this.#provider : type, name, schema, {
-      wants: (each) => each !== "id" && wanted.some((one) => one === each || one.startsWith(`${each}.`)),
+      wants: (each) => each !== "id" && (isOnPath(each) || this.#becomesRequired(each)),
+      prefersBlock: (each) => each !== own || rule.kind !== "objects to blocks",
       valueOf(each, field) {
         if (typeof set[each] === "string") return set[each];
-        return each === own && rule.sample !== undefined ? constantFor(field, rule) : unknownFor(field);
+        if (each !== own || sample === undefined) return unknownFor(field);
+        if (parent) return `${parent.type}.${name}.${parent.attribute}`;
+        return field.element ? `[${JSON.stringify(sample)}]` : JSON.stringify(sample);
       },
     });
     if (kind === "provider") return block.replace("{", `{\n  alias = "${name}"`);
     const isRead = rule.read !== undefined && fieldAt(schema, path);
     const address = `${kind === "data" ? "data." : ""}${type}.${name}`;
-    return isRead ? `${block}\nlocals {\n  ${name} = ${readOf(address, schema, path)}\n}\n` : block;
+    const read = isRead ? [`locals {\n  ${name} = ${readOf(address, schema, path)}\n}\n`] : [];
+    return [block, ...read, ...(parent ? [this.#plainResource(parent.type)] : [])].join("\n");
   }
-}
 
-function constantFor(field: Field, { sample }: DatedRule): string {
-  return field.element ? `[${JSON.stringify(sample)}]` : JSON.stringify(sample);
+  /** So that the example needs no review for anything but its own rule. */
+  #becomesRequired(path: string): boolean {
+    const { at, to, major } = this.rule;
+    const { kind, type, path: own } = subjectOf(at);
+    const isOwn = path === own.join(".") || `${to}.`.startsWith(`${path}.`);
+    return !isOwn && fieldAt(schemaAt(this.#provider, major, kind, type), path.split("."))?.isRequired === true;
+  }
+
+  #plainResource(type: string): string {
+    const [before, after] = [1, 0].map((back) => schemaAt(this.#provider, this.rule.major - back, "resource", type));
+    return exampleBlock("resource", type, this.name, before as Field, {
+      wants: (path) => fieldAt(after, path.split("."))?.isRequired === true,
+      valueOf: (_, field) => unknownFor(field),
+    });
+  }
 }
 
 function unknownFor(field: Field): string {

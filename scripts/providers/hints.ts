@@ -10,6 +10,14 @@ export interface Hint {
 const BETA = { skip: "only google-beta has its successor" };
 
 export const HINTS: Readonly<Record<string, Hint>> = {
+  "azurerm_app_service.site_config.ip_restriction": { set: { "site_config.ip_restriction.ip_address": true } },
+  "azurerm_app_service_slot.site_config.ip_restriction": { set: { "site_config.ip_restriction.ip_address": true } },
+  "azurerm_frontdoor.routing_rule": { set: { "frontend_endpoint.custom_https_provisioning_enabled": "false" } },
+  "azurerm_key_vault.sku": { set: { "sku.name": true } },
+  "azurerm_lb.frontend_ip_configuration.zones": {
+    set: { sku: '"Standard"', "frontend_ip_configuration.subnet_id": true },
+  },
+  "azurerm_public_ip.zones": { set: { sku: '"Standard"' } },
   google_bigtable_instance: { set: { cluster_id: true, zone: true } },
   "google_compute_instance_group_manager.rolling_update_policy": BETA,
   "google_compute_region_instance_group_manager.rolling_update_policy": BETA,

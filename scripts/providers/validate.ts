@@ -104,9 +104,13 @@ function migrated(provider: string, target: number, before: Files): Omit<Result,
 
 function upgrade(provider: string, target: number, before: Files): Result {
   const result = migrated(provider, target, before);
-  // A table may stop the module short of the target.
   const reached = Number(/"~> (\d+)/.exec(result.files["main.tf"] ?? "")?.[1]);
-  return { ...result, errors: errorsIn(provider, releaseOf(provider, reached) as string, result.files) };
+  // A table may stop the whole module short of the target, with one review.
+  const [reason = ""] = result.reviewed.values();
+  const reviewed =
+    reached < target && reason ? new Map(Object.keys(before).map((name) => [name, reason])) : result.reviewed;
+  const release = releaseOf(provider, reason ? reached : target) as string;
+  return { files: result.files, reviewed, errors: errorsIn(provider, release, result.files) };
 }
 
 /** By file. An error can stop the engine from looking further, so the files without one are tried again alone. */

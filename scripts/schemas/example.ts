@@ -5,6 +5,8 @@ import { type Field, fieldsOf, type SchemaKind } from "../../src/analysis/schema
 export interface Choices {
   /** Whether to write an optional argument or block. Required ones are always written. */
   wants(path: string): boolean;
+  /** For a list of objects, which may be written either way. */
+  prefersBlock?(path: string): boolean;
   valueOf(path: string, field: Field): string;
 }
 
@@ -17,7 +19,8 @@ function bodyLines(block: Field, prefix: string, choices: Choices): string[] {
   const lines = [...(fieldsOf(block) ?? [])].flatMap(([name, field]) => {
     const path = prefix + name;
     if (field.isReadOnly || !(field.isRequired || choices.wants(path))) return [];
-    if (!field.isBlock) return [`${name} = ${choices.valueOf(path, field)}\n`];
+    const isBlock = field.isBlock || (field.element?.fields && field.type !== "map" && choices.prefersBlock?.(path));
+    if (!isBlock) return [`${name} = ${choices.valueOf(path, field)}\n`];
     return [`${name} {\n`, ...bodyLines(field, `${path}.`, choices), "}\n"];
   });
   return lines.map((line) => `  ${line}`);

@@ -26,8 +26,8 @@ export interface Rule {
   readonly shows: "gone" | "required" | "retyped" | "nothing";
   /** It shows nothing, but its result means the same on every major. So it needs no known start. */
   readonly isHarmless?: boolean;
-  /** An old value that the rule rewrites, for its example. The default is a variable. */
-  readonly sample?: Constant;
+  /** An old value that the rule rewrites, or a resource whose attribute is one, for its example. The default is a variable. */
+  readonly sample?: Constant | { readonly type: string; readonly attribute: string };
   /** It shows nothing, and no object that exists changes without it. So it is left out where the start is not known. */
   readonly isOptional?: boolean;
   /** It shows nothing, but the provider refuses the old form all the same. So it applies from any start. */
@@ -103,8 +103,8 @@ export interface Place {
   readonly analysis: Analysis;
   /** The provider and the rule's major, for a message: `aws 5`. */
   readonly release: string;
-  /** What the rule's major has at its path, or else the major before it. */
-  readonly field: Field | undefined;
+  /** What that major has at the rule's path. */
+  fieldIn(major: number): Field | undefined;
   /** The earliest major that the module may be on, and the one that it is going to. */
   readonly from: number;
   readonly target: number;

@@ -79,7 +79,13 @@ class Printer {
     if (item.body && item.body === original.body && item.repeat === (original as Block).repeat) {
       this.editBody(item.body, item.body.origin as ObjectNode);
       if (item.name !== original.name) this.#renameBlock(item, entry);
-    } else if (item !== original) this.edits.push(replace(entry, this.#item(item)));
+    } else if (item !== original) {
+      const { text } = entry.file;
+      const followsArgument =
+        item.body && !original.body && /=.*\n[ \t]*$/.test(text.slice(Math.max(0, entry.start - 200), entry.start));
+      if (followsArgument) this.edits.push(insert(entry.file, text.lastIndexOf("\n", entry.start) + 1, "\n"));
+      this.edits.push(replace(entry, this.#item(item)));
+    }
   }
 
   #renameBlock({ name, repeat }: Block, entry: EntryNode): void {

@@ -148,6 +148,7 @@ export function drop(at: string, { ifOneOf, otherwise, read }: Drop = {}): Rule 
           place.review(item, {
             message: `${place.release} no longer takes ${place.name}, and here it may be in use.`,
             remedy: otherwise ?? "Remove it once nothing depends on it.",
+            cause: otherwise && `${place.module.folder}\0${place.declaration.address}\0${otherwise}`,
           });
       }
     },

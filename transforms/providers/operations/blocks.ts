@@ -1,16 +1,15 @@
 /** Blocks that became arguments, arguments that became blocks, and lists that became sets. */
 
 import { ITEM, Use } from "../../../src/analysis/values/use.ts";
-import { code, joinCode } from "../../../src/edit/edits.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
 import type { Expression, Node } from "../../../src/syntax/nodes.ts";
 import { declarationAt } from "../../../src/workspace/declarations.ts";
-import { type Block, type Body, bodyOf, type Item } from "../draft/body.ts";
+import { type Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { entriesOf, itemsOf, literal, mayBe, type Value } from "../draft/value.ts";
 import { endsOnlyAt, isGivenTo, isIndexed } from "../reads/observers.ts";
 import type { Reading, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
+import { type Shape, valueOfBlocks } from "./block-values.ts";
 
 /** `x { … }` is now `x = { … }`, or `x = [{ … }]`. `nested` says the same of the blocks in it; the default is a list. */
 export function blockToAttribute(at: string, shape: Shape, nested: Readonly<Record<string, Shape>> = {}): Rule {
@@ -18,7 +17,7 @@ export function blockToAttribute(at: string, shape: Shape, nested: Readonly<Reco
     kind: "block to attribute",
     at,
     shows: "retyped",
-    read: shape === "object" ? (read) => (read.isIndexedByZero ? `self.${read.name}[*]` : undefined) : undefined,
+    read: shape === "object" ? (read) => (read.isIndexedByZero ? `[self.${read.name}]` : undefined) : undefined,
     write({ body, name }) {
       const [first, ...rest] = body.blocks(name);
       if (!first) return;
@@ -26,51 +25,6 @@ export function blockToAttribute(at: string, shape: Shape, nested: Readonly<Reco
       for (const block of rest) body.replace(block);
     },
   };
-}
-
-type Shape = "object" | "list";
-
-function valueOfBlocks(blocks: readonly Block[], shape: Shape, nested: Readonly<Record<string, Shape>>): Value {
-  const objectOf = ({ body }: Block): Value => {
-    const lines = [...Map.groupBy(body.items, ({ name }) => name)].map(([name, [item]]) => {
-      const value = item?.body ? valueOfBlocks(body.blocks(name), nested[name] ?? "list", nested) : item?.value;
-      return code`${name} = ${value?.code ?? ""}\n`;
-    });
-    return primary(lines.length > 0 ? code`{\n${joinCode(lines)}}` : code`{}`);
-  };
-  const [only] = blocks;
-  if (shape === "object" && only && blocks.length === 1 && !only.repeat) return objectOf(only);
-  const lists: Value[] = [];
-  let plain: Value[] = [];
-  const endRun = (): void => {
-    if (plain.length > 0) lists.push(primary(code`[\n${joinCode(plain.map((each) => code`${each.code},\n`))}]`));
-    plain = [];
-  };
-  for (const block of blocks) {
-    if (!block.repeat) plain.push(objectOf(block));
-    else {
-      endRun();
-      // The content reads `x.key` and `x.value`, so the iterator stays an object with those two.
-      const { forEach, iterator } = block.repeat;
-      const pairs = expression("[for key, value in all : { key = key, value = value }]", { all: forEach });
-      lists.push(primary(code`[for ${iterator} in ${pairs.code} : ${objectOf(block).code}]`));
-    }
-  }
-  endRun();
-  const list =
-    lists.length === 1
-      ? (lists[0] as Value)
-      : primary(
-          code`concat(${joinCode(
-            lists.map((each) => each.code),
-            ", ",
-          )})`,
-        );
-  return shape === "object" ? expression("one(value)", { value: list }) : list;
-}
-
-function primary(text: Value["code"]): Value {
-  return { code: text, precedence: Precedence.primary };
 }
 
 /**
@@ -133,13 +87,19 @@ export function listToSet(at: string, options: { readonly isSingle?: boolean } =
     read(read) {
       const use = listUseOf(read);
       if (!use) return undefined;
-      if (options.isSingle || use === "passed on") return `tolist(self.${read.name})`;
+      if (options.isSingle || hasOneElement(read) || use === "passed on") return `tolist(self.${read.name})`;
       return {
         message: `${read.name} is now a set, which has no order, so its elements cannot be picked by position.`,
         remedy: "Pick the element by its content with a for expression, or use one() if there is only one.",
       };
     },
   };
+}
+
+function hasOneElement({ top, path }: Reading): boolean {
+  const [body, other] = top.bodiesAt(path.slice(0, -1));
+  const [item, second] = body?.named(path.at(-1) as string) ?? [];
+  return item !== undefined && !other && !second && (item.body ? !item.repeat : itemsOf(item.value)?.length === 1);
 }
 
 /** How a read counts on getting a list. Only an index right after it proves that the code is from before the change. */

@@ -2,7 +2,7 @@
 
 import { type Block, Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import { truthOf, type Value } from "../draft/value.ts";
+import { mayBe, truthOf, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
 import { onlyWhen } from "./arguments.ts";
@@ -20,7 +20,7 @@ export function switchToBlock(at: string, name: string, content: Readonly<Record
       if (!item) return;
       if (!isOff(item.value) && !body.has(name)) {
         const values = Object.entries(content).map(([key, text]) => [key, expression(text)]);
-        body.add({ name, body: bodyOf(Object.fromEntries(values)), repeat: onlyWhen(item.value, name) });
+        body.add({ name, body: bodyOf(Object.fromEntries(values)), repeat: onlyWhen(isOn(item.value), name) });
       }
       body.replace(item);
     },
@@ -62,18 +62,26 @@ export function withoutSwitch(block: Block, toggle: string, place: Place): Block
     return [block];
   }
   block.body.replace(item);
-  return [{ ...block, repeat: onlyWhen(item.value, block.name) }];
+  return [
+    {
+      ...block,
+      repeat: onlyWhen(
+        mayBe(item.value, null) ? expression("coalesce(value, true)", { value: item.value }) : item.value,
+        block.name,
+      ),
+    },
+  ];
 }
 
-/** A block for a feature that is gone. It is dropped where `isOn` comes to false. */
-export function removedFeature(at: string, isOn: (body: Body) => Value, remedy: string): Rule {
+/** A block for a feature that is gone. It is dropped where `whether` comes to false. */
+export function removedFeature(at: string, whether: (body: Body) => Value, remedy: string): Rule {
   return {
     kind: "removed feature",
     at,
     shows: "gone",
     write(place) {
       for (const block of place.body.blocks(place.name)) {
-        if (isOff(isOn(block.body))) removeWithEmptyParents(place, block, pathOf(at));
+        if (isOff(whether(block.body))) removeWithEmptyParents(place, block, pathOf(at));
         else
           place.review(block, {
             message: `${place.release} no longer supports ${place.name}, and here it may be on.`,
@@ -124,6 +132,10 @@ export function nowRequiredBlock(at: string, content: Readonly<Record<string, st
       place.body.add({ name: place.name, body: new Body(values) });
     },
   };
+}
+
+function isOn(value: Value): Value {
+  return mayBe(value, null) ? expression("coalesce(value, false)", { value }) : value;
 }
 
 function isOff(value: Value): boolean {

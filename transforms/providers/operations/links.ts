@@ -5,8 +5,9 @@ import { unwrap } from "../../../src/syntax/tree.ts";
 import { declarationAround } from "../../../src/workspace/declarations.ts";
 import { bodyOf } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import { itemsOf, type Value } from "../draft/value.ts";
+import { itemsOf, mayBe, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
+import { whenSet } from "./limits.ts";
 import { textsInSight } from "./spellings.ts";
 
 /** Expressions of `self`, of the old `value` or an element of it, and of the `name` of the block that held it. */
@@ -59,11 +60,7 @@ function hasResource({ analysis, module, declaration }: Place, type: string): bo
 /** A test where the repository shows that there may be no link. Elsewhere a count would wait for an id that is not known. */
 function presence(value: Value, place: Place): Value | undefined {
   const node = value.node && unwrap(value.node);
-  const variable = node?.kind === "reference" && node.root === "var" && place.module.variableNamed(node.steps[1]?.text);
-  if (variable && place.module.argument(variable, "default")?.value.kind === "null")
-    return expression("value != null", { value });
-  if (node?.kind === "conditional" && [node.whenTrue, node.whenFalse].some(({ kind }) => kind === "null"))
-    return expression("value != null", { value });
+  if (mayBe(value, null)) return whenSet(value);
   const isJoined = node?.kind === "call" && node.name.text === "join";
   return isJoined || textsInSight(value, place).includes("") ? expression('value != ""', { value }) : undefined;
 }

@@ -5,22 +5,23 @@ import { Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { entriesOf, itemsOf, type Value } from "../draft/value.ts";
 import type { Rule } from "../rule.ts";
+import { blocksFor } from "./blocks.ts";
 
 export function objectsToBlocks(at: string): Rule {
   return {
     kind: "objects to blocks",
     at,
     shows: "retyped",
-    write({ body, name, field }) {
+    write({ body, name, from, target, fieldIn }) {
       const item = body.argument(name);
-      if (!item || !field) return;
-      const [first, ...rest] = blocksOf(name, item.value, field);
-      body.replace(item, ...(first ? [{ ...first, origin: item.origin }, ...rest] : []));
+      const [old, field] = [fieldIn(from), fieldIn(target) ?? fieldIn(from) ?? fieldIn(target - 1)];
+      if (item && field) body.succeed(item, blocksOf(name, item.value, field, old));
     },
   };
 }
 
-function blocksOf(name: string, list: Value, field: Field): Item[] {
+/** `old` tells which keys the objects can have. */
+function blocksOf(name: string, list: Value, field: Field, old?: Field): Item[] {
   if (list.constant === null) return [];
   const objects = itemsOf(list)?.map(entriesOf);
   if (objects?.every((each) => each !== undefined))
@@ -28,13 +29,15 @@ function blocksOf(name: string, list: Value, field: Field): Item[] {
       name,
       body: new Body([...entries].flatMap((entry) => itemsFor(entry, field))),
     }));
-  const settable = [...(fieldsOf(field) ?? [])].filter(([, each]) => !each.isReadOnly);
+  const settable = [...(fieldsOf(field) ?? [])].filter(
+    ([key, each]) => !each.isReadOnly && (fieldsOf(old)?.has(key) ?? true),
+  );
   const entries = settable.map(([key, { isRequired, isBlock }]): [string, Value] => [
     key,
     expression(isRequired ? `${name}.value.${key}` : `try(${name}.value.${key}, ${isBlock ? "[]" : "null"})`),
   ]);
   const body = new Body(entries.flatMap((entry) => itemsFor(entry, field)));
-  return [{ name, body, repeat: { forEach: list, iterator: name } }];
+  return blocksFor(name, { ...list, node: undefined, items: undefined }, () => body);
 }
 
 function itemsFor([name, value]: [string, Value], parent: Field): readonly Item[] {

@@ -26,7 +26,7 @@ export function keepDefault(at: string, old: Constant, { risk, when, isOptional 
       place.body.set(place.name, literal(old));
       if (risk)
         place.note(undefined, {
-          message: `${place.name} = ${JSON.stringify(old)} is now written out, because ${place.release} has another default. ${risk}`,
+          message: `${place.release} changed the default of ${place.name}, so the old one, ${JSON.stringify(old)}, is now written out. ${risk}`,
           remedy: "Remove it once the new default suits you.",
         });
     },

@@ -10,6 +10,7 @@ import { bound, type Value, written } from "../draft/value.ts";
 import type { Step } from "../upgrade/course.ts";
 import type { Draft } from "../upgrade/declaration.ts";
 import { checkPath } from "../upgrade/schema-check.ts";
+import { stepsForRead } from "./collections.ts";
 import { type Read, readsOf, type Whole } from "./find-reads.ts";
 import type { Step as TraversalStep } from "./traversal.ts";
 
@@ -55,7 +56,7 @@ function successorOf(original: readonly string[], draft: Draft, read?: Read): Su
   /** How many of the path's names lead to `self`. */
   let depth = original.length - 1;
   const steps: Step[] = [];
-  for (const step of draft.steps) {
+  for (const step of read ? stepsForRead(original, draft) : draft.steps) {
     const subject = step.path.length === 0 && step.read ? path.slice(0, 1) : step.path;
     if (subject.length === 0 || !subject.every((name, index) => name === path[index])) continue;
     const to = step.path.length > 0 ? step.to?.split(".") : undefined;
@@ -109,6 +110,10 @@ function editsOf(
   const splat = before.findLast(
     (each, index) => each.kind === "splat" && !(each.isLegacy && before.slice(index).some(isBracket)),
   );
+  // The only element of a list is now there by itself.
+  const next = steps[position + 1];
+  if (text === `[self.${step.name}]` && next?.index === 0)
+    return [...edits, replace(span(file, next.start, next.end), "")];
   const [, names] = /^self((?:\.\w+|\[\d+\])+)$/.exec(text) ?? [];
   if (names !== undefined) {
     const spelled = splat?.isLegacy ? names.replaceAll(/\[(\d+)\]/g, ".$1") : names;

@@ -134,11 +134,7 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     adopt: (adoption) => adopt(draft, step, adoption),
     dataSource: (type) => dataSource(draft, type),
     edit: (edits) => void draft.edits.push(...edits),
-    get field() {
-      const fieldIn = (major: number): Field | undefined =>
-        fieldAt(schemaAt(course.provider, major, draft.kind, draft.type), step.path);
-      return fieldIn(step.major) ?? fieldIn(step.major - 1);
-    },
+    fieldIn: (major) => fieldAt(schemaAt(course.provider, major, draft.kind, draft.type), step.path),
     get self() {
       return instanceOf(declaration.address, draft);
     },

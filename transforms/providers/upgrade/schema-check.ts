@@ -8,6 +8,7 @@ import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
 import type { Span } from "../../../src/edit/edits.ts";
 import { headerOf } from "../../../src/workspace/declarations.ts";
 import type { Body, Item } from "../draft/body.ts";
+import { itemsOf, type Value } from "../draft/value.ts";
 import { typeKey } from "../subject.ts";
 import { type Draft, whereIs } from "./declaration.ts";
 
@@ -42,6 +43,14 @@ function checkBlock(draft: Draft, body: Body, schema: Field, path: readonly stri
           : `takes ${item.body ? "an argument" : "blocks"} for`;
       report(draft, inner, whereIs(item, body, draft), problem, (each) => accepts(each, item));
     } else if (field && item.body) checkBlock(draft, item.body, field, inner);
+    else if (field && hasOldObjects(draft, item, field, inner))
+      report(
+        draft,
+        inner,
+        whereIs(item, body, draft),
+        "wants other keys in each object of",
+        (each) => each !== undefined && keysOf(each) !== keysOf(field),
+      );
     if (field?.isSingle && item.body && body.blocks(item.name)[1] === item)
       report(
         draft,
@@ -51,12 +60,36 @@ function checkBlock(draft: Draft, body: Body, schema: Field, path: readonly stri
         (each) => each?.isSingle !== true && each !== undefined,
       );
   }
-  if (draft.reviewed.has(body) || (isTop && body !== draft.bodies[0])) return;
+  // What is missing is most likely the successor of what has a review already.
+  if (
+    draft.reviewed.has(body) ||
+    body.items.some((item) => draft.reviewed.has(item.origin ?? item)) ||
+    (isTop && body !== draft.bodies[0])
+  )
+    return;
   for (const [name, field] of fields) {
     if (!field.isRequired || (isTop ? draft.bodies : [body]).some((each) => each.named(name).length > 0)) continue;
     const wasOptional: Test = (parent) => parent !== undefined && !fieldsOf(parent)?.get(name)?.isRequired;
     report(draft, [...path, name], whereIs(undefined, body, draft), "requires", wasOptional, path);
   }
+}
+
+/** A list of objects that is written with `=` must give each of them every key that the provider has. */
+function hasOldObjects(
+  draft: Draft,
+  { value }: Item & { value?: Value },
+  field: Field,
+  path: readonly string[],
+): boolean {
+  if (!value || value.constant === null || itemsOf(value)?.length === 0 || value.node?.file.isJson) return false;
+  const old = field.element?.fields && fieldIn(draft, draft.course.start.high, path);
+  return (
+    old !== undefined && !old.isBlock && draft.course.start.high < draft.course.target && keysOf(old) !== keysOf(field)
+  );
+}
+
+function keysOf(field: Field): string {
+  return [...(fieldsOf(field)?.keys() ?? [])].join();
 }
 
 function accepts(field: Field | undefined, item: Item): boolean {

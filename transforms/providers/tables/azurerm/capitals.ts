@@ -10,7 +10,6 @@ const IN_2: Words = {
   "application_insights.application_type": "web other java MobileCenter phone store ios Node.JS",
   "iothub.endpoint.encoding": "Avro AvroDeflate JSON",
   "iothub.sku.name": "B1 B2 B3 F1 S1 S2 S3",
-  "iothub_dps.allocation_policy": "Hashed GeoLatency Static",
   "key_vault.sku_name": "standard premium",
   "managed_disk.create_option": "Copy Empty FromImage Import Restore",
   "managed_disk.storage_account_type":
@@ -88,7 +87,7 @@ const IN_3: Words = {
   "{lb_nat_pool,lb_nat_rule,lb_rule}.protocol": "All Tcp Udp",
   "lb_probe.protocol": "Http Https Tcp",
   "log_analytics_datasource_windows_event.event_types": "Error Warning Information",
-  "log_analytics_workspace.sku": "Free PerGB2018 PerNode Premium Standalone Standard CapacityReservation Unlimited",
+  "log_analytics_workspace.sku": "PerGB2018 Free PerNode Premium Standalone Standard CapacityReservation Unlimited",
   "logic_app_integration_account_batch_configuration.release_criteria.recurrence.frequency":
     "Day Hour Minute Month NotSpecified Second Week Year",
   "logic_app_standard.connection_string.type":
@@ -186,8 +185,6 @@ const IN_4: Words = {
   "automation_software_update_configuration.schedule.advanced_week_days":
     "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
   "automation_software_update_configuration.schedule.frequency": "OneTime Hour Day Week Month",
-  "automation_software_update_configuration.windows.classifications_included":
-    "Critical Definition FeaturePack Security ServicePack Tools Unclassified UpdateRollup Updates",
   "automation_software_update_configuration.windows.reboot": "Always IfRequired Never RebootOnly",
   "data_factory_linked_service_sftp.authentication_type": "Basic MultiFactor SshPublicKey",
   "log_analytics_linked_storage_account.data_source_type": "CustomLogs AzureWatson Query Alerts Ingestion",

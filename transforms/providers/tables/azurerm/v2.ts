@@ -78,14 +78,18 @@ export const toVersion2 = (): Rule[] => [
   flattenBlock(
     "azurerm_{automation_account,cognitive_account,devspace_controller,key_vault,mariadb_server,mysql_server,notification_hub_namespace,postgresql_server,relay_namespace}.sku",
     { sku_name: "it_name" },
-    { defaults: { name: '"Basic"' }, read: "[{ name = self.sku_name }]" },
+    { read: "[{ name = self.sku_name }]" },
   ),
+  nowRequired("azurerm_automation_account.sku_name", '"Basic"'),
   drop("data.azurerm_key_vault.sku", { read: "[{ name = self.sku_name }]" }),
   ...["backend", "frontend"].flatMap((side) =>
     ["ssl30", "tls10", "tls11"].map((protocol) => enabled(`${side}_${protocol}`, `${side}_${protocol}`)),
   ),
   enabled("triple_des_{chipers,ciphers}", "triple_des_ciphers"),
-  custom("azurerm_app_service{,_slot}.site_config.ip_restriction.subnet_mask", { write: maskToPrefix }),
+  custom("azurerm_app_service{,_slot}.site_config.ip_restriction.subnet_mask", {
+    sample: "255.255.255.0",
+    write: maskToPrefix,
+  }),
   gone(
     "azurerm_{app_service,app_service_slot,function_app}.site_config.virtual_network_name",
     "Connect it with an azurerm_app_service_virtual_network_swift_connection.",
@@ -164,8 +168,8 @@ export const toVersion2 = (): Rule[] => [
     }),
   ),
   drop(`${NIC}_application_security_group_association.ip_configuration_name`),
+  { ...exactCase("azurerm_public_ip.public_ip_address_allocation", "Static Dynamic"), shows: "gone" },
   rename("azurerm_public_ip.public_ip_address_allocation", "allocation_method"),
-  exactCase("azurerm_public_ip.allocation_method", "Static Dynamic"),
   drop("azurerm_servicebus_{queue,subscription,topic}.location"),
   drop("azurerm_servicebus_queue.support_ordering"),
   keepDefault("azurerm_servicebus_queue.enable_batched_operations", false),

@@ -109,7 +109,11 @@ export const toVersion3 = (): Rule[] => [
   drop("azurerm_frontdoor.location"),
   keepDefault("azurerm_frontdoor_rules_engine.rule.match_condition.negate_condition", true),
   drop("azurerm_function_app{,_slot}.client_affinity_enabled"),
-  custom("azurerm_function_app.storage_connection_string", { to: "storage_account_access_key", write: storageAccount }),
+  custom("azurerm_function_app.storage_connection_string", {
+    to: "storage_account_access_key",
+    sample: { type: "azurerm_storage_account", attribute: "primary_connection_string" },
+    write: storageAccount,
+  }),
   rename("data.azurerm_function_app_host_keys.master_key", "primary_key"),
   drop("azurerm_hdinsight_{hadoop,hbase,interactive_query,kafka,spark}_cluster.gateway.enabled"),
   drop("azurerm_hdinsight_{hadoop,hbase,interactive_query,kafka,spark}_cluster.roles.worker_node.min_instance_count"),
@@ -166,7 +170,6 @@ export const toVersion3 = (): Rule[] => [
   }),
   drop("azurerm_log_analytics_workspace.portal_url", { read: '""' }),
   rename("azurerm_log_analytics_workspace.reservation_capcity_in_gb_per_day", "reservation_capacity_in_gb_per_day"),
-  nowRequired("azurerm_maintenance_configuration.scope", '"All"'),
 
   rename(`${DATABASES}.ssl_enforcement`, "ssl_enforcement_enabled", {
     as: 'value == "Enabled"',

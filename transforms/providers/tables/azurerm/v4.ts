@@ -67,7 +67,7 @@ export const toVersion4 = (): Rule[] => [
     names.split(" ").map((name) => rename(`${at}.enable_${name}`, `${name}_enabled`)),
   ),
   ...NEVER_UPDATED.split(/\s+/).map((type) => drop(`azurerm_${type}.timeouts.update`)),
-  custom("provider.subscription_id", { shows: "nothing", write: askForSubscription }),
+  custom("provider.subscription_id", { shows: "nothing", isOptional: true, write: askForSubscription }),
   gone("azurerm_api_management.policy", "Move it to an azurerm_api_management_policy, and import that."),
   rename("azurerm_api_management_api.soap_pass_through", "api_type", {
     as: 'value ? "soap" : null',
@@ -143,7 +143,7 @@ export const toVersion4 = (): Rule[] => [
   rename(`${CLUSTER}.web_app_routing.dns_zone_id`, "dns_zone_ids", { as: "compact([value])" }),
   ...NODE_POOLS.flatMap((pool) => [
     drop(`${pool}.custom_ca_trust_enabled`, { ifOneOf: [false] }),
-    drop(`${pool}.message_of_the_day`, { ifOneOf: [""] }),
+    gone(`${pool}.message_of_the_day`, "Remove it, or set it with the azapi provider."),
     keepDefault(`${pool}.kubelet_config.cpu_cfs_quota_enabled`, false),
   ]),
   drop("azurerm_kusto_cluster.engine"),
@@ -244,7 +244,7 @@ export const toVersion4 = (): Rule[] => [
     ),
   ]),
   keepDefault("azurerm_subnet.private_endpoint_network_policies", "Enabled"),
-  nowRequired("azurerm_synapse_spark_pool.spark_version", '"2.4"'),
+
   nowRequired("azurerm_synapse_sql_pool.storage_account_type", '"GRS"'),
   keepDefault(
     "azurerm_synapse_{sql_pool,workspace}_vulnerability_assessment.recurring_scans.email_subscription_admins_enabled",
