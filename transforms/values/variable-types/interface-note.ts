@@ -14,7 +14,7 @@ const EFFECTS = {
   bool: "Now bool, so the numbers 1 and 0 and any other text are refused",
   number: 'Now number, so true, false and "" are refused, and "010" is ten',
   shape: "Elements of another shape are refused",
-  read: 'Refused where they are read: true or "" for a number, and "True" or "" for a boolean',
+  read: 'Where they are read as a number or a boolean, "010" is ten, and "", "True" and true for a number are refused',
   empty: 'Refused when "", unless what they stand in for is set',
   merged: "A map from a variable file or -var now replaces the default, and is not merged with it",
   measured: "Measured and cut in characters, and no longer in bytes",
@@ -72,7 +72,7 @@ function effectsOn(variable: Declaration, type: Field, analysis: Analysis): Effe
   const holdsFlags = kind === "digit" || (element !== undefined && has(element, Trait.mayHoldFlags));
   const left = holdsFlags || own & Use.numberTest ? usesBy(uses) : own;
   // A list whose elements are read as strings took no others on 0.11 either.
-  const wasFlat = shape === "list" && leaves[0]?.length === 1 && own & Use.text && !(own & Use.encoded);
+  const wasFlat = shape === "list" && leaves[0]?.length === 1 && own & Use.text && !(own & Use.typed);
   return present({
     shape: type.element && !wasFlat,
     empty: !fallback && analysis.references.to(variable).some((each) => isCall(callAround(each)?.call, "coalesce")),
