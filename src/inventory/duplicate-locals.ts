@@ -4,6 +4,7 @@ import type { Expression, Node } from "../syntax/nodes.ts";
 import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../syntax/tree.ts";
 import type { Declaration } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
+import type { Repository } from "../workspace/repository.ts";
 import { families } from "./similarity.ts";
 
 export interface LocalPlace {
@@ -23,9 +24,9 @@ export interface DuplicateLocals {
 const THRESHOLD = 0.7;
 const MIN_PARTS = 5;
 
-export function findDuplicateLocals(modules: readonly Module[]): DuplicateLocals[] {
+export function findDuplicateLocals(modules: readonly Module[], repository: Repository): DuplicateLocals[] {
   const locals = [...new Set(modules.flatMap((module) => module.ofKind("local")))].filter(
-    ({ entry }) => descendantsOf(unwrap(entry.value)).length > 1,
+    ({ entry, file }) => descendantsOf(unwrap(entry.value)).length > 1 && !repository.isPrivate(file.path),
   );
   const equivalents = [...Map.groupBy(locals, ({ entry }) => meaningOf(entry.value)).values()];
   const parts = equivalents

@@ -74,7 +74,7 @@ function inventoryOf(run: Run): Inventory {
       .map(({ path, callers }) => ({ path, legacyCallers: callers.filter(isLegacy) })),
     remoteStates: modules.flatMap((module) => summarizeRemoteStates(module, run.analysis)),
     copies: findCopies(modules, workspace),
-    duplicateLocals: findDuplicateLocals(modules),
+    duplicateLocals: findDuplicateLocals(modules, workspace.repository),
   };
 }
 

@@ -157,7 +157,7 @@ export class StateLinks {
     if (isReferenceTo(node, "path.root", "path.cwd")) return this.#rootsAbove(node);
     const value = before.of(outermost(node));
     if (isKnownInSight(value)) return [...value.texts];
-    if (depth === 0) return [WILDCARD];
+    if (depth === 0 || workspace.repository.isPrivate(node.file.path)) return [WILDCARD];
 
     const spell = (inner: Expression | undefined): string[] => (inner ? this.#spell(inner, depth - 1) : [WILDCARD]);
     const anyOf = (choices: readonly (Expression | undefined)[]): string[] =>

@@ -2,7 +2,7 @@ import { fingerprint } from "../../../src/analysis/names/fingerprint.ts";
 import { removeWithComments, withComments } from "../../../src/edit/comments.ts";
 import { code, type Edit, replace, span } from "../../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { Name } from "../../../src/syntax/nodes.ts";
+import type { EntryNode, Name } from "../../../src/syntax/nodes.ts";
 import { quote } from "../../../src/syntax/quoting.ts";
 import { entryNamed, isIdentifier, literalText } from "../../../src/syntax/tree.ts";
 import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
@@ -120,7 +120,7 @@ function whyNot(
   dependencies: Dependencies,
   context: Context,
 ): string | undefined {
-  const { references } = context.analysis;
+  const { references, workspace } = context.analysis;
   const [obstacle] = calls.flatMap((call) => obstacleTo("module-for-each", call, references.to(call), context) ?? []);
   if (obstacle) return obstacle;
   const meta = TRAILING_META.find((name) => !isSameInAll(calls, name));
@@ -129,8 +129,10 @@ function whyNot(
   if (refusal || !child) return refusal;
   const needed = dependencies.neededAmong(calls);
   if (needed) return `one of them depends on ${needed.address}, and a block cannot depend on itself`;
+  const canCopy = (entry: EntryNode | undefined): boolean =>
+    entry !== undefined && !entry.file.isJson && !workspace.repository.isPrivate(entry.file.path);
   const missing = argumentNames(calls).find(
-    (name) => calls.some(({ body }) => !entryNamed(body, name)) && defaultOf(child, name)?.file.isJson !== false,
+    (name) => calls.some(({ body }) => !entryNamed(body, name)) && !canCopy(defaultOf(child, name)),
   );
   return missing && `only some of them set ${missing}, and its default cannot be copied`;
 }
