@@ -39,7 +39,8 @@ function plannedChanges(id, name, tamper = (_folder) => {}) {
   });
 }
 
-for (const { id } of cleanUps) {
+// Those for S3 need the AWS mock, and have a test of their own.
+for (const { id } of cleanUps.filter((each) => !each.id.startsWith("s3-"))) {
   for (const name of readdirSync(join(FIXTURES, id)).filter((each) => existsSync(join(FIXTURES, id, each, "expected"))))
     parallelTest(test, `${id}/${name} plans no change`, async () => assert.equal(await plannedChanges(id, name), []));
 }

@@ -10,7 +10,7 @@ export function obstacleTo(
   id: string,
   declaration: Declaration,
   references: readonly Node[],
-  { module, analysis }: Context,
+  { module, analysis }: Pick<Context, "module" | "analysis">,
 ): string | undefined {
   const { workspace, scope } = analysis;
   if (module.files.some(({ reading }) => reading === "0.11")) return "this run leaves its module on 0.11";
