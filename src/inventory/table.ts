@@ -1,5 +1,5 @@
 /** The inventory for a person: a table of the modules in migration order, then whatever needs attention. */
-import { type Colors, colorsFor, plural, printable } from "../support/text.ts";
+import { alignColumns, type Colors, colorsFor, plural, printable } from "../support/text.ts";
 import type { CopiedModule } from "./copies.ts";
 import type { DuplicateLocals } from "./duplicate-locals.ts";
 import type { Inventory, ModuleSummary } from "./inventory.ts";
@@ -67,13 +67,9 @@ function table(modules: readonly ModuleSummary[], colors: Colors): string {
   const columns = Object.entries(COLUMNS)
     .map(([heading, cell]) => [heading, ...modules.map((module) => printable(cell(module)))])
     .filter((cells) => cells.slice(1).some((cell) => cell !== ""));
-  const widths = columns.map((cells) => cells.reduce((widest, cell) => Math.max(widest, cell.length), 0));
-  const row = (index: number): string =>
-    columns
-      .map((cells, column) => (cells[index] as string).padEnd(widths[column] as number))
-      .join("  ")
-      .trimEnd();
-  return `${[colors.bold(row(0)), ...modules.map((_, index) => row(index + 1))].join("\n")}\n`;
+  const rows = Array.from({ length: modules.length + 1 }, (_, row) => columns.map((cells) => cells[row] as string));
+  const [heading = "", ...lines] = alignColumns(rows);
+  return `${[colors.bold(heading), ...lines].join("\n")}\n`;
 }
 
 function evidence(modules: readonly ModuleSummary[]): string[] {

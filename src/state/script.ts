@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { phases } from "../../transforms/index.ts";
-import { backendOfRoot, cloudBlockOf } from "../analysis/states/backend-uses.ts";
-import { currentEngine, isOn011 } from "../analysis/states/engines.ts";
+import { cloudBlockOf } from "../analysis/states/backend-uses.ts";
+import { currentEngine } from "../analysis/states/engines.ts";
 import { modulesUnder } from "../analysis/states/roots.ts";
 import { type Run, runPhases } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
@@ -13,8 +13,9 @@ import { realPath, relativePath } from "../support/paths.ts";
 import { printable } from "../support/text.ts";
 import { COMMANDS } from "../workspace/releases.ts";
 import { cutoverOf, type LeftOut, type Move } from "./cutover.ts";
+import { runsOn011 } from "./stacks.ts";
 import { resultOf } from "./upgrades.ts";
-import { namingOf, variableFilesByWorkspace } from "./workspaces.ts";
+import { backendOf, namingOf, variableFilesByWorkspace } from "./workspaces.ts";
 
 export interface StateScript {
   /** Absent if no root is left that needs anything. */
@@ -32,7 +33,7 @@ export interface StepsCommand {
 }
 
 const NEW_RELEASES = { "0.12": "Terraform v0.12.", terraform: "Terraform v1.", opentofu: "OpenTofu v" };
-const PROCEDURE = ["reporting", "engine", "backups", "before", "after", "rollback", "main"];
+const PROCEDURE = ["reporting", "engine", "terragrunt", "backups", "before", "after", "rollback", "main"];
 
 export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
@@ -85,10 +86,11 @@ function define(name: string, lines: readonly string[]): string[] {
 }
 
 function describeRoot(move: Move, run: Run, cwd: string): string[] {
-  const { root, steps, oldReaders } = move;
+  const { stack, steps, oldReaders } = move;
+  const { root, folder, unit } = stack;
   const { analysis, migration } = run;
   const { workspace } = analysis;
-  const backend = cloudBlockOf(root) ? "cloud" : (backendOfRoot(root)?.type ?? "none");
+  const backend = backendOf(stack);
   const staysBackend = !cloudBlockOf(resultOf(run).moduleAt(root.folder));
   const unread = [...modulesUnder(root, analysis)].flatMap((caller) =>
     caller.ofKind("module").filter((declaration) => !workspace.childOf({ caller, declaration })),
@@ -98,29 +100,31 @@ function describeRoot(move: Move, run: Run, cwd: string): string[] {
   const firstLater = after.findIndex(({ args }) => args[0] !== "state");
   const later = firstLater === -1 ? [] : after.splice(firstLater);
   const variables = {
-    folder: relativePath(cwd, root.folder),
-    place: relativePath(migration.root, root.folder),
+    folder: relativePath(cwd, folder),
+    place: relativePath(migration.root, folder),
+    is_unit: unit && "yes",
     backend,
-    naming: namingOf(root),
-    init_option: backend !== "none" && backend !== "local" && staysBackend && "-reconfigure",
+    naming: namingOf(stack),
+    init_option: (unit || (backend !== "none" && backend !== "local")) && staysBackend && "-reconfigure",
     old_engine: currentEngine(root, workspace.repository) === "opentofu" && "tofu",
-    old_release: isOn011(root) && "Terraform v0.11.",
+    old_release: runsOn011(stack) && "Terraform v0.11.",
     upgrades: move.upgradesProviders && "yes",
     interim: move.needsInterimCode && "yes",
     has_later_steps: later.length > 0 && "yes",
   };
   return [
     ...Object.entries(variables).flatMap(([name, value]) => (value ? [`${name}=${shellQuote(value)}`] : [])),
+    ...(unit && !unit.moduleFolder ? ["# Its source is remote, and was not read. It must be migrated too."] : []),
     ...unread.map(({ address }) => `# The code of ${printable(address)} was not read. It must be migrated too.`),
     ...define(
       "variable_files",
-      [...variableFilesByWorkspace(root, workspace)].map(([name, path]) =>
+      [...variableFilesByWorkspace(stack, workspace)].map(([name, path]) =>
         call("for_workspace", name, relativePath(root.folder, path)),
       ),
     ),
     ...define(
       "needed_by_readers",
-      oldReaders.map(({ folder }) => call("read_by", relativePath(cwd, folder))),
+      oldReaders.map((reader) => call("read_by", relativePath(cwd, reader.folder))),
     ),
     ...define("on_old_code", before.map(callFor)),
     ...define("on_new_engine", after.map(callFor)),

@@ -1,8 +1,7 @@
-/** What each root module's state needs, so that the migrated code plans no change against it. */
+/** What each state needs, so that the migrated code plans no change against it. */
 
 import { providersUsedBy, sourceOf } from "../analysis/names/providers.ts";
-import { mayPredate013 } from "../analysis/states/engines.ts";
-import { isRoot, modulesUnder } from "../analysis/states/roots.ts";
+import { modulesUnder } from "../analysis/states/roots.ts";
 import type { Analysis } from "../decisions/analysis.ts";
 import { remainingProviders } from "../decisions/requirements.ts";
 import { leavesProvider } from "../decisions/templates/conversions.ts";
@@ -11,36 +10,31 @@ import type { StateStep } from "../support/migration.ts";
 import { isIdentifier } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
 import { addressLister, type Placed } from "./addresses.ts";
+import { runsOnOldEngine, type Stack, stacksReachedBy } from "./stacks.ts";
 
 export interface Route {
-  readonly root: Module;
+  readonly stack: Stack;
   /** It was last applied with 0.11 or 0.12, and this run migrates it. */
   readonly changesEngine: boolean;
   /** In order. Absent if there are too many addresses to list. */
   readonly steps: readonly StateStep[] | undefined;
 }
 
-/** The roots that this run migrates, or whose modules it does. */
-export function rootsOf({ analysis, modules }: Run): Module[] {
-  const reached = new Set(modules);
-  for (const module of reached) for (const { caller } of analysis.workspace.callsTo(module)) reached.add(caller);
-  return [...reached].filter((module) => isRoot(module, analysis)).sort((a, b) => (a.folder < b.folder ? -1 : 1));
-}
-
-/** One for each of those roots, unless it needs a module that stays untouched. */
+/** One for each stack that this run reaches, unless it needs a module that stays untouched. */
 export function routesOf(run: Run): Route[] {
   const { analysis, modules, frozen } = run;
   const selected = new Set(modules);
   const carried = Map.groupBy(run.stateSteps, ({ root }) => root);
   const addressesUnder = addressLister(analysis, (each, isRenamed) => isRenamed || leavesProvider(each, analysis));
-  return rootsOf(run)
-    .filter((root) => frozen.isDisjointFrom(modulesUnder(root, analysis)))
-    .map((root) => {
-      const changesEngine = selected.has(root) && mayPredate013(root, analysis.workspace.repository);
+  return stacksReachedBy(run)
+    .filter(({ root }) => frozen.isDisjointFrom(modulesUnder(root, analysis)))
+    .map((stack) => {
+      const { root, folder, unit } = stack;
+      const changesEngine = (selected.has(root) || unit !== undefined) && runsOnOldEngine(stack, analysis);
       const placed = addressesUnder(root);
       const sources = changesEngine && run.target !== "0.12" ? sourcesUnder(root, analysis) : [];
-      const steps = placed && [...stepsOf(root, placed, sources, analysis), ...(carried.get(root.folder) ?? [])];
-      return { root, changesEngine, steps };
+      const steps = placed && [...stepsOf(placed, sources, analysis), ...(carried.get(root.folder) ?? [])];
+      return { stack, changesEngine, steps: steps?.map(({ when, args }) => ({ root: folder, when, args })) };
     });
 }
 
@@ -48,6 +42,7 @@ export function stateStepsOf(run: Run): StateStep[] {
   return routesOf(run).flatMap(({ steps }) => steps ?? []);
 }
 
+type Step = Omit<StateStep, "root">;
 type Source = readonly [name: string, source: string];
 
 /** The source of each provider that the state knows by its name alone. */
@@ -63,12 +58,8 @@ function sourcesUnder(root: Module, analysis: Analysis): Source[] {
   return [...new Map(sources)].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-function stepsOf(root: Module, placed: readonly Placed[], sources: readonly Source[], analysis: Analysis): StateStep[] {
-  const step = (when: StateStep["when"], ...args: string[]): StateStep => ({
-    root: root.folder,
-    when,
-    args: ["state", ...args],
-  });
+function stepsOf(placed: readonly Placed[], sources: readonly Source[], analysis: Analysis): Step[] {
+  const step = (when: StateStep["when"], ...args: string[]): Step => ({ when, args: ["state", ...args] });
   // Later engines cannot even name an address that starts with a digit, so 0.11 has to move or remove it.
   const {
     renamed = [],

@@ -123,7 +123,7 @@ const BACKEND = 'terraform {\n  backend "http" {}\n}\n';
 function start(folder, args) {
   const temporary = join(folder, "tmp");
   mkdirSync(temporary, { recursive: true });
-  const child = spawn(...offline(process.execPath, [...COMMAND, "verify", "root", ...args]), {
+  const child = spawn(...offline(process.execPath, [...COMMAND, "verify", "root", "node", ...args]), {
     cwd: join(folder, "estate"),
     env: { ...ENGINE_ENVIRONMENT, TMPDIR: temporary, TSX_DISABLE_CACHE: "1" },
   });

@@ -1,8 +1,12 @@
+import { relative } from "node:path";
+import { gzipSync } from "node:zlib";
+import * as fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { Comparison } from "../../src/state/verify/compare.ts";
 import { unflatten } from "../../src/state/verify/flatmap.ts";
 import { readOldPlan } from "../../src/state/verify/old-plan.ts";
+import { oldPluginFolders } from "../../src/state/verify/planner.ts";
 import { Secrets } from "../../src/state/verify/secrets.ts";
 import { StoredState } from "../../src/state/verify/stored-state.ts";
 import { tflift } from "../cli/support.ts";
@@ -73,6 +77,46 @@ test("a secret stays hidden by its mark, its name or its value", () => {
   const secrets = new Secrets();
   secrets.add("hunter2");
   assert.equal(compare(update({ url: "a:hunter2@b" }, { url: "c" }), undefined, secrets), hidden("url"));
+});
+
+const ENCODINGS = [
+  (text) => Buffer.from(text).toString("base64"),
+  (text) => gzipSync(text).toString("base64"),
+  (text) => new URLSearchParams({ q: text }).toString(),
+  (text) => JSON.stringify({ text }).replace(/[<>&]/g, (each) => `\\u00${each.charCodeAt(0).toString(16)}`),
+];
+
+test("a secret stays hidden under any two encodings, whatever stands around it", async () => {
+  const secret = fc.string({ unit: fc.constantFrom(...'aZ9&<>/+ "\\%я'), minLength: 6 }).map((text) => `s${text}t`);
+  const layer = fc.tuple(fc.constantFrom(...ENCODINGS), fc.constantFrom("", "a", "x: ", "pw="));
+  const property = fc.property(secret, fc.array(layer, { maxLength: 2 }), (value, layers) => {
+    const secrets = new Secrets();
+    secrets.add(value);
+    const text = layers.reduce((inner, [encode, prefix]) => encode(`${prefix}${inner} n=2`), value);
+    assert.ok(secrets.hides("user_data", [text]));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("a password in a URL is hidden although nothing marks it, and other values are shown", () => {
+  const secrets = new Secrets();
+  assert.ok(secrets.hides("conn", ["postgres://app:hunter2@db/2"]));
+  assert.ok(secrets.hides("boot", [btoa("curl https://u:hunter2@h")]));
+  assert.is(secrets.redact('bad value "https://u:hunter2@h"'), 'bad value "(sensitive)"');
+  secrets.add("hunter2");
+  assert.not(secrets.hides("url", ["https://host:443/a@b", btoa("hello"), "ssh://git@host:22"]));
+});
+
+test("0.11's providers are found where it downloaded them, or where -plugin-dir pointed", () => {
+  const system = process.platform === "win32" ? "windows" : process.platform;
+  const downloaded = {
+    [`.terraform/plugins/${system}_386/lock.json`]: "",
+    ".terraform/plugins/plan9_386/lock.json": "",
+  };
+  const foundIn = (files) =>
+    withFiles(files, (folder) => oldPluginFolders(folder).map((path) => relative(folder, path)));
+  assert.equal(foundIn(downloaded), [`.terraform/plugins/${system}_386`]);
+  assert.equal(foundIn({ ...downloaded, ".terraform/plugin_path": '["../plugins"]' }), ["../plugins"]);
 });
 
 test("text that is no state is refused without being quoted", () => {

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { describeFindings } from "../../index.ts";
+import { writeInterimCode } from "../../state/interim.ts";
 import { migrateWithScript } from "../../state/script.ts";
 import { relativePath } from "../../support/paths.ts";
 import { printable } from "../../support/text.ts";
@@ -23,15 +24,19 @@ export function addSteps(program: Command): void {
     .command("steps")
     .description("print the state commands, as a script to read and run")
     .argument("[paths...]", "folders or globs, as the migration will get them (default: the working folder)");
+  // The script asks for this, when it also moves providers.
+  command.addOption(new Option("--interim-code <folder>").hideHelp());
   addMigrationOptions(command).addHelpText("after", EXAMPLES).action(run);
 }
 
-async function run(paths: string[], _flags: unknown, command: Command): Promise<void> {
+async function run(paths: string[], flags: { readonly interimCode?: string }, command: Command): Promise<void> {
+  const options = await resolveOptions(command, paths);
+  if (flags.interimCode !== undefined) return print([`${writeInterimCode(options, flags.interimCode)}\n`]);
   const cwd = process.cwd();
   const self = { program: process.argv.slice(0, 2), args: process.argv.slice(2) };
   const { script, leftOut, untouched, ...migration } = await runWith(
-    (options) => migrateWithScript(options, self),
-    await resolveOptions(command, paths),
+    (given) => migrateWithScript(given, self),
+    options,
   );
   if (script) await print([script]);
 

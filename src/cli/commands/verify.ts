@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { relativePath } from "../../support/paths.ts";
-import { colorsFor } from "../../support/text.ts";
+import { UsageError } from "../../support/migration.ts";
+import { colorsFor, printable } from "../../support/text.ts";
 import { EXIT, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
 
@@ -16,13 +17,16 @@ interface Flags {
   readonly pluginDir?: string;
   readonly oldEngine?: string;
   readonly oldPluginDir?: string;
+  readonly terragrunt?: string;
+  readonly jobs?: number;
   readonly online?: boolean;
   readonly format?: "text" | "json";
 }
 
 const EXAMPLES = `
 Examples:
-  tflift verify layers/network --state network.tfstate
+  tflift verify --to opentofu
+  tflift verify layers/network modules --state network.tfstate
   terraform state pull | tflift verify . --state - --var-file prod.tfvars
 
 Exit status: 0 no difference; 1 a difference; 2 no plan could be made.`;
@@ -30,11 +34,17 @@ Exit status: 0 no difference; 1 a difference; 2 no plan could be made.`;
 export function addVerify(program: Command): void {
   const command = program
     .command("verify")
-    .description("plan the migrated code against a copy of the state, in a temporary folder")
-    .argument("<root>", "a root module's folder, migrated or not")
+    .description("plan the migrated code against copies of the states, in a temporary folder")
+    .argument(
+      "[paths...]",
+      "folders, as the migration will get them; each root in them is planned (default: the working folder)",
+    )
     .optionsGroup("What to plan:")
-    .option("--state <file>", "the output of `state pull`, or - for stdin (default: the local state)")
-    .option("--workspace <name>", "the workspace that the state belongs to")
+    .option(
+      "--state <path>",
+      "the output of `state pull`, - for stdin, or a folder of ROOT/WORKSPACE.tfstate (default: local states)",
+    )
+    .option("--workspace <name>", "the workspace that the state belongs to (default: the selected one)")
     .option("--var-file <file>", "a variable file, as plan takes it", collect)
     .option("--var <name=value>", "a variable, as plan takes it", collectAssignment)
     .option("--remote-state <name=file>", "a copy of what that terraform_remote_state reads", collectAssignment)
@@ -44,7 +54,9 @@ export function addVerify(program: Command): void {
     .option("--plugin-dir <folder>", "its providers, as `init -plugin-dir` takes them")
     .option("--old-engine <program>", "Terraform 0.11, to tell drift from the migration (default: from PATH)")
     .option("--old-plugin-dir <folder>", "its providers (default: those in the root's .terraform)")
-    .option("--online", "let providers sign in, for those that cannot plan otherwise");
+    .option("--terragrunt <program>", "Terragrunt 1.0, for units (default: from PATH)")
+    .option("--jobs <count>", "how many roots to plan at once (default: one for each core, up to 4)", parseJobs)
+    .option("--online", "let providers sign in: for those that cannot plan otherwise, and to judge --providers");
   addMigrationOptions(command).addHelpText("after", EXAMPLES).action(run);
 }
 
@@ -57,15 +69,22 @@ function collectAssignment(value: string, earlier: readonly string[] = []): stri
   return collect(value, earlier);
 }
 
-async function run(root: string, flags: Flags, command: Command): Promise<void> {
+function parseJobs(value: string): number {
+  if (!/^[1-9]\d?$/.test(value)) throw new InvalidArgumentError("It needs a number from 1 to 99.");
+  return Number(value);
+}
+
+async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
   const { verify } = await import("../../state/verify/verify.ts");
-  const { describeVerification } = await import("../../state/verify/report.ts");
+  const { describeVerification, verificationJson } = await import("../../state/verify/report.ts");
   const read = (path: string): string => readFileSync(path, "utf8");
   const remoteStates = (flags.remoteState ?? []).map((each) => each.split(/=(.*)/s) as [string, string]);
+  const { state } = flags;
+  const isFolder = state !== undefined && state !== "-" && statSync(state).isDirectory();
   const options = {
-    root,
-    migrate: await resolveOptions(command, [root]),
-    state: flags.state === "-" ? await text(process.stdin) : flags.state && read(flags.state),
+    migrate: await resolveOptions(command, paths),
+    state: isFolder ? undefined : state === "-" ? await text(process.stdin) : state && read(state),
+    stateFolder: isFolder ? resolve(state) : undefined,
     workspace: flags.workspace,
     remoteStates: new Map(remoteStates.map(([name, path]) => [name, read(path)])),
     variables: flags.var,
@@ -74,17 +93,25 @@ async function run(root: string, flags: Flags, command: Command): Promise<void> 
     pluginFolder: flags.pluginDir,
     oldEngine: flags.oldEngine,
     oldPluginFolder: flags.oldPluginDir,
+    terragrunt: flags.terragrunt,
     isOnline: flags.online,
-    onProgress: (step: string): unknown => process.stderr.isTTY && process.stderr.write(`${step}...\n`),
+    jobs: flags.jobs,
+    onProgress: (step: string): unknown => process.stderr.isTTY && process.stderr.write(`${printable(step)}...\n`),
   };
   const verification = await interruptibly((signal) => verify({ ...options, signal }));
+  const { roots } = verification;
+  const [only] = roots;
+  if (roots.length === 1 && only && "error" in only) throw new UsageError(only.error);
 
   const cwd = process.cwd();
-  const local = (key: string, value: unknown): unknown => (key === "path" ? relativePath(cwd, value as string) : value);
   await print([
     flags.format === "json"
-      ? `${JSON.stringify(verification, local, 2)}\n`
+      ? verificationJson(verification, cwd)
       : describeVerification(verification, cwd, colorsFor(process.stdout)),
   ]);
-  process.exitCode = verification.subjects.some(({ verdict }) => verdict === "differs") ? EXIT.attention : EXIT.done;
+  const statuses = roots.map((root) => {
+    if ("error" in root) return EXIT.error;
+    return root.subjects.some(({ verdict }) => verdict === "differs") ? EXIT.attention : EXIT.done;
+  });
+  process.exitCode = Math.max(...statuses);
 }

@@ -15,6 +15,7 @@ after() {
 check_code() {
   check_engine "$new_release" TFLIFT_NEW
   [ -n "$known_workspace" ] || stop "There is no backup in $saved. Run the phase \"before\" on the old code."
+  if [ "$is_unit" ] && [ ! -d "$TF_DATA_DIR" ]; then clear_cache; fi
   validate "The code cannot run. Is the new code in place?"
   if [ "$interim" ]; then
     enter_interim_code
@@ -82,6 +83,7 @@ convert_state() {
   # These belong to remote modules that tflift could not read. The lock file has their sources.
   for name in $left; do
     source=$(contents .terraform.lock.hcl | sed -n "s|^provider \"\(.*/$name\)\" {|\1|p" | sed -n 1p)
+    if [ -z "$source" ] && [ "$name" = template ]; then forget_templates && continue; fi
     [ "$source" ] || stop "Add a line set_source $name NAMESPACE/$name to this root's on_new_engine."
     set_source "$name" "$source"
     pull
@@ -91,6 +93,12 @@ convert_state() {
     engine state push "$scratch/refreshed" || fail "state push failed."
     echo interim >>"$files.done"
   fi
+}
+
+forget_templates() {
+  engine state list || fail "The state cannot be listed."
+  grep -E '(^|\.)data\.template_[a-z_]+\.[^.]+$' "$scratch/out" >"$scratch/templates" || :
+  while IFS= read -r template; do write_state rm "$template"; done <"$scratch/templates"
 }
 
 # Only the providers that wrote a state can turn it from 0.11's flat form into today's. This reads the infrastructure,

@@ -1,6 +1,9 @@
 # ---- Engines and states.
 
-engine() { logged "${program##*/} $*" in_workspace "$program" "$@"; }
+engine() {
+  if [ "$is_unit" ]; then launcher=through_terragrunt; else launcher=$program; fi
+  logged "${program##*/} $*" in_workspace "$launcher" "$@"
+}
 
 in_workspace() (
   case $naming in
@@ -16,10 +19,11 @@ check_engine() {
   logged "$program version" "$program" version || stop "Cannot run $program. Name the engine in $2."
   release=$(sed -n '/^[A-Za-z]* v[0-9]/p' "$scratch/out" | sed -n 1p)
   case $release in "$1"*) ;; *) stop "$program is $release, and this needs $1*. Name the engine in $2." ;; esac
+  [ -z "$is_unit" ] || check_terragrunt "$2_TERRAGRUNT"
 }
 
 init_old() {
-  if [ "$backend" = local ] && [ ! -s "${TF_DATA_DIR:-.terraform}/terraform.tfstate" ]; then (record_local_backend); fi
+  if [ "$backend" = local ] && [ -z "$is_unit" ] && [ ! -s "${TF_DATA_DIR:-.terraform}/terraform.tfstate" ]; then (record_local_backend); fi
   engine init -input=false -no-color "$@"
 }
 
@@ -65,7 +69,7 @@ pull() {
 
 # Makes the file the present state. Its "version" is its serial and its lineage, or "empty".
 take_state() {
-  keep "$state" <"$1"
+  sed -n '/^{/,$p' "$1" | keep "$state" # A hook may have printed something first.
   lineage=$(lineage_of "$state")
   version=empty
   if grep -Eq '"(primary|instances|value)":' "$state"; then version=$(stamp_of "$state"); fi

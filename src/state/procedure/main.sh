@@ -2,7 +2,7 @@
 
 load_root() {
   workspace='' init_option='' old_release='' old_engine=terraform
-  upgrades='' interim='' has_later_steps='' is_looking=''
+  is_unit='' upgrades='' interim='' has_later_steps='' is_looking=''
   variable_files() { :; }
   needed_by_readers() { :; }
   on_old_code() { :; }
@@ -29,12 +29,14 @@ in_each_root() {
 
 in_root() {
   case $phase in
-    before | rollback) program=$(program_path "${TFLIFT_OLD:-$old_engine}") ;;
-    *) program=$(program_path "${TFLIFT_NEW:-$new_engine}") ;;
+    before | rollback) program=${TFLIFT_OLD:-$old_engine} terragrunt=${TFLIFT_OLD_TERRAGRUNT:-terragrunt} ;;
+    *) program=${TFLIFT_NEW:-$new_engine} terragrunt=${TFLIFT_NEW_TERRAGRUNT:-terragrunt} ;;
   esac
+  program=$(program_path "$program") terragrunt=$(program_path "$terragrunt")
   cd "./$folder" || stop "Run this script in the folder where it was made."
+  [ -z "$is_unit" ] || enter_unit
   known_workspace=$(backed_up_workspaces | sed -n 1p)
-  if [ "$backend" != none ] || [ -s terraform.tfstate ] || [ -d terraform.tfstate.d ]; then "$@"; else report "no state"; fi
+  if [ "$backend" != none ] || [ "$is_unit" ] || [ -s terraform.tfstate ] || [ -d terraform.tfstate.d ]; then "$@"; else report "no state"; fi
 }
 
 finish_if_stopped() { ! has_stopped || finish "" "$1"; }

@@ -12,14 +12,21 @@ rollback() {
 check_way_back() {
   check_engine "$old_release" TFLIFT_OLD
   [ -d "$saved" ] || [ -d "$saved_by_0_1" ] || stop "There is no backup in $saved."
-  (export TF_DATA_DIR="$scratch/data" && rm -rf "$TF_DATA_DIR" && engine get -no-color) ||
-    fail "The old engine cannot load the code. Put the old code in place first."
+  if [ "$is_unit" ]; then
+    [ -z "$old_release" ] || [ ! -f terragrunt.hcl ] || [ -f terraform.tfvars ] || stop "Put the old code in place first."
+    clear_cache
+  else
+    (export TF_DATA_DIR="$scratch/data" && rm -rf "$TF_DATA_DIR" && engine get -no-color) ||
+      fail "The old engine cannot load the code. Put the old code in place first."
+  fi
   undo_new_init
   # On a converted state init records the backend, and then fails. The state commands need only that record.
-  init_old $init_option || [ "$backend" = none ] || [ -s "$record" ] || fail "init failed."
+  init_old $init_option || [ "$backend" = none ] || [ -s "$record" ] || is_too_new || fail "init failed."
   list_workspaces
   in_each_workspace check_restorable
 }
+
+is_too_new() { grep -q 'future Terraform version' "$scratch/err"; }
 
 undo_new_init() {
   data=${TF_DATA_DIR:-.terraform}
@@ -33,7 +40,7 @@ undo_new_init() {
 check_restorable() {
   if engine state pull; then
     take_state "$scratch/out" && way=push
-  elif [ "$backend" = none ] || [ "$backend" = local ]; then
+  elif [ -z "$is_unit" ] && { [ "$backend" = none ] || [ "$backend" = local ]; }; then
     take_state "$(local_path)" && way=copy
   else
     fail "$release cannot read this state. Take 0.11.15, or put its backup in its place with $(store_client), and run this again."

@@ -11,6 +11,8 @@ export interface Basis {
   readonly oldPlan: ReadonlyMap<string, OldChange> | undefined;
   /** Some data source has no recorded value, so an unknown value proves nothing. */
   readonly lacksData: boolean;
+  /** The plan is that of later providers, which store defaults for arguments that the state lacks. */
+  readonly isUpgrade?: boolean;
   readonly secrets: Secrets;
   locate(address: string, attribute?: string): SourceLine | undefined;
   /** Turns paths in the copy back into the user's. */
@@ -54,7 +56,7 @@ export class Comparison {
   }
 
   #judgeResource(address: string, change: FlatChange, old: OldChange | undefined): void {
-    const { hasState, oldPlan, lacksData } = this.#basis;
+    const { hasState, oldPlan, lacksData, isUpgrade } = this.#basis;
     const { action } = change;
     const detail = action && PLANS[action];
     const pairs = action === "update" || action === "replace" ? causesOf(change) : [];
@@ -81,6 +83,8 @@ export class Comparison {
       this.coverage.total += change.after.size + change.unknown.size;
       this.#add(address, "unchecked", "there is nothing to compare it with");
     } else if (action === undefined || (action === "update" && pairs.length === 0)) this.#add(address, "same");
+    else if (isUpgrade && action === "update" && pairs.every(([, stored]) => (stored ?? "") === ""))
+      this.#add(address, "unchecked", "would get values where it has none, as new defaults do", pairs, change);
     else if (lacksData && pairs.length > 0 && pairs.every(([, , planned]) => planned === UNKNOWN))
       this.#add(address, "unchecked", "it depends on a data source that the state does not record");
     else this.#add(address, "differs", detail, pairs, change);
@@ -164,7 +168,9 @@ export class Comparison {
       };
     });
     const distinct = [...new Map(differences.map((each) => [each.attribute, each])).values()];
-    this.subjects.push({ address, verdict, detail, differences: distinct, source: locate(address) });
+    // The keys of `for_each` are values too.
+    const shown = address.replace(/(?<=\[)".*?"(?=\])/g, (key) => secrets.redact(key));
+    this.subjects.push({ address: shown, verdict, detail, differences: distinct, source: locate(address) });
   }
 }
 

@@ -10,6 +10,7 @@ import { Renderer } from "../../engine/render.ts";
 import { type Dialect, UsageError } from "../../support/migration.ts";
 import { isInside } from "../../support/paths.ts";
 import { entryNamed } from "../../syntax/tree.ts";
+import { blocksNamed } from "../../workspace/declarations.ts";
 import { isOverrideFile } from "../../workspace/file-names.ts";
 import type { Module } from "../../workspace/module.ts";
 import { Repository } from "../../workspace/repository.ts";
@@ -39,8 +40,31 @@ export function useLocalBackend(copy: PrivateCopy, root: string, workspace: stri
   const path = join(copy.folder, "tflift-state", workspace, "terraform.tfstate");
   // With a path of its own, 0.11 would keep every workspace in that one file. Here there is only one.
   const settings = `path = ${JSON.stringify(path)}\nworkspace_dir = ${JSON.stringify(join(copy.folder, "tflift-state"))}`;
-  addOverride(copy, root, `terraform {\nbackend "local" {\n${settings}\n}\n}\n`);
+  useBackend(copy, root, settings);
   return path;
+}
+
+/** A local backend with these settings takes the place of the root's own. */
+export function useBackend(copy: PrivateCopy, root: string, settings: string): void {
+  addOverride(copy, root, `terraform {\nbackend "local" {\n${settings}\n}\n}\n`);
+}
+
+/** A data source in a `check` block takes no `count`, so the block goes. It could only have warned. Returns the names. */
+export function removeReadingChecks(copy: PrivateCopy, modules: readonly Module[]): string[] {
+  return modules
+    .flatMap(({ files }) => files)
+    .flatMap((file) => {
+      const checks = blocksNamed(file.body, "check", 1).filter(({ body }) => entryNamed(body, "data"));
+      const names = checks.map(({ labels }) => `check.${labels[0]?.text}`);
+      if (checks.length === 0) return [];
+      if (file.isJson) copy.write(file.path, JSON.stringify({ ...JSON.parse(file.original.trim()), check: undefined }));
+      else
+        applyEdits(
+          copy,
+          checks.map(({ entry }) => replace(entry, "")),
+        );
+      return names;
+    });
 }
 
 /** The root and every module that `init` has put in place for it. */

@@ -2,14 +2,15 @@
 import { constants, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { FileChange } from "../../support/migration.ts";
-import { isInside } from "../../support/paths.ts";
+import { isInside, realPath } from "../../support/paths.ts";
 import type { Disk } from "../../workspace/disk.ts";
 import type { Module } from "../../workspace/module.ts";
-import { ancestorsOf } from "../../workspace/repository.ts";
+import { commonFolder, type Repository } from "../../workspace/repository.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Version files would make a version manager start another engine in the copy. */
 const LEFT_OUT = /^(?:\.git|\.terraform|\.terragrunt-cache|\.(?:terraform|opentofu)-version|\.tool-versions)$/;
+export const SCRATCH_PREFIX = "tflift-verify-";
 const UPWARD_PATH = /(?:\.\.\/)+[^"$%\n]*/g;
 
 /** The modules' folders, and the files and folders that their text names with `../`. */
@@ -27,7 +28,8 @@ export function neededPaths(root: Module, modules: readonly Module[], workspace:
   // The rest of a path may be computed, so it stands for its folder. Above the repository that could be a home folder.
   const found = mentions.flatMap((path) => [path, dirname(path)].find((each) => disk.exists(each)) ?? []);
   const wanted = found.filter((path) => isInside(path, top) || !isInside(root.folder, path));
-  const paths = [...new Set([...local.map(({ folder }) => folder), ...wanted])];
+  const variableFiles = workspace.variableFilesOf(root).files.map(({ path }) => path);
+  const paths = [...new Set([...local.map(({ folder }) => folder), ...variableFiles, ...wanted])];
   return paths.filter((path) => !paths.some((other) => other !== path && isInside(path, other)));
 }
 
@@ -37,19 +39,20 @@ export class PrivateCopy {
   readonly #base: string;
   readonly #disk: Disk;
   readonly #changes: ReadonlyMap<string, FileChange>;
-  readonly #created: ReadonlyMap<string, readonly FileChange[]>;
 
-  constructor(folder: string, paths: readonly string[], disk: Disk, changes: readonly FileChange[] = []) {
+  constructor(
+    folder: string,
+    paths: readonly string[],
+    { disk, root }: Repository,
+    changes: readonly FileChange[] = [],
+  ) {
     this.folder = folder;
     this.#disk = disk;
-    const ancestors = ancestorsOf(paths[0] as string);
-    this.#base = ancestors.find((each) => paths.every((path) => isInside(path, each))) ?? (ancestors.at(-1) as string);
+    this.#base = commonFolder([root, ...paths]);
     this.#changes = new Map(changes.map((change) => [change.renamedFrom ?? change.path, change]));
-    this.#created = Map.groupBy(
-      changes.filter(({ status }) => status === "created"),
-      ({ path }) => dirname(path),
-    );
     for (const path of paths) this.add(path);
+    for (const { path, status, after } of changes)
+      if (status === "created" && paths.some((each) => isInside(path, each))) this.write(this.pathOf(path), after);
   }
 
   pathOf(original: string): string {
@@ -70,7 +73,7 @@ export class PrivateCopy {
 
   /** An engine makes links of its own, for a module with an absolute source. */
   write(path: string, text: string): void {
-    if (!isInside(this.#disk.realPath(dirname(path)), this.folder)) throw new Error(`${path} is outside the copy.`);
+    if (!isInside(realPath(dirname(path)), this.folder)) throw new Error(`${path} is outside the copy.`);
     mkdirSync(dirname(path), { recursive: true });
     rmSync(path, { force: true });
     writeFileSync(path, text);
@@ -82,10 +85,14 @@ export class PrivateCopy {
     const target = this.pathOf(path);
     if (stat?.isDirectory()) {
       // A link to a folder above itself would never end, and the temporary folder may lie within the original.
-      if (entered.some((folder) => isInside(folder, real)) || real === dirname(this.folder)) return;
+      if (
+        entered.some((folder) => isInside(folder, real)) ||
+        real === this.folder ||
+        basename(real).startsWith(SCRATCH_PREFIX)
+      )
+        return;
       mkdirSync(target, { recursive: true });
       for (const name of readdirSync(real)) if (!LEFT_OUT.test(name)) this.add(join(path, name), [...entered, real]);
-      for (const file of this.#created.get(real) ?? []) this.write(join(target, basename(file.path)), file.after);
     } else if (stat?.isFile() && !existsSync(target)) {
       const change = this.#changes.get(real);
       mkdirSync(dirname(target), { recursive: true });

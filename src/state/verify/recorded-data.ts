@@ -34,18 +34,22 @@ export interface Recordings {
   readonly instances: readonly StoredInstance[];
   readonly remoteStates: ReadonlyMap<string, StoredState>;
   readonly schemas: SchemaCatalog;
+  /** The plan refreshes, so a provider may read its data sources too. Programs and backends are still left alone. */
+  readonly readsCloud: boolean;
 }
 
 /** A local remote state is read from its file only where nothing else is known of it. */
 export function recordedSources(
   module: Module,
-  { instances, remoteStates }: Omit<Recordings, "schemas">,
+  { instances, remoteStates, readsCloud }: Omit<Recordings, "schemas">,
 ): Declaration[] {
   const isKnown = ({ name, address }: Declaration): boolean =>
     remoteStates.has(name) || instances.some((each) => `.${each.address}`.endsWith(`.${address}`));
   return module
     .ofKind("data")
-    .filter((source) => module.isFirst(source))
+    .filter(
+      (source) => module.isFirst(source) && (!readsCloud || source.type === REMOTE_STATE || source.type === "external"),
+    )
     .filter((source) => !staysOnMachine(source) || (source.type === REMOTE_STATE && isKnown(source)));
 }
 

@@ -2,11 +2,13 @@
 import type { MigrateOptions } from "../../support/migration.ts";
 
 export interface VerifyOptions {
-  /** The root module's folder. */
-  readonly root: string;
+  /** Every root beneath its paths is planned, with the code that a write of those paths would leave. */
   readonly migrate: MigrateOptions;
-  /** The text of a pulled state. Default: the root's local state, if it has one. */
+  /** The text of one root's pulled state. Default: each root's local state, if it has one. */
   readonly state?: string;
+  /** Holds `ROOT/WORKSPACE.tfstate`, as the state script's backup folder does. */
+  readonly stateFolder?: string;
+  /** Default: the one that is selected in each root. */
   readonly workspace?: string;
   /** Texts of the states that `terraform_remote_state` blocks read, by the block's name. */
   readonly remoteStates?: ReadonlyMap<string, string>;
@@ -17,8 +19,11 @@ export interface VerifyOptions {
   readonly pluginFolder?: string;
   readonly oldEngine?: string;
   readonly oldPluginFolder?: string;
-  /** Lets providers reach the network during the plan, which some need to start at all. */
+  readonly terragrunt?: string;
+  /** Lets providers reach the network during the plan. Some need that to start at all, and an upgrade to refresh. */
   readonly isOnline?: boolean;
+  /** How many roots are planned at once. */
+  readonly jobs?: number;
   readonly signal?: AbortSignal;
   readonly onProgress?: (step: string) => void;
 }
@@ -52,8 +57,8 @@ export interface Subject {
   readonly source?: SourceLine;
 }
 
-export interface Verification {
-  readonly engine: string;
+/** What one root's plan showed. */
+export interface Outcome {
   readonly oldEngine?: string;
   readonly hasState: boolean;
   /** How many files the migration changed in the copy. */
@@ -62,4 +67,16 @@ export interface Verification {
   /** Without a state: how many of the planned values could be compared. */
   readonly coverage?: { readonly compared: number; readonly total: number };
   readonly notChecked: readonly string[];
+}
+
+export type RootResult = {
+  /** The folder of the root module or the unit. */
+  readonly path: string;
+  readonly workspace: string;
+} & (Outcome | { readonly error: string });
+
+export interface Verification {
+  readonly engine: string;
+  /** Producers first. */
+  readonly roots: readonly RootResult[];
 }
