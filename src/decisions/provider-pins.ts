@@ -15,6 +15,7 @@ import { currentEngine } from "../analysis/states/engines.ts";
 import { isRoot } from "../analysis/states/roots.ts";
 import { memoizeWeakly } from "../support/memoize.ts";
 import type { Target } from "../support/migration.ts";
+import { relativePath } from "../support/paths.ts";
 import type { Module } from "../workspace/module.ts";
 import { roleOfModule } from "../workspace/roles.ts";
 import {
@@ -35,6 +36,8 @@ export interface NewPin {
 /** Above every major that a provider will reach. */
 const FAR_FUTURE: Version = [1000];
 
+const IN_EXAMPLES = /(?:^|\/)(?:examples?|tests?)(?:\/(?!(?:.*\/)?modules?(?:\/|$))|$)/;
+
 /** Where in doubt a module counts as reusable, because an upper bound in a reusable module binds every caller. */
 export const isSurelyRoot: (module: Module, analysis: Analysis) => boolean = memoizeWeakly(
   (module: Module, analysis: Analysis) => {
@@ -43,7 +46,7 @@ export const isSurelyRoot: (module: Module, analysis: Analysis) => boolean = mem
     if (workspace.callsTo(module).length > 0) return false;
     const { files, folders } = workspace.repository.disk.list(module.folder);
     const hasState = [...files, ...folders].some((name) => name.startsWith("terraform.tfstate"));
-    if (hasState) return true;
+    if (hasState || IN_EXAMPLES.test(relativePath(workspace.repository.root, module.folder))) return true;
     if (!isRoot(module, analysis) || roleOfModule(module, workspace) === "child") return false;
     if (workspace.variableFilesOf(module).files.length > 0) return true;
     if (module.ofKind("variable").length === 0) return true;

@@ -122,7 +122,9 @@ export function modernize(command: Command, origin: Origin, quote = "'"): Fix[] 
     fixes.push({ start, end: folder.end, text: "", harm: `Later engines take no folder after ${name}.` });
   }
   if (name === "env") fixes.push({ ...subcommand, text: "workspace" });
-  const isOnFiles = operandsOf(command).some((word) => /^-$|\.tf(?:vars)?$/.test(unquoted(word)));
+  const isOnFiles =
+    /\b(?:find|xargs)\s/.test(command.lead) ||
+    operandsOf(command).some((word) => /^-$|\.tf(?:vars)?$|^\$.*file/i.test(unquoted(word)));
   if (name === "fmt" && origin.is011 && !isOnFiles && !options.some((option) => option.name === "recursive")) {
     const harm = "Later engines' fmt leaves subfolders out, where 0.11's went into them.";
     fixes.push({ ...subcommand, text: "fmt -recursive", harm });

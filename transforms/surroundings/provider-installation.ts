@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { LOCK_FILE, mayPredate013 } from "../../src/analysis/states/engines.ts";
-import { modulesUnder } from "../../src/analysis/states/roots.ts";
+import { isRoot, modulesUnder } from "../../src/analysis/states/roots.ts";
 import { hasUpperBound, isSurelyRoot, newPin } from "../../src/decisions/provider-pins.ts";
 import { remainingProviders } from "../../src/decisions/requirements.ts";
 import { span } from "../../src/edit/edits.ts";
@@ -35,7 +35,12 @@ function noteUnpinned(completed: ReadonlySet<Module>, { analysis, target, note }
   const { repository } = analysis.workspace;
   const unpinned = new Map<string, Declaration>();
   for (const root of completed) {
-    if (!repository.isGiven(root.folder) || !mayPredate013(root, repository) || !isSurelyRoot(root, analysis)) continue;
+    if (
+      !repository.isGiven(root.folder) ||
+      !mayPredate013(root, repository) ||
+      !(isRoot(root, analysis) || isSurelyRoot(root, analysis))
+    )
+      continue;
     const modules = [...modulesUnder(root, analysis)];
     for (const [name, [user]] of modules.flatMap((module) => [...remainingProviders(module, analysis)])) {
       const getsPin = analysis.scope.isEnabled("required-providers") && newPin(root, name, analysis, target)?.release;
@@ -45,7 +50,7 @@ function noteUnpinned(completed: ReadonlySet<Module>, { analysis, target, note }
   const first = [...unpinned.values()].find(({ file }) => repository.isEditable(file.path));
   if (!first) return;
   note(span(first.file, first.entry.start, first.label?.end ?? first.entry.end), {
-    message: `In some root modules nothing sets an upper bound for ${[...unpinned.keys()].sort().join(", ")}, or shows the release in use, so ${COMMANDS[target]} init takes the newest release, which may plan changes of its own.`,
+    message: `Some modules that may be roots are left with no upper bound for ${[...unpinned.keys()].sort().join(", ")}, so ${COMMANDS[target]} init takes the newest release, which may plan changes of its own.`,
     remedy: "Pin each to the release in use, which the old engine's version command prints, and upgrade it afterwards.",
   });
 }

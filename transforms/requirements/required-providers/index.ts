@@ -35,9 +35,9 @@ import { lastKeptIn, mainBlockOf, mergeBlocks } from "./merge.ts";
 import { removePins } from "./provider-blocks.ts";
 
 const PINNED_BY_AGE: Advice = {
-  message:
-    "Nothing shows which release of some providers is in use, so roots are pinned to the last major that was made for 0.11.",
-  remedy: "Compare the pins with what the old engine's version command prints. --providers moves them on.",
+  message: "Where nothing shows a provider's release, a root is taken to run the last major that was made for 0.11.",
+  remedy:
+    "Compare that with what the old engine's version command prints. It is pinned there, unless --providers moves it on.",
   cause: "pinned by age",
 };
 

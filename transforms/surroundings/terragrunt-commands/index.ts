@@ -55,8 +55,8 @@ export default defineTransform({
       const files = around(PATHS).filter(({ text }) => /terragrunt|\bTG_VER/i.test(text));
       const stated = [...pins.map(({ text }) => text), ...files.flatMap((file) => reviewPin(file, isTooOld, context))];
       // A release that runs the target but lacks the new commands is the owner's choice.
-      const isHeld = stated.some((pin) => !isTooOld(pin) && pinsBelow(pin, HAS_NEW_COMMANDS));
-      if (context.target !== "0.12" && !isHeld) rewriteFiles(files, modules, settings.length > 0, context);
+      const staysOlder = stated.some((pin) => !isTooOld(pin) && pinsBelow(pin, HAS_NEW_COMMANDS));
+      if (context.target !== "0.12" && !staysOlder) rewriteFiles(files, modules, settings.length > 0, context);
     },
   },
 });
