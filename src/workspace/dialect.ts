@@ -61,6 +61,7 @@ const FIRST_MODERN = [0, 12, 0];
 const FIRST_STRICT = [0, 15, 0];
 /** What a run of tflift leaves in a module, which says nothing of the modules that the run did not reach. */
 const OWN_MARKS = [">= 0.12.26", ">= 1.1", ">= 1.6"];
+const ONLY_011 = "syntax that only 0.11 accepts";
 const NEIGHBOURS_READ = 20;
 
 function verdict(usual: FileDialect, evidence: string, details: Partial<DialectVerdict> = {}): DialectVerdict {
@@ -121,11 +122,10 @@ export class Dialects {
     const isContested = from !== undefined && files.some(isWhollyOldStyle);
     if (laterFile && !isContested) return stated("0.12", laterFile);
 
-    const mayBeModern = !!(laterFile ?? feature) || files.some(({ syntax }) => syntax === "modern");
-    const showsLegacy = (file: Readings): boolean =>
-      this.#showsLegacy(file, mayBeModern) && (this.#showsLegacy(file, true) || !this.#hasLaterProvider(folder));
-    if (files.some(showsLegacy))
-      return from ? stated(from, "--from") : verdict("0.11", "syntax that only 0.11 accepts");
+    const mayBeModern =
+      !!(laterFile ?? feature) || files.some(({ syntax }) => syntax === "modern") || !files.some(isWhollyOldStyle);
+    if (files.some((file) => this.#showsLegacy(file, mayBeModern)))
+      return from ? stated(from, "--from") : verdict("0.11", ONLY_011);
     if (laterFile) return verdict("doubtful", `${laterFile} beside the style of 0.11`);
     return feature ? verdict("0.12", `${feature}, which 0.11 does not have`) : undefined;
   });
@@ -160,21 +160,24 @@ export class Dialects {
     const versionFile = versionFileOf(folder, this.#inputs.repository);
     if (versionFile && compareVersions(versionFile.version, FIRST_MODERN) < 0) return stated("0.11", versionFile.name);
     if (isOldStyle) return { ...NO_EVIDENCE, evidence: "the style of 0.11" };
-    return this.#isMostlyModern(dirname(folder)) ? verdict("doubtful", "the modules beside it") : NO_EVIDENCE;
+    // A block written with `=` is 0.11, or else an argument of a provider that is newer than tflift's schema.
+    const hasBlockWithEquals = files.some((file) => this.#showsLegacy(file, false));
+    if (!this.#isMostlyModern(dirname(folder))) return hasBlockWithEquals ? verdict("0.11", ONLY_011) : NO_EVIDENCE;
+    return hasBlockWithEquals ? stated("0.12", "the modules beside it") : verdict("doubtful", "the modules beside it");
   }
 
   /** Of the first modules right below the folder, several are modern, and they outnumber those that look like 0.11. */
   readonly #isMostlyModern: (parent: string) => boolean = memoize((parent) => {
-    const { repository, filesIn } = this.#inputs;
+    const { repository, filesIn, providerSigns } = this.#inputs;
     if (!isInside(parent, repository.root)) return false;
     const folders = repository.disk
       .list(parent)
       .folders.slice(0, NEIGHBOURS_READ)
       .map((name) => join(parent, name));
     const old = folders.filter((folder) => filesIn(folder).some(isWhollyOldStyle));
-    const modern = folders.filter(
-      (folder) => filesIn(folder).some(({ syntax }) => syntax === "modern") && !this.#hasOnlyOwnMark(folder),
-    );
+    const isModern = (file: Readings): boolean =>
+      file.syntax === "modern" || (!isWhollyOldStyle(file) && !!providerSigns?.fitsLaterSchema(file.as("0.11")));
+    const modern = folders.filter((folder) => filesIn(folder).some(isModern) && !this.#hasOnlyOwnMark(folder));
     return modern.length >= Math.max(3, old.length + 1);
   });
 
@@ -211,15 +214,6 @@ export class Dialects {
     if (readings.syntax === "legacy" || readings.syntax === "mixed") return true;
     const file = readings.as("0.11");
     return this.#inputs.providerSigns?.hasLegacyUsage(file, mayBeModern && !isWhollyOldStyle(readings)) ?? false;
-  }
-
-  #hasLaterProvider(folder: string): boolean {
-    const { providerSigns, filesIn } = this.#inputs;
-    const files = filesIn(folder).map((file) => file.as("0.11"));
-    return (
-      !files.some(hasLegacyStyle) &&
-      files.some((file) => providerSigns?.hasLaterPin(file) || providerSigns?.fitsLaterSchema(file))
-    );
   }
 
   #ownLaterVersionFile(folder: string): string | undefined {

@@ -152,6 +152,29 @@ test("a block with the name of a map, in a type that no schema has, stays a bloc
   assert.equal(migrateTexts(files).files, []);
 });
 
+for (const [name, text, others] of [
+  ["modern neighbours", 'resource "a_rule" "a" {\n  configuration = {\n    target = "ip"\n  }\n}\n', NEIGHBOURS],
+  [
+    "modern neighbours and an old schema",
+    'resource "cloudflare_page_rule" "a" {\n  actions = {\n    ssl = "full"\n  }\n}\n',
+    NEIGHBOURS,
+  ],
+  [
+    "a name that the old schema lacks",
+    'resource "cloudflare_page_rule" "a" {\n  actions = {\n    later = true\n  }\n}\n',
+    {},
+  ],
+  [
+    "a dialect in doubt",
+    `resource "cloudflare_page_rule" "a" {\n  actions = {\n    ssl = "full"\n  }\n}\n\nlocals {\n  a = path.root\n  b = "\${path.cwd}"\n}\n`,
+    {},
+  ],
+]) {
+  test(`what a newer provider takes as an argument stays one, given ${name}`, () => {
+    assert.match(migrateTexts({ "m/main.tf": text, ...others }).texts["m/main.tf"], " = {\n");
+  });
+}
+
 test("a caller that was migrated since the last commit says nothing of its child", () => {
   const folder = repositoryWith({ "root/main.tf": 'module "m" {\n  source = "../m"\n}\n', "m/main.tf": HALF });
   commitAll(folder);

@@ -1,13 +1,13 @@
 /** The signs of a file's dialect that only schemas and providers' histories reveal. */
 import type { EntryNode, Node, ObjectNode } from "../../syntax/nodes.ts";
 import type { SourceFile } from "../../syntax/source-file.ts";
-import { entryNamed, isIdentifier, literalText } from "../../syntax/tree.ts";
+import { bodiesOf, entryNamed, isIdentifier, literalText } from "../../syntax/tree.ts";
 import { blocksNamed, type Declaration, declarationsIn, RESERVED_VARIABLES } from "../../workspace/declarations.ts";
 import type { ProviderSigns } from "../../workspace/dialect.ts";
 import { admitsAnyBetween, parseConstraint } from "../../workspace/version-constraint.ts";
 import { lastMajorFor011 } from "../names/provider-registry.ts";
 import { requirementPart } from "../names/providers.ts";
-import { OPEN_BLOCK, STRING_MAP } from "../schema/built-in-schemas.ts";
+import { OPEN_BLOCK, PROVIDER_META, STRING_MAP } from "../schema/built-in-schemas.ts";
 import type { SchemaCatalog } from "../schema/catalog.ts";
 import type { Field } from "../schema/field.ts";
 import { majorsOf, schemaAt } from "../schema/majors.ts";
@@ -75,10 +75,22 @@ function fitsLaterSchema(declaration: Declaration, slots: Slots, schemas: Schema
   const majors = Map.groupBy(majorsOf(provider), (major) => major <= lastFor011);
   const schemasOf = (isFor011: boolean): Field[] =>
     majors.get(isFor011)?.flatMap((major) => schemaAt(provider, major, kind, type) ?? []) ?? [];
-  if (!majors.has(true)) return kind !== "provider" && schemas.knowsProvider(provider) && !slots.schemaOf(declaration);
+  if (!majors.has(true)) {
+    if (!schemas.knowsProvider(provider)) return false;
+    return !slots.schemaOf(declaration) || hasUnknownName(body, slots);
+  }
   const older = schemasOf(true);
   if (older.length > 0) return isNewer(body, older, schemasOf(false));
   return schemasOf(false).length > 0 || !slots.schemaOf(declaration);
+}
+
+function hasUnknownName(body: ObjectNode | undefined, slots: Slots): boolean {
+  return (body?.entries ?? []).some((entry) => {
+    if (isCoreBlock(entry) || PROVIDER_META.fields?.has(entry.name ?? "")) return false;
+    const { form, field } = slots.of(entry);
+    if (field === undefined || field === STRING_MAP || field === OPEN_BLOCK) return true;
+    return form === "block" && bodiesOf(entry.value).some((inner) => hasUnknownName(inner, slots));
+  });
 }
 
 /** Only the newer schemas have one of its names, or make an argument of what it writes as one. */

@@ -1,3 +1,4 @@
+import { isCoreBlock } from "../../../src/analysis/schema/slots.ts";
 import type { Shape } from "../../../src/analysis/values/shapes.ts";
 import { member } from "../../../src/analysis/values/value.ts";
 import {
@@ -24,6 +25,8 @@ import {
   printJsonMembers,
 } from "./dynamic-blocks.ts";
 
+const NEWER_PROVIDERS = "The providers of 0.11 took this for nested blocks. A newer one may take it as it is written.";
+
 export default defineTransform({
   id: "nested-blocks",
   kind: "required",
@@ -38,12 +41,14 @@ export default defineTransform({
     entry(entry, context) {
       const { file, equalsAt, value, name = "" } = entry;
       if (!equalsAt || context.analysis.slots.of(entry).form !== "block") return;
+      const details = mayBeArgument(entry) ? { meaning: NEWER_PROVIDERS } : {};
       const items = value.kind === "list" ? value.items : [value];
       if (file.isJson) {
         if (name === "//" || items.every(({ kind }) => kind === "object")) return;
         writeJsonBlock(entry, items, context);
-      } else if (value.kind === "object") context.change(entry.key, remove(span(file, equalsAt, equalsAt + 1)));
-      else if (items.length === 0) context.change(entry.key, removeEntry(entry));
+      } else if (value.kind === "object")
+        context.change(entry.key, remove(span(file, equalsAt, equalsAt + 1)), details);
+      else if (items.length === 0) context.change(entry.key, removeEntry(entry), details);
       else {
         const placed = placeItems(value, items);
         const isSpaced = items.length > 1 && placed.isMultiline;
@@ -55,11 +60,17 @@ export default defineTransform({
         context.change(
           entry.key,
           replace(entry, code`${header}${joinCode(blocks, "\n")}${placed.below && `\n${placed.below.trimEnd()}`}`),
+          details,
         );
       }
     },
   },
 });
+
+/** Newer providers have made arguments of many blocks, and nothing in the file's syntax rules one out. */
+function mayBeArgument(entry: EntryNode): boolean {
+  return !entry.file.legacyOnly && !isCoreBlock(entry);
+}
 
 function dynamicBlockFor(entry: EntryNode, source: Expression, context: Context): Code {
   const shape = shapeOf(entry, source, context);
