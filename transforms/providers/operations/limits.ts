@@ -1,7 +1,9 @@
 /** Values that a provider used to ignore, and now refuses. */
 
+import { unwrap } from "../../../src/syntax/tree.ts";
 import { expression } from "../draft/expression.ts";
-import { mayBe, type Value } from "../draft/value.ts";
+import { mayBe, type Value, written } from "../draft/value.ts";
+import { sourcesOf } from "../reads/observers.ts";
 import type { Place, Rule } from "../rule.ts";
 
 /** Changes the argument's value where `as` gives an expression for it. The result means the same on every major. */
@@ -22,12 +24,19 @@ export function adjust(kind: string, at: string, as: (value: Value, place: Place
 
 /** `""` no longer stands for leaving the argument out. A caller's `""` that is not in sight is refused loudly. */
 export function emptyToNull(at: string): Rule {
-  return adjust("empty to null", at, (value) => {
-    const isGuarded =
-      value.node?.kind === "conditional" &&
-      [value.node.whenTrue, value.node.whenFalse].some(({ kind }) => kind === "null");
-    return mayBe(value, "") && !isGuarded ? expression('value == "" ? null : value', { value }) : undefined;
-  });
+  return { ...adjust("empty to null", at, nullIfEmpty), sample: "" };
+}
+
+function nullIfEmpty(value: Value, place: Place): Value {
+  const node = value.node && unwrap(value.node);
+  if (!mayBe(value, "")) return value;
+  if (node?.kind !== "conditional") return expression('value == "" ? null : value', { value });
+  const [test, yes, no] = [node.condition, node.whenTrue, node.whenFalse].map(
+    (part): Value => ({ ...written(part), sources: () => sourcesOf(part, place.analysis) }),
+  ) as [Value, Value, Value];
+  // With a branch that is `null`, the author has seen to it.
+  if (yes.constant === null || no.constant === null) return value;
+  return expression("test ? yes : no", { test, yes: nullIfEmpty(yes, place), no: nullIfEmpty(no, place) });
 }
 
 /** The argument was ignored when one of the others was set, and now conflicts with it. */
@@ -55,9 +64,10 @@ export function whenSet(value: Value): Value {
 
 /** A bool that can be unset is kept as a string, which may no longer be "0" or "1". */
 export function wordsOnly(at: string): Rule {
-  return adjust("changed argument", at, (value) => {
+  const rule = adjust("changed argument", at, (value) => {
     if (!["0", "1", 0, 1].some((digit) => mayBe(value, digit))) return undefined;
     if (value.constant !== undefined) return expression(String(String(value.constant) === "1"));
     return expression('value == null ? null : lookup({ "0" = "false", "1" = "true" }, value, value)', { value });
   });
+  return { ...rule, sample: "1" };
 }

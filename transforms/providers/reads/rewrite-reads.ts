@@ -70,7 +70,9 @@ function successorOf(original: readonly string[], draft: Draft, read?: Read): Su
     const reading = read && { ...read, name, top: draft.bodies[0] as Body, analysis: course.analysis, isFromBefore };
     if ((reading && step.spares?.(reading)) || (step.readFrom && !draft.adopted.has(step.readFrom))) continue;
     const result = typeof step.read === "function" ? reading && step.read(reading) : step.read;
-    if (typeof result === "object" && read) course.remark("review", read.traversal.node, step.major, result);
+    const cause = `${course.module.folder}\0${draft.declaration.address}\0${step.at}`;
+    if (typeof result === "object" && read)
+      course.remark("review", read.traversal.node, step.major, { cause, ...result });
     if (typeof result === "object") return { text, steps, path: undefined };
     if (result === undefined) continue;
     text = composed(text, name, result);

@@ -1,3 +1,4 @@
+import type { Expression } from "../../../../src/syntax/nodes.ts";
 import {
   adjust,
   bodyOf,
@@ -103,7 +104,9 @@ export const toVersion3 = (): Rule[] => [
 function zonesOrSubnets({ body }: Place): void {
   const [zones, subnets] = [body.argument("availability_zones"), body.argument("vpc_zone_identifier")];
   if (!zones || !subnets || [zones, subnets].some(({ value }) => value.constant === null || mayBe(value, null))) return;
-  const mayBeEmpty = subnets.value.sources?.().some((node) => node.kind === "list");
+  const isOpen = (node: Expression): boolean =>
+    node.kind === "list" || (node.kind === "reference" && node.root === "var");
+  const mayBeEmpty = !itemsOf(subnets.value) && subnets.value.sources?.().some(isOpen);
   if (itemsOf(subnets.value)?.length === 0) body.replace(subnets);
   else if (!mayBeEmpty || itemsOf(zones.value)?.length === 0) body.replace(zones);
   else {

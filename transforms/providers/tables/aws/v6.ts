@@ -53,7 +53,7 @@ export const toVersion6 = (): Rule[] => [
   drop("data.aws_opensearch_domain.off_peak_window_options"),
   drop("data.aws_{quicksight_data_set,service_discovery_service}.tags_all", { read: "self.tags" }),
   gone("data.aws_redshift_service_account", 'Allow the service principal "redshift.amazonaws.com" in the policy instead.'),
-  { ...changedValue("{data.,}aws_s3_bucket.region", "self.bucket_region"), isOptional: true },
+  { ...changedValue("data.aws_s3_bucket.region", "self.bucket_region"), isOptional: true },
   drop("data.aws_vpc_peering_connection.{peer_,}region"),
 
   gone(`aws_opsworks_{${OPSWORKS}}`, `OpsWorks Stacks is retired. ${RETIRED}`),
