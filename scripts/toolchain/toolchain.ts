@@ -9,6 +9,7 @@ const PROGRAMS = {
   "terraform-0.12": { name: "terraform", version: "0.12.31", binary: "terraform" },
   "terraform-1": { name: "terraform", version: "1.15.5", binary: "terraform" },
   tofu: { name: "opentofu", version: "1.11.5", binary: "tofu" },
+  terragrunt: { name: "terragrunt", version: "1.0.6", binary: "terragrunt" },
   nvim: { name: "nvim", version: "0.11", binary: "nvim" },
 } as const;
 export type Program = keyof typeof PROGRAMS;

@@ -106,7 +106,7 @@ export class Variables extends VariableDeclarations {
   /** The values given to the variable that are written as plain strings. */
   quotedInputsOf(variable: Declaration): Expression[] {
     const values = this.#analysis.flow.inputsOf(variable).map(({ value }) => value);
-    return values.filter((value) => literalText(value) !== undefined);
+    return values.filter((value) => literalText(value) !== undefined && !value.file.isDerived);
   }
 }
 

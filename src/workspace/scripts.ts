@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { captures } from "../support/text.ts";
 import { pathIn } from "./disk.ts";
-import { cacheByFile } from "./file-cache.ts";
+import { cacheByFile, textSearch } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import type { Repository } from "./repository.ts";
 
@@ -15,7 +15,11 @@ const SCRIPT_IN_FOLDER = /[\\/](?:(?:bin|scripts?)[\\/][^.\\/]+|(?:workflows|\.c
 const PLACEHOLDER = /\$\{\{.*?\}\}|\$+\{([^}\n]*)\}|\$+\(([^)\n]*)\)|\$+(\w+|[@*<])|%(\w+)%/g;
 const VARIABLE_FILE = /-var-file(?:=|["']?,? +)((?:\$\{\{.*?\}\}|\$\([^)\n]*\)|[^\s,;&|)\]`])+)/g;
 const ASSIGNMENT = /^[ \t]*(?:export +)?(\w+) *[:?]?= *(\S+)[ \t\r]*$/gm;
-const STARTS_WITH_ASSIGNMENT = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*"|"?[\w-]+"?\s*[={])/;
+const FIRST_ASSIGNED = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*)?"?([\w-]+)"?\s*[=:{]/;
+
+const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
+
+export const variablesDeclaredIn = textSearch((text) => captures(text, DECLARED_NAME));
 
 export function scriptsIn({ disk, folders }: Repository): string[] {
   return folders.flatMap((folder) =>
@@ -55,13 +59,15 @@ const namesPassedIn = cacheByFile((text) => {
 function filesMeantBy(name: string, script: string, { disk, folders }: Repository): string[] {
   const beside = resolve(dirname(script), name);
   if (!name.includes(UNKNOWN) && disk.isFile(beside)) return [disk.realPath(beside)];
+  const setsVariable = (path: string): boolean => {
+    const name = FIRST_ASSIGNED.exec(disk.readIfPossible(path) ?? "")?.[1];
+    return name !== undefined && folders.some((folder) => variablesDeclaredIn(disk, folder).includes(name));
+  };
   const end = new RegExp(`/${patternOf(name.replace(/^(?:\.\.?\/|\0\/|\/)+/, ""))}$`);
   return folders
     .flatMap((folder) => disk.list(folder).files.map((each) => join(folder, each)))
     .filter((path) => end.test(path.replaceAll(sep, "/")) && !roleOf(basename(path)))
-    .filter(
-      (path) => !SCRIPT_NAME.test(basename(path)) && STARTS_WITH_ASSIGNMENT.test(disk.readIfPossible(path) ?? ""),
-    );
+    .filter((path) => !SCRIPT_NAME.test(basename(path)) && setsVariable(path));
 }
 
 /** A regular expression's source, in which each unknown part matches within one step of a path. */

@@ -4,14 +4,10 @@ import { dirname } from "node:path";
 import { addToGroup, distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import { isInside } from "../support/paths.ts";
-import { captures } from "../support/text.ts";
-import { textSearch } from "./file-cache.ts";
 import { ancestorsOf, type Repository } from "./repository.ts";
+import { variablesDeclaredIn } from "./scripts.ts";
 
 const ASSIGNED_NAME = /^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]/gmu;
-const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
-
-const variablesIn = textSearch((text) => captures(text, DECLARED_NAME));
 
 /** Variable files in folders that hold no module, by the folders of the modules that they feed. */
 export class DistantVariableFiles {
@@ -65,7 +61,7 @@ export class DistantVariableFiles {
   });
 
   readonly #declaredIn: (folder: string) => ReadonlySet<string> = memoize(
-    (folder) => new Set(variablesIn(this.#repository.disk, folder)),
+    (folder) => new Set(variablesDeclaredIn(this.#repository.disk, folder)),
   );
 }
 

@@ -13,6 +13,7 @@ resource "null_resource" "a" {
 }
 `;
 const MAP = 'db {\n  host = "prod"\n}\n';
+const NOTES = "owner {\n}\n";
 const MERGED = 'db = {\n  user = "app"\n  host = "prod"\n}\n';
 
 const serious = ({ findings }) => findings.filter(({ severity }) => severity !== "note");
@@ -27,11 +28,12 @@ test("a map in an ignored file is not merged into a tracked one", () => {
     ".gitignore": "terraform.tfvars\n",
     "main.tf": MODULE,
     "terraform.tfvars": 'db = { hushkey = "hushvalue" }\n',
+    "prod.auto.tfvars": MAP,
     "prod.tfvars": MAP,
   });
   assert.not.match(allBut("terraform.tfvars", result), "hush");
-  assert.is(result.texts["prod.tfvars"], MERGED);
-  assert.match(serious(result).find(({ path }) => path === "prod.tfvars").message, "its keys are not copied");
+  for (const name of ["prod.auto.tfvars", "prod.tfvars"]) assert.is(result.texts[name], MERGED);
+  assert.match(serious(result).find(({ path }) => path === "prod.auto.tfvars").message, "its keys are not copied");
 });
 
 test("clean-ups write nothing that they read in an ignored file", () => {
@@ -75,9 +77,14 @@ for (const [script, command, path] of [
   ["atlantis.yaml", 'extra_args: ["-var-file", "prod.vars"]\n', "app/prod.vars"],
 ]) {
   test(`${script} makes a variable file of ${path}`, () => {
-    const others = { "app/envs/README": "Values for each environment.\n", "app/other.txt": MAP };
+    const others = {
+      "app/envs/README": "Values for each environment.\n",
+      "app/envs/notes": NOTES,
+      "app/other.txt": MAP,
+    };
     const result = migrateTexts({ "app/main.tf": MODULE, [script]: command, [path]: MAP, ...others });
     assert.is(result.texts[path], MERGED);
+    assert.is(result.texts["app/envs/notes"], NOTES);
     assert.is(result.texts["app/other.txt"], MAP);
     assert.equal(serious(result), []);
   });

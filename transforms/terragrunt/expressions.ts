@@ -1,6 +1,6 @@
 /** The strings and helper functions in Terragrunt 0.18's settings, as later releases give the same values. */
-import { basename, dirname } from "node:path";
-import { code, type Edit, insert, joinCode, remove, replace, rewrite, span } from "../../src/edit/edits.ts";
+import { basename, dirname, isAbsolute } from "node:path";
+import { code, type Edit, insert, joinCode, remove, replace, rewrite, type Span, span } from "../../src/edit/edits.ts";
 import type { Context } from "../../src/edit/transform.ts";
 import { distinct } from "../../src/support/collections.ts";
 import type { CallNode, EntryNode, Expression, ListNode, TemplateNode } from "../../src/syntax/nodes.ts";
@@ -8,6 +8,7 @@ import { escapeQuoted, quote } from "../../src/syntax/quoting.ts";
 import { descendantsOf, entryAround, entryNamed, isCall, literalText } from "../../src/syntax/tree.ts";
 import { newPathOf } from "../../src/workspace/terragrunt/family.ts";
 import { findInParentFolders, textOf } from "../../src/workspace/terragrunt/settings.ts";
+import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
 import type { FileInFamily } from "./file-in-family.ts";
 
 const NEW_NAMES: ReadonlyMap<string, string> = new Map([
@@ -48,34 +49,30 @@ function spliceLists(list: ListNode): Edit[] {
 
 function templateEdits(template: TemplateNode, subject: FileInFamily, context: Context): Edit[] {
   const { file, parts } = template;
-  const edits: Edit[] = [];
-  const replaced = new Set<Expression>();
+  // The unit's folder before a search is in its result now.
+  const search = searchFromOwnFolder(template, subject);
+  let lone = template.lone ?? (search?.isWhole ? search.call : undefined);
+  const edits = search ? fallbackEdits(search.call, subject) : [];
   for (const [index, part] of parts.entries()) {
     if (part.kind === "text") {
       edits.push(...textEdits(span(file, part.start, part.end), template, subject));
       continue;
     }
     const call = part.expression as Expression;
-    const fixed = call.kind === "call" ? fixedResultOf(call, template, index, subject, context) : undefined;
+    const mayBeFixed = call.kind === "call" && call !== search?.call;
+    const fixed = mayBeFixed ? fixedResultOf(call, template, index, subject, context) : undefined;
     if (fixed !== undefined) {
       edits.push(replace({ file, ...part }, escapeQuoted(fixed)));
-      replaced.add(call);
+      if (call === lone) lone = undefined;
     } else if (call.kind === "call") edits.push(...callEdits(call, subject, context));
     else askAbout(call, context);
   }
-
-  // The folder before a search is in its result now.
-  const search = parts.findIndex((_, index) => isSearchFromOwnFolder(template, index));
-  const [folder, , found] = search === -1 ? [] : parts.slice(search - 2, search + 1);
-  const lone = found?.kind === "interpolation" && parts.length === 3 ? found.expression : template.lone;
-  if (found?.kind === "interpolation") edits.push(...fallbackEdits(found.expression as CallNode, subject));
-  if (lone && !replaced.has(lone)) edits.push(rewrite(template, lone));
-  else if (folder && found) edits.push(remove(span(file, folder.start, found.start)));
-  return edits;
+  if (lone) return [...edits, rewrite(template, lone)];
+  return search ? [...edits, remove(search.folder)] : edits;
 }
 
 /** `%{` meant nothing to 0.18. An included file is named by its new name. */
-function textEdits(text: ReturnType<typeof span>, template: TemplateNode, subject: FileInFamily): Edit[] {
+function textEdits(text: Span, template: TemplateNode, subject: FileInFamily): Edit[] {
   const written = text.file.slice(text);
   let changed = written.replaceAll("%{", "%%{");
   const names = isIncludePath(template) && parentNames(subject);
@@ -95,17 +92,31 @@ function parentNames({ units: [unit], family }: FileInFamily): { old: string; ne
   return { old, new: unit.parent.isLegacy ? basename(newPathOf(unit.parent, family)) : old };
 }
 
-/** `${get_tfvars_dir()}/${find_in_parent_folders(…)}`, for the index of its last part. */
-function isSearchFromOwnFolder({ parts }: TemplateNode, index: number): boolean {
-  const [folder, slash, search] = index < 2 ? [] : parts.slice(index - 2, index + 1);
-  return (
-    search?.kind === "interpolation" &&
-    isCall(search.expression, "find_in_parent_folders") &&
-    slash?.kind === "text" &&
-    /^[\\/]$/.test(slash.value) &&
-    folder?.kind === "interpolation" &&
-    isCall(folder.expression, "get_tfvars_dir")
-  );
+interface Search {
+  readonly call: CallNode;
+  readonly folder: Span;
+  /** The string holds nothing else. */
+  readonly isWhole: boolean;
+}
+
+/** `${get_tfvars_dir()}/${find_in_parent_folders(…)}`, however the unit's folder is spelled. */
+function searchFromOwnFolder({ file, parts }: TemplateNode, { settings, units }: FileInFamily): Search | undefined {
+  const last = parts.findIndex((part) => part.kind !== "text" && isCall(part.expression, "find_in_parent_folders"));
+  const first = parts.findIndex((part) => part.kind !== "text");
+  const [start, end] = [parts[first], parts[last]];
+  if (!start || end?.kind !== "interpolation" || first === last) return undefined;
+  const spellsFolder = (unit: Unit): boolean => {
+    const texts = parts
+      .slice(first, last)
+      .map((part) =>
+        part.kind === "text" ? part.value : textOf(part.expression as Expression, unit.placeIn(settings)),
+      );
+    const text = texts.join("");
+    return isAbsolute(text) && /[\\/]$/.test(text) && unit.pathOf(text) === unit.folder;
+  };
+  if (!units.every(spellsFolder)) return undefined;
+  const isWhole = first === 0 && last === parts.length - 1;
+  return { call: end.expression as CallNode, folder: span(file, start.start, end.start), isWhole };
 }
 
 /** A fallback that names a file has to keep the folder before it. */
@@ -127,7 +138,7 @@ function fixedResultOf(
 ): string | undefined {
   // 0.18 evaluated a unit's own file before it knew of the include.
   if (isCall(call, ...RELATIVE_PATHS)) return entryNamed(settings.body, "include") ? "." : undefined;
-  if (call.name.text !== "find_in_parent_folders" || isSearchFromOwnFolder(template, index)) return undefined;
+  if (call.name.text !== "find_in_parent_folders") return undefined;
   const previous = template.parts[index - 1];
   const startsPath = !previous || (previous.kind === "text" && /[=\s"']$/.test(previous.value));
   const argument = entryAround(template);

@@ -3,12 +3,12 @@ import { isAbsolute } from "node:path";
 import { cleanKey } from "../../src/analysis/states/backends.ts";
 import { updateS3Settings } from "../../src/edit/backends/s3.ts";
 import { updateSettings } from "../../src/edit/backends/settings.ts";
-import { code, type Edit, insert, replace, respell, rewrite } from "../../src/edit/edits.ts";
+import { code, type Edit, insert, replace, respell, span } from "../../src/edit/edits.ts";
 import { addEntry } from "../../src/edit/entries.ts";
 import type { Context } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression, ObjectNode } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
-import { bodiesOf, entryNamed, literalText } from "../../src/syntax/tree.ts";
+import { bodiesOf, childrenOf, entryNamed, literalText } from "../../src/syntax/tree.ts";
 import { blocksNamed } from "../../src/workspace/declarations.ts";
 import { UNKNOWN } from "../../src/workspace/scripts.ts";
 import { isParent } from "../../src/workspace/terragrunt/family.ts";
@@ -17,6 +17,7 @@ import { copiedBy, type Unit } from "../../src/workspace/terragrunt/unit.ts";
 import { OWN_FOLDER, runsInPlace } from "./cache-folder.ts";
 import type { FileInFamily } from "./file-in-family.ts";
 
+const REMOVED_FLAG = /^--?(?:get-plugins|verify-plugins|module-depth|check-variables)\b/;
 const EXCLUDE = 'exclude {\nif = true\nno_run = true\nactions = ["all"]\n}';
 
 function isOff(entry: EntryNode | undefined): boolean {
@@ -119,8 +120,12 @@ function keyEdits(key: Expression, users: readonly Unit[], { review }: Context):
   if (!unit || !key.file.slice(key).includes("path_relative_")) return [];
   if (users.every((each) => keyOf(each) === keyOf(unit)) && !keyOf(unit).includes(UNKNOWN))
     return [respell(key, quote(cleanKey(keyOf(unit))))];
-  if (moving.every((each) => `./${cleanKey(keyOf(each))}` === keyOf(each)))
-    return [rewrite(key, code`trimprefix(${key}, "./")`)];
+  const helper = /\$\{\s*path_relative_to_include\(\)\s*\}\//.exec(key.file.slice(key));
+  // In the included file's own folder the helper gives ".".
+  if (helper && moving.every((each) => keyOf(each).replace(/(?<=^|\/)\.\//, "") === cleanKey(keyOf(each)))) {
+    const start = key.start + helper.index;
+    return [replace(span(key.file, start, start + helper[0].length), `\${trimprefix("${helper[0]}", "./")}`)];
+  }
   review(key, {
     message: "This key holds ./ or ../, which 0.11 cleaned out. Later engines do not, so they would find no state.",
     remedy: "Write the key as it is in the bucket.",
@@ -142,6 +147,17 @@ export function updateBackend({ body }: Settings, context: Context): void {
   if (scope.isEnabled("backend-settings")) updateSettings(type, settings, { ...context, change });
   if (type === "s3" && scope.isEnabled("s3-backend"))
     updateS3Settings(settings, body.isLegacy ? "before 1.6" : "from 1.6", { ...context, change });
+}
+
+export function reviewArguments({ settings }: FileInFamily, { target, review }: Context): void {
+  const [terraform] = blocksNamed(settings.body, "terraform");
+  for (const { body } of target === "0.12" ? [] : blocksNamed(terraform?.body, "extra_arguments", 1)) {
+    const words = entryNamed(body, "arguments")?.value;
+    for (const word of words ? childrenOf(words) : []) {
+      const flag = REMOVED_FLAG.exec(literalText(word) ?? "")?.[0];
+      if (flag) review(word, { message: `Later engines reject ${flag}.`, remedy: "Remove it." });
+    }
+  }
 }
 
 export function reviewDependencies({ settings, ownUnit }: FileInFamily, { review }: Context): void {

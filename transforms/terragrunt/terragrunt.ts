@@ -12,7 +12,15 @@ import { type FileInFamily, filesIn } from "./file-in-family.ts";
 import { adviseOnRelease, reviewRemoteSources, reviewWorkspace } from "./findings.ts";
 import { reasonToKeepFile, reasonToKeepVariable } from "./inputs.ts";
 import { joinParagraphs, layOut } from "./layout.ts";
-import { fetchHookEdits, idleSettings, reviewDependencies, skipEdits, stateEdits, updateBackend } from "./meaning.ts";
+import {
+  fetchHookEdits,
+  idleSettings,
+  reviewArguments,
+  reviewDependencies,
+  skipEdits,
+  stateEdits,
+  updateBackend,
+} from "./meaning.ts";
 import { newSyntaxOf } from "./syntax.ts";
 
 export default defineTransform({
@@ -110,6 +118,7 @@ function convertSettings(subject: FileInFamily, context: Context): { edits: Edit
     edits.push(...expressionEdits(entry, subject, context));
     if (entry.name === "skip") edits.push(...skipEdits(entry, context));
   }
+  reviewArguments(subject, context);
   reviewDependencies(subject, context);
   return { edits: [...edits, ...fetchHookEdits(subject, context), ...stateEdits(subject, context)], dropped };
 }

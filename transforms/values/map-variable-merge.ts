@@ -1,21 +1,18 @@
-import { basename, dirname, relative } from "node:path";
+import { relative } from "node:path";
 import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
+import { mapsMergedUnder } from "../../src/analysis/legacy/merged-maps.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
 import { addEntry } from "../../src/edit/entries.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
 import { quote } from "../../src/syntax/quoting.ts";
-import { entriesNamed, isIdentifier } from "../../src/syntax/tree.ts";
-import { isAutoLoaded } from "../../src/workspace/file-names.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
-
-const MAX_CHOICES = 100;
+import { isIdentifier } from "../../src/syntax/tree.ts";
 
 export default defineTransform({
   id: "map-variable-merge",
   kind: "required",
   summary: "Write the merged map into each variable file.",
-  why: "0.11 merged a map in a variable file with the default and with earlier files. Now the last one replaces the others.",
+  why: "0.11 merged a map in a variable file with the default, and with earlier files of its kind: automatic, or named by `-var-file`. Now the last one replaces the others.",
   example: {
     before:
       '# main.tf\nvariable "size" {\n  default = { web = "2", db = "1" }\n}\n\n# terraform.tfvars\nsize = {\n  db = "3"\n}\n',
@@ -27,6 +24,11 @@ export default defineTransform({
     file(file, context) {
       if (file.role === "variables") for (const entry of file.body.entries) addInheritedKeys(entry, context);
     },
+
+    module(module, context) {
+      const { derived } = context.analysis.workspace.variableFilesOf(module);
+      for (const entry of derived.flatMap(({ body }) => body.entries)) addInheritedKeys(entry, context);
+    },
   },
 });
 
@@ -36,12 +38,7 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
   const own = new Set(membersOf(entry).map(({ name }) => name));
   const { repository } = analysis.workspace;
   const isSecret = ({ value }: Member): boolean => value.file !== file && repository.isPrivate(value.file.path);
-  const units = analysis.workspace.units.reading(file.path);
-  const runs =
-    units.length > 0
-      ? units.flatMap((unit) => earlierInUnit(entry, unit, analysis))
-      : earlierInModules(entry, analysis);
-  const inherited = runs.map((earlier) => {
+  const inherited = mapsMergedUnder(entry, analysis).map((earlier) => {
     const members = earlier.flatMap(membersOf).filter(({ name }) => !own.has(name));
     return [...new Map(members.map((each) => [each.name, each])).values()];
   });
@@ -59,10 +56,10 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
   }
   if (others.some((other) => other.join() !== lines.join())) {
     review(entry.key, {
-      message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files, which differ among the ${units.length > 0 ? "units" : "modules"} that this file feeds. Later engines use only the keys written here.`,
-      remedy: `Give each ${units.length > 0 ? "unit a last" : "module a"} variable file with its whole map.`,
+      message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files, which differ among the modules or units that this file feeds. Later engines use only the keys written here.`,
+      remedy: "Give each a last variable file with its whole map, or give each map a variable and merge() them.",
     });
-  } else if (lines.length > 0 && entry.labels.length > 0) {
+  } else if (lines.length > 0 && (entry.labels.length > 0 || file.isDerived)) {
     review(entry.key, {
       message: `0.11 merged this map with the default of ${entry.name} and with earlier variable files. Later engines use only the keys written here.`,
       remedy: `Add these to it: ${lines.join(", ")}.`,
@@ -78,60 +75,12 @@ function addInheritedKeys(entry: EntryNode, { change, review, analysis }: Contex
   }
 }
 
-/** For each module that the file feeds, the maps that 0.11 had loaded before the entry, in order. */
-function earlierInModules(entry: EntryNode, { flow }: Analysis): EntryNode[][] {
-  const destination = flow.destinationOf(entry);
-  return (destination?.kind === "variable" ? destination.variables : []).map((variable) => {
-    const inputs = flow.inputsOf(variable).filter(({ file }) => !file.isDerived);
-    // An override file's default replaces the one before it.
-    const replaced = inputs.filter((input) => rank(input, "") === "0").slice(0, -1);
-    const folder = dirname(variable.file.path);
-    return inputs
-      .filter((input) => !replaced.includes(input) && rank(input, folder) < rank(entry, folder))
-      .toSorted((a, b) => (rank(a, "") < rank(b, "") ? -1 : 1));
-  });
-}
-
-/** The same for each choice of files that a Terragrunt unit can run with. None where a later file replaces the entry. */
-function earlierInUnit(entry: EntryNode, unit: Unit, { workspace }: Analysis): EntryNode[][] {
-  const module = workspace.moduleAt(unit.moduleFolder ?? unit.folder);
-  const { files } = workspace.variableFilesOf(module);
-  const entriesIn = (path: string): readonly EntryNode[] =>
-    entriesNamed(files.find((file) => file.path === path)?.body, entry.name ?? "");
-  const steps = [
-    ...unit.automaticFiles.map((path) => [path]),
-    ...unit.variableOptions.flatMap((option) => (option.kind === "file" ? [option.paths] : [])),
-  ];
-  const position = steps.findLastIndex((paths) => paths.includes(entry.file.path));
-  const replaces = ([path, ...others]: readonly string[]): boolean =>
-    path !== undefined && others.length === 0 && entriesIn(path).length > 0 && !workspace.repository.isPrivate(path);
-  if (steps.slice(position + 1).some(replaces)) return [];
-
-  const variable = module.variableNamed(entry.name);
-  const fallback = variable && module.argument(variable, "default");
-  return steps
-    .slice(0, Math.max(position, 0))
-    .map((paths) => paths.filter((path) => path !== entry.file.path).map(entriesIn))
-    .filter((choices) => choices.some((entries) => entries.length > 0))
-    .reduce<EntryNode[][]>(
-      (runs, choices) => runs.flatMap((run) => choices.map((entries) => [...run, ...entries])).slice(0, MAX_CHOICES),
-      [fallback ? [fallback] : []],
-    );
-}
-
 type Member = Pick<EntryNode, "name" | "labels" | "value">;
 
 /** In `name "key" { }` the first label is the map's only key. */
 function membersOf({ labels: [label, ...labels], value }: EntryNode): readonly Member[] {
   if (label) return [{ name: label.text, labels, value }];
   return value.kind === "object" ? value.entries : [];
-}
-
-/** Sorts inputs as an engine loads them. Files that are named with -var-file come last, and none before another. */
-function rank({ file, name }: EntryNode, moduleFolder: string): string {
-  if (file.role === "configuration") return name === "default" ? "0" : "9";
-  if (!isAutoLoaded(file.path) || (moduleFolder !== "" && dirname(file.path) !== moduleFolder)) return "3";
-  return `${basename(file.path).startsWith("terraform.tfvars") ? 1 : 2}${basename(file.path)}`;
 }
 
 /** Prints a literal from its value, since it moves between files that may differ in format and dialect. */

@@ -28,6 +28,8 @@ export function isParent({ file }: Settings, family: Family): boolean {
 
 export function newPathOf(settings: Settings, family: Family): string {
   const { path } = settings.file;
+  // terragrunt.hcl would make a unit of it.
+  if (basename(path) === "terragrunt.tfvars") return join(dirname(path), "root.hcl");
   if (!UNIT_FILES.includes(basename(path))) return `${path.replace(/\.tfvars$/, "")}.hcl`;
   return join(dirname(path), isParent(settings, family) ? "root.hcl" : "terragrunt.hcl");
 }

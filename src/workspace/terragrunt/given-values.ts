@@ -25,7 +25,7 @@ export function valuesGivenBy(unit: Unit): SourceFile[] {
 }
 
 /** A text on the command line is a string, unless it spells a list or a map. */
-function restateText(name: string, { text, node }: Setting): SourceFile[] {
+export function restateText(name: string, { text, node }: Setting): SourceFile[] {
   if (text.includes(UNKNOWN)) return restate(node, name, UNKNOWN_VALUE, "0.12");
   const dialect = node.isLegacy ? "0.11" : "0.12";
   const collection = /^\s*[[{]/.test(text) ? restate(node, name, text, dialect) : [];

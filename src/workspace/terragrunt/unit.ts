@@ -1,13 +1,14 @@
 /** A Terragrunt unit: a folder with settings, which runs one module against one state. */
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { distinct } from "../../support/collections.ts";
+import { isInside } from "../../support/paths.ts";
 import type { Expression, ObjectNode } from "../../syntax/nodes.ts";
 import { bodiesOf, entryNamed } from "../../syntax/tree.ts";
 import { blocksNamed } from "../declarations.ts";
 import { pathIn } from "../disk.ts";
 import { isAutoLoaded } from "../file-names.ts";
 import { localFolder } from "../module-sources.ts";
-import type { Repository } from "../repository.ts";
+import { ancestorsOf, type Repository } from "../repository.ts";
 import { patternOf, UNKNOWN } from "../scripts.ts";
 import { argumentIn, type Place, readSettings, type Settings, textOf, textsOf, UNIT_FILES } from "./settings.ts";
 
@@ -67,7 +68,20 @@ export class Unit {
     const node = place && argumentIn(place.settings, "terraform", "source");
     const text = place && node ? textOf(node, { ...place, takesDefaults: true }) : "";
     this.source = node && text !== "" ? { text, node } : undefined;
-    this.moduleFolder = this.source ? localFolder(disk, folder, text.replace(/^file:\/\//, "")) : folder;
+    this.moduleFolder = this.source ? this.#localFolder(text.replace(/^file:\/\//, "")) : folder;
+  }
+
+  /** An absolute source that is not there names the repository as a container mounts it, so only its end can match. */
+  #localFolder(source: string): string | undefined {
+    const { disk, root } = this.#repository;
+    const folder = localFolder(disk, this.folder, source);
+    if (folder !== undefined || !isAbsolute(source)) return folder;
+    const steps = source.split("/").filter(Boolean);
+    const ends = steps.slice(1, -1).map((_, index) => steps.slice(index + 1).join("/"));
+    const above = ancestorsOf(this.folder).filter((each) => isInside(each, root));
+    return ends
+      .flatMap((end) => above.map((each) => join(each, end)))
+      .find((each) => disk.list(each).configuration.length > 0);
   }
 
   /** The parent's first, since the unit's own settings replace those. */
@@ -149,12 +163,12 @@ export class Unit {
       const options = words.flatMap((word, index): VariableOption[] => {
         const [, flag, operand = words[index + 1] ?? ""] = /^--?(var|var-file)(?:=(.*))?$/s.exec(word) ?? [];
         const [, name, text = ""] = /^([\w-]+)=(.*)$/s.exec(operand) ?? [];
-        if (flag === "var-file") return [{ kind: "file", paths: this.#filesAt(operand) }];
+        if (flag === "var-file") return [{ kind: "file", paths: this.#variableFilesAt(operand) }];
         return flag && name ? [{ kind: "value", name, value: { text, node } }] : [];
       });
       const files = ["required_var_files", "optional_var_files"]
         .flatMap((name) => textsOf(entryNamed(body, name)?.value, place))
-        .map((text): VariableOption => ({ kind: "file", paths: this.#filesAt(text) }));
+        .map((text): VariableOption => ({ kind: "file", paths: this.#variableFilesAt(text) }));
       return [...options, ...files];
     });
   }
@@ -177,10 +191,15 @@ export class Unit {
     return distinct([...(this.moduleFolder === this.folder ? [] : own.map(disk.realPath)), ...copied]);
   }
 
+  #variableFilesAt(text: string): string[] {
+    return text === UNKNOWN ? [] : this.#filesAt(text.endsWith(UNKNOWN) ? `${text}.tfvars` : text);
+  }
+
   /** A relative path starts where the engine runs, among the unit's files and its module's. */
   #filesAt(text: string): string[] {
     const { disk, folders } = this.#repository;
-    if (!/[^\0]/.test(text)) return [];
+    // Not even its folder is known.
+    if (text.startsWith(UNKNOWN) && !/^\0[^\0/]*\.tfvars$/.test(text)) return [];
     const bases = isAbsolute(text) ? [this.folder] : distinct([this.folder, this.moduleFolder ?? this.folder]);
     const found = bases.map((base) => {
       const path = resolve(base, text.replaceAll("\\", "/").replaceAll(UNKNOWN, "*"));

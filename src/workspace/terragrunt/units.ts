@@ -53,7 +53,8 @@ export class Units {
     }
     for (const [path, readers] of this.#byVariableFile)
       this.foldersByVariableFile.set(path, distinct(readers.map((unit) => unit.moduleFolder ?? unit.folder)));
-    for (const { path } of parents) this.foldersByVariableFile.getOrInsert(path, [dirname(path)]);
+    for (const { path, role } of parents)
+      if (role === "variables") this.foldersByVariableFile.getOrInsert(path, [dirname(path)]);
     this.families = this.#findFamilies(units);
   }
 
@@ -118,7 +119,12 @@ export class Units {
 /** Whether `apply-all` also ran an included file's own folder. A source that names no module is only for the children. */
 function runsByItself(unit: Unit, holdsCode: (folder: string) => boolean): boolean {
   const { source, moduleFolder, isSkipped } = unit;
+  if (unit.parent) return true;
   if (isSkipped || !unit.isFoundByName) return false;
   if (moduleFolder !== undefined) return holdsCode(moduleFolder);
-  return source !== undefined && !source.node.file.slice(source.node).includes("path_relative_");
+  return (
+    source !== undefined &&
+    !/^[./]/.test(source.text) &&
+    !source.node.file.slice(source.node).includes("path_relative_")
+  );
 }
