@@ -53,7 +53,7 @@ export class Analysis implements Facts {
     leavesModule: true,
     decisions: {
       typeOf: (variable) => this.variables.typeOf(variable),
-      canConvertFlag: (node) => this.spelling.canConvertFlag(node),
+      canConvertFlag: (node, path) => this.spelling.canConvertFlag(node, path),
       takesBothSpellings: (test) => this.spelling.takesBothSpellings(test),
     },
   });

@@ -22,6 +22,8 @@ const NOT_AS_NUMBER: number = Use.text | Use.otherTest | Use.wordTest | Use.cond
 const SWITCH_NAME = /^(?:enable|disable|is|has|should)(?:[_-]|$)|(?:^|[_-])(?:enable|disable)d?$/i;
 const SWITCH_VERB = /^(?:create|use|with|allow|attach|skip|force)(?:[_-]|$)(?!.*(?:count|num))/i;
 const SWITCH_DESCRIPTION = /^(?:enables?|disables?|should|if)\b|\b(?:whether|true|false|boolean|flag|toggle)\b/i;
+const TEXT_NAME =
+  /(?:^|[_-])(?:arn|bucket|cidr|domain|file|host|id|identifier|key|name|path|prefix|region|role|suffix|url|version|zone)$/i;
 const NONE: readonly ScalarKind[] = [];
 
 /** Best first. It reads no callers, and most variables have none. */
@@ -42,7 +44,9 @@ export function choicesFor(variable: Declaration, { variables, ownUses }: Analys
 
   if (fallback?.kind === "bool") {
     // Such a `false` stood for "none".
-    const isAmount = !fallback.value && uses & Use.amount && !isCondition && !readsAsSwitch;
+    const mayMeanNone = !fallback.value && !isCondition && !readsAsSwitch;
+    if (mayMeanNone && uses & Use.text && TEXT_NAME.test(variable.name)) return NONE;
+    const isAmount = mayMeanNone && uses & Use.amount;
     return isAmount ? (number.length > 0 ? ["number", "flag"] : NONE) : ["flag", ...number];
   }
   if (uses & Use.wordTest) return NONE;

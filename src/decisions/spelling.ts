@@ -11,8 +11,19 @@ import {
   legacyTypeOf,
   legacyTypeWanted,
 } from "../analysis/legacy/legacy-types.ts";
-import { Use } from "../analysis/values/use.ts";
-import { altered, has, holdsOnlyFlags, isOnly, SCALAR, Trait, Type, type Value } from "../analysis/values/value.ts";
+import { ANY_KEY, type Path, Use } from "../analysis/values/use.ts";
+import {
+  altered,
+  has,
+  holdsOnlyFlags,
+  isOnly,
+  mapOf,
+  member,
+  SCALAR,
+  Trait,
+  Type,
+  type Value,
+} from "../analysis/values/value.ts";
 import { memoize } from "../support/memoize.ts";
 import type { BinaryNode, Expression, Node } from "../syntax/nodes.ts";
 import { callAround, isCall, outermost } from "../syntax/tree.ts";
@@ -24,6 +35,12 @@ import { wordTestsFailedBy } from "./scalar-types.ts";
 const SHOWS_SPELLING: number = Use.text | Use.digits | Use.mixedOutput | Use.nestedInState;
 /** Those that tell "true" from "1" too, though they take a real bool for what it is. */
 const SHOWS_WORD: number = SHOWS_SPELLING | Use.number | Use.numberTest | Use.output;
+
+/** A shorter one reads better respelled than converted. */
+const LONG_TABLE = 6;
+export const IN_TABLE: Path = [ANY_KEY];
+
+export type FlagConversion = "number" | "string" | "table";
 
 export class Spelling {
   readonly #analysis: Analysis;
@@ -43,26 +60,32 @@ export class Spelling {
     return (uses.of(node) & (SHOWS_SPELLING | tests) & ~(isStoredAsWritten ? Use.mixedOutput : 0)) !== 0;
   }
 
-  /** A name, or a member of a list or map, that can only be a boolean, and so can be converted where it stands. */
-  canConvertFlag(node: Expression): boolean {
-    const isRead = node.kind === "reference" || node.kind === "index" || isCall(node, "lookup", "element");
-    if (!isRead || !node.isLegacy) return false;
+  /**
+   * A name, or a member of a list or map, that can only be a boolean, and so can be converted where it stands. With a
+   * path of one key, a long table of nothing else.
+   */
+  canConvertFlag(node: Expression, path: Path = []): boolean {
+    const isRead =
+      node.kind === "reference" || (path.length === 0 && (node.kind === "index" || isCall(node, "lookup", "element")));
+    if (!isRead || !node.isLegacy || path.length > 1) return false;
     const { ownTypes, possible, scope } = this.#analysis;
+    if (!has(ownTypes.of(node), Trait.mayHoldFlags)) return false;
+    const value = possible.of(node);
     return (
-      has(ownTypes.of(node), Trait.mayHoldFlags) &&
-      holdsOnlyFlags(possible.of(node)) &&
-      scope.mayChange("boolean-spelling", node)
+      (path.length === 0 ? holdsOnlyFlags(value) : isLongTable(value)) && scope.mayChange("boolean-spelling", node)
     );
   }
 
-  /** What such an expression is converted to, if anything: `? 1 : 0` or `? "1" : "0"`. */
-  flagConversionOf(node: Expression, value?: Value): "number" | "string" | undefined {
-    if (!this.canConvertFlag(node)) return undefined;
+  /** What such an expression is converted to, if anything: `? 1 : 0`, `? "1" : "0"`, or a table of those. */
+  flagConversionOf(node: Expression, value?: Value): FlagConversion | undefined {
+    const path = [[], IN_TABLE].find((each) => this.canConvertFlag(node, each));
+    if (!path) return undefined;
     const { after, uses } = this.#analysis;
-    const own = value ?? after.unspelled(node);
+    const whole = value ?? after.unspelled(node);
+    const own = path === IN_TABLE ? member(whole) : whole;
     const shows = (own.types === Type.bool ? SHOWS_SPELLING : SHOWS_WORD) | wordTestsFailedBy(own.texts);
-    if (!has(own, Trait.flag) || !(uses.beyond(node) & shows)) return undefined;
-    return this.#takesNumber(outermost(node)) ? "number" : "string";
+    if (!has(own, Trait.flag) || !(uses.beyond(node, path) & shows)) return undefined;
+    return path === IN_TABLE ? "table" : this.#takesNumber(outermost(node)) ? "number" : "string";
   }
 
   /** The place makes text of a number, or wants one. */
@@ -99,9 +122,11 @@ export class Spelling {
   }
 
   respell(node: Expression, value: Value): Value {
-    if (!(value.types & (Type.number | Type.bool)) && !has(value, Trait.flag)) return value;
+    if (!(value.types & (Type.number | Type.bool)) && !has(value.element ?? value, Trait.flag)) return value;
     const isString = this.isRespelledFlag(node) || this.isStringifiedElement(node, value);
     const type = isString ? "string" : this.flagConversionOf(node, value);
+    if (type === "table")
+      return mapOf(altered(member(value), Type.string, 0), undefined, value.traits | Trait.otherKeys);
     return type ? altered(value, Type[type], value.traits & ~Trait.flag) : value;
   }
 
@@ -114,6 +139,11 @@ export class Spelling {
     if (parent.name === "value" && declarationAt(parent.parent as Node)?.kind === "output") return true;
     return this.#analysis.slots.of(parent).form === "map-entry";
   }
+}
+
+function isLongTable(value: Value): boolean {
+  const isOwnMap = value.types === Type.map && !has(value, Trait.callersText);
+  return isOwnMap && (value.fields?.size ?? 0) >= LONG_TABLE && holdsOnlyFlags(member(value));
 }
 
 /** The side of a comparison that is tested, the text of the other if that is a literal, and that other side. */

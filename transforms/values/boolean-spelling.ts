@@ -1,7 +1,8 @@
 import { isBareLiteral } from "../../src/analysis/legacy/legacy-types.ts";
 import { describeArgument } from "../../src/analysis/values/flow.ts";
-import { Use } from "../../src/analysis/values/use.ts";
+import { type Path, Use } from "../../src/analysis/values/use.ts";
 import type { Analysis } from "../../src/decisions/analysis.ts";
+import { type FlagConversion, IN_TABLE } from "../../src/decisions/spelling.ts";
 import { binding, code, type Edit, operand, respell, rewrite } from "../../src/edit/edits.ts";
 import { Precedence } from "../../src/edit/precedence.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
@@ -39,7 +40,7 @@ export default defineTransform({
 
       const digit = `"${Number(node.value)}"`;
       const isPrinted = analysis.uses.of(node) & Use.text;
-      const place = describePlace(node, isPrinted || Use.wordTest, analysis);
+      const place = describePlace(node, [], isPrinted || Use.wordTest, analysis);
       const shows = isPrinted ? "that is how it reaches" : `so it never equalled "${node.value}" in`;
       const note = {
         message: `On 0.11 this ${node.value} was ${digit}, and ${shows} ${place}. It is written ${digit} so that nothing changes.`,
@@ -53,23 +54,24 @@ export default defineTransform({
 function convertFlag(node: Expression, { change, analysis }: Context): void {
   const type = analysis.spelling.flagConversionOf(node);
   if (!type) return;
-  const place = describePlace(node, Use.text, analysis);
+  const place = describePlace(node, type === "table" ? IN_TABLE : [], Use.text, analysis);
   const note = {
-    message: `On 0.11 this boolean was 1 or 0, and that is how it reaches ${place}. It is converted so that nothing changes.`,
+    message: `On 0.11 a boolean here was 1 or 0, and that is how it reaches ${place}. It is converted so that nothing changes.`,
     remedy: `Drop the conversion when you are ready for ${place} to change.`,
   };
   change(node, asDigit(node, type), { meaning: 'On 0.11 this was "1" or "0".', note: place ? note : undefined });
 }
 
-function asDigit(node: Expression, type: "number" | "string"): Edit {
+function asDigit(node: Expression, type: FlagConversion): Edit {
+  if (type === "table") return rewrite(node, code`{ for key, on in ${node} : key => on ? "1" : "0" }`);
   const digits = type === "number" ? "1 : 0" : '"1" : "0"';
   return rewrite(node, binding(Precedence.conditional, code`${operand(node, Precedence.or)} ? ${digits}`));
 }
 
 /** The argument in which the value has one of these uses, if it has any. */
-function describePlace(node: Expression, wanted: number, { uses, slots }: Analysis): string | undefined {
-  if (!(uses.beyond(node) & wanted)) return undefined;
-  let entry = entryAround(uses.placeOf(node, wanted));
+function describePlace(node: Expression, path: Path, wanted: number, { uses, slots }: Analysis): string | undefined {
+  if (!(uses.beyond(node, path) & wanted)) return undefined;
+  let entry = entryAround(uses.placeOf(node, path, wanted));
   while (entry && slots.of(entry).form === "map-entry") entry = entryAround(entry);
   return entry && describeArgument(entry);
 }

@@ -1,8 +1,7 @@
 /** Widens the values that a variable is given here to those that any caller may give it. */
-import { holdsOnlyFlags, makeValue, SCALAR, SEQUENCE, Trait, Type, type Value } from "./value.ts";
+import { ANY_CALLERS, holdsOnlyFlags, makeValue, SCALAR, SEQUENCE, Trait, Type, type Value } from "./value.ts";
 
-const ANY_TEXT: number = Trait.outside | Trait.unset | Trait.callersText | Trait.empty;
-const ANY_VALUE: Value = makeValue(Type.unknown, ANY_TEXT | Trait.otherKeys);
+const ANY_VALUE: Value = makeValue(Type.unknown, ANY_CALLERS | Trait.otherKeys);
 
 /** A boolean that a caller wrote unquoted, or as 1 or 0. */
 export function asAnyFlag({ types, traits, texts }: Value): Value {
@@ -20,12 +19,12 @@ export function asAnyFlag({ types, traits, texts }: Value): Value {
 export function forAnyCaller(value: Value, fallback: Value | undefined, leafTypes = 0): Value {
   const types = value.types & SCALAR ? value.types | leafTypes : value.types;
   if (!(types & (SEQUENCE | Type.map))) {
-    const leaf = makeValue(types, value.traits | ANY_TEXT, value.texts);
+    const leaf = makeValue(types, value.traits | ANY_CALLERS, value.texts);
     return fallback && holdsOnlyFlags(fallback) ? asAnyFlag(leaf) : leaf;
   }
   const widened = (member: Value, own: Value | undefined): Value => forAnyCaller(member, own, leafTypes);
   const element = value.element ? widened(value.element, fallback?.element) : value.schema ? undefined : ANY_VALUE;
   const fields =
     value.fields && new Map([...value.fields].map(([key, field]) => [key, widened(field, fallback?.fields?.get(key))]));
-  return makeValue(types, value.traits | ANY_TEXT | Trait.otherKeys, value.texts, element, fields, value.schema);
+  return makeValue(types, value.traits | ANY_CALLERS, value.texts, element, fields, value.schema);
 }

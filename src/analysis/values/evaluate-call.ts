@@ -1,5 +1,5 @@
 /** The possible values of a function call. */
-import type { CallNode } from "../../syntax/nodes.ts";
+import type { CallNode, Expression } from "../../syntax/nodes.ts";
 import { anyBool, numeric } from "./evaluate-operation.ts";
 import { signatureOf } from "./functions.ts";
 import * as values from "./value.ts";
@@ -68,6 +68,10 @@ function withoutEmpty(value: Value): Value {
   return values.makeValue(value.types, value.traits & ~Trait.empty, texts, value.element, value.fields, value.schema);
 }
 
+function isInVariable(node: Expression): boolean {
+  return node.kind === "index" ? isInVariable(node.target) : node.kind === "reference" && node.root === "var";
+}
+
 const joined: Rule = (args) => listOf(unified(elementsOf(args)), allMayBeEmpty(args));
 const subset: Rule = ([list = UNKNOWN]) => listOf(unified(elementsOf([list])));
 const strings: Rule = ([list = UNKNOWN]) => listOf(values.withTypes(member(list), Type.string));
@@ -110,14 +114,14 @@ const RULES: Readonly<Record<string, Rule>> = {
     return listOf(values.scalar(Type.string, pieces, traits | values.inheritedTraits(args)), 0);
   },
   keys: ([map = UNKNOWN]) => {
-    const traits = map.fields && !has(map, Trait.otherKeys) ? 0 : Trait.computed;
+    const traits = map.fields && !has(map, Trait.otherKeys | Trait.callersText) ? 0 : Trait.computed;
     return listOf(values.scalar(Type.string, [...(map.fields?.keys() ?? [])], traits));
   },
   lookup: ([map = UNKNOWN, key = UNKNOWN, fallback], { args }) => {
     const found = values.memberAt(map, key);
     // A typed map converts the default to the type of its elements, and an object does not.
     const result = unified(values.withDefault(found, fallback));
-    const isVariable = args[0]?.kind === "reference" && args[0].root === "var";
+    const isVariable = args[0] !== undefined && isInVariable(args[0]);
     return isVariable && has(map, Trait.uniform) && map.element?.types === Type.string
       ? values.withTypes(result, Type.string)
       : result;

@@ -17,6 +17,12 @@ const MAX_PATH = 8;
 const DEPENDS_ON_TYPE: number =
   Use.digits | Use.mixedOutput | Use.wordTest | Use.typed | Use.nestedInState | Use.needsList;
 
+/** Arguments, and keys of `tags`, that the provider declares as strings and reads as booleans in either spelling. */
+const BOOLEANS_IN_STRINGS: ReadonlyMap<string | undefined, readonly string[]> = new Map([
+  ["aws_autoscaling_group", ["propagate_at_launch"]],
+  ["aws_launch_template", ["associate_public_ip_address", "delete_on_termination", "ebs_optimized", "encrypted"]],
+]);
+
 interface Query {
   readonly declaration: Declaration;
   readonly path: Path;
@@ -31,7 +37,7 @@ export interface Route {
   /** Absent where decisions depend on the answer. */
   readonly decisions?: {
     typeOf(variable: Declaration): Field;
-    canConvertFlag(node: Expression): boolean;
+    canConvertFlag(node: Expression, path?: Path): boolean;
     takesBothSpellings(test: BinaryNode): boolean;
   };
 }
@@ -50,7 +56,7 @@ export class Uses {
   readonly of: Follow = (node, path = []) => {
     const uses = this.beyond(node, path);
     this.#route.listen?.(node, uses);
-    const isConverted = path.length === 0 && uses & ~Use.condition && this.#route.decisions?.canConvertFlag(node);
+    const isConverted = uses & ~Use.condition && this.#route.decisions?.canConvertFlag(node, path);
     // A boolean that never equalled its word is better respelled where it is written.
     return isConverted ? Use.condition | (uses & Use.wordTest) : uses;
   };
@@ -101,12 +107,12 @@ export class Uses {
   }
 
   /** An expression at which the value meets one of these uses. */
-  placeOf(node: Expression, wanted: number): Expression {
+  placeOf(node: Expression, path: Path, wanted: number): Expression {
     let place: Expression | undefined;
     const listen = (at: Expression, uses: number): void => {
       if (uses & wanted && (at === node || !this.#route.decisions?.canConvertFlag(at))) place ??= at;
     };
-    new Uses(this.#facts, { ...this.#route, listen }).of(node);
+    new Uses(this.#facts, { ...this.#route, listen }).of(node, path);
     return place ?? node;
   }
 
@@ -170,8 +176,12 @@ export class Uses {
     const holder = declarationAround(entry);
     if (entry.name === "defaults" && holder?.type === "terraform_remote_state" && path.length > 0)
       return Use.text | Use.unknown;
-    // The provider reads this one key of a map of strings as a boolean.
-    if (entry.name === "tags" && holder?.type === "aws_autoscaling_group" && path.at(-1) === "propagate_at_launch")
+    const name = path.at(-1) ?? entry.name ?? "";
+    const isTagKey = entry.name === "tags" && path[0] === ITEM;
+    if (
+      BOOLEANS_IN_STRINGS.get(holder?.type)?.includes(name) &&
+      (field?.type === "string" || isTagKey || form === "block")
+    )
       return Use.condition;
     if (field?.type === "number")
       return Use.number | (entry.isLegacy ? 0 : Use.digits) | (entry.name === "count" ? 0 : Use.amount);

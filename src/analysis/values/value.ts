@@ -35,6 +35,8 @@ export const Trait = {
 
 /** What anything made from a value takes over. */
 const INHERITED: number = Trait.wide | Trait.sensitive | Trait.outside | Trait.mayHoldFlags;
+/** The traits of what a caller out of sight gives. */
+export const ANY_CALLERS: number = Trait.outside | Trait.unset | Trait.callersText | Trait.empty;
 const MAX_TEXTS = 24;
 const MAX_MERGE_DEPTH = 8;
 const WIDE = /[^\0-\x7f]|\r\n/;
@@ -99,10 +101,23 @@ export function holdsOnlyFlags(value: Value): boolean {
 /** Either value. Where the default is a boolean, so is what a caller gives in its place. */
 export function withDefault(given: Value, fallback: Value | undefined, depth = 0): Value {
   const both = union([fallback, given], depth);
-  if (!fallback || !holdsOnlyFlags(fallback) || !has(given, Trait.callersText) || has(given, Trait.computed))
-    return both;
+  if (!fallback || !holdsOnlyFlags(fallback) || !has(given, Trait.callersText)) return both;
   const types = both.types & Type.unknown ? (both.types & ~Type.unknown) | Type.string : both.types;
-  return altered(both, types, both.traits & ~Trait.callersText);
+  const flag = altered(both, types, both.traits & ~Trait.callersText);
+  return holdsOnlyFlags(flag) ? flag : both;
+}
+
+/** What a map may hold under a key that is not among its fields. */
+function otherMember(map: Value): Value | undefined {
+  const { element, fields, types } = map;
+  const isOpen = has(map, Trait.otherKeys) || !fields || types !== Type.map;
+  if (!element || !has(map, Trait.callersText)) return isOpen ? element : undefined;
+  // Nothing says that a key which only a caller gives holds what the others do.
+  return isOpen ? withTraits(element, Trait.callersText) : callersOwn(element);
+}
+
+function callersOwn({ types, element }: Value): Value {
+  return makeValue(types, ANY_CALLERS, NO_TEXTS, element && callersOwn(element));
 }
 
 export function inheritedTraits(values: readonly Value[]): number {
@@ -205,7 +220,9 @@ function unionOfFields(maps: readonly Value[], depth: number): Map<string, Value
   const byKey = new Map<string, Value[]>();
   for (const { fields } of maps) for (const [key, field] of fields ?? []) addToGroup(byKey, key, field);
   // A map whose keys are not known may hold any of the known keys too.
-  const open = maps.filter((map) => has(map, Trait.otherKeys) && map.types & Type.map).map((map) => map.element);
+  const open = maps
+    .filter((map) => has(map, Trait.otherKeys | Trait.callersText) && map.types & Type.map)
+    .map(otherMember);
   const fields = new Map<string, Value>();
   for (const [key, group] of byKey) fields.set(key, withDefault(union(open, depth), union(group, depth), depth));
   return fields;
@@ -243,13 +260,7 @@ export function member(container: Value, key?: string): Value {
     const field = container.schema.fields.get(key);
     return field ? attributeValue(field, key) : unknownAttribute(key);
   }
-  const field = key === undefined ? undefined : container.fields?.get(key);
-  const isAbsent =
-    key !== undefined && container.types === Type.map && container.fields && !has(container, Trait.otherKeys);
-  const { element } = container;
-  // Nothing says that a key which only a caller gives holds what the others do.
-  const other = element && key !== undefined ? withTraits(element, container.traits & Trait.callersText) : element;
-  const found = field ?? (isAbsent ? undefined : other);
+  const found = key === undefined ? container.element : (container.fields?.get(key) ?? otherMember(container));
   if (container.types & Type.unknown || container.schema?.fields)
     return withTraits(union([found, UNKNOWN]), container.traits & (Trait.callersText | Trait.mayHoldFlags));
   return found ?? makeValue(container.element?.types ?? 0, Trait.unset | Trait.empty);

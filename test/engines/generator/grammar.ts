@@ -236,6 +236,7 @@ export const PUBLISHED_BODIES: readonly string[] = [
     (value) => `locals {\n  value = ${value}\n}\n\noutput "out" {\n  value = "\${local.value}"\n}`,
   ),
   'locals {\n  on = "${#flag}"\n  all = {\n    on = "${local.on}"\n    n  = "${#int}"\n  }\n}\n\noutput "out" {\n  value = "${local.on}/${local.all["on"]}/${local.all["n"]}"\n}',
+  'locals {\n  own = {\n    on   = false\n    size = "small"\n  }\n\n  all = "${merge(local.own, #map)}"\n}\n\noutput "out" {\n  value = "${lookup(#listOfMaps[0], "b", local.all["on"]) == 1} ${lookup(#map, "z", local.all["on"]) != 0}"\n}',
   'data "template_cloudinit_config" "all" {\n  gzip          = false\n  base64_encode = false\n  part          = ["${#parts}"]\n}\n\noutput "out" {\n  value = "${data.template_cloudinit_config.all.rendered}"\n}',
 ];
 
