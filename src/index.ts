@@ -11,6 +11,7 @@ export { type GraphNode, type ModuleGraph, migrateWithGraph } from "./inventory/
 export type { LastChange } from "./inventory/history.ts";
 export { type Inventory, inventory, type ModuleSummary, migrateWithInventory } from "./inventory/inventory.ts";
 export { render as inventoryJson } from "./inventory/json.ts";
+export type { ProviderMajor } from "./inventory/providers.ts";
 export type { RemoteStateSummary } from "./inventory/remote-states.ts";
 export { render as inventoryTable } from "./inventory/table.ts";
 export { migrate } from "./migrate.ts";

@@ -1,6 +1,7 @@
 import { phases } from "../transforms/index.ts";
 import { type Run, runPhases } from "./engine/run.ts";
 import { stateStepsOf } from "./state/steps.ts";
+import { distinct } from "./support/collections.ts";
 import { once } from "./support/memoize.ts";
 import type { MigrateOptions, Migration } from "./support/migration.ts";
 
@@ -14,8 +15,16 @@ export function migrationOf(run: Run): Migration {
   const steps = once(() => stateStepsOf(run));
   const { describeChanges, ...known } = run.migration;
   const changes = once(describeChanges);
+  const { repository, units } = run.analysis.workspace;
+  const givenUnits = units.all.filter(({ path }) => repository.isEditable(path));
+  const unfinished = run.modules
+    .filter((module) => module.files.length > 0 && !run.frozen.has(module))
+    .map(({ folder }) => folder)
+    .filter((folder) => run.unfinished.has(folder) && !repository.isGiven(folder));
   return {
     ...known,
+    modules: distinct([...known.modules, ...givenUnits.map(({ folder }) => folder)]),
+    unfinished,
     get changes(): Migration["changes"] {
       return changes();
     },

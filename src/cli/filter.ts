@@ -28,6 +28,8 @@ export async function runFilter(name: string, options: MigrateOptions): Promise<
   if (file?.status === "renamed") {
     process.stderr.write(`${printable(name)}: rename this file to ${printable(relativePath(cwd, file.path))}.\n`);
   }
+  if (file?.status === "deleted")
+    process.stderr.write(`${printable(name)}: nothing is left in it. Delete this file.\n`);
   if (file === undefined && exitStatus(migration) === EXIT.error) process.exitCode = EXIT.error;
   else await print([file?.after ?? text]);
 }

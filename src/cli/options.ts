@@ -2,8 +2,7 @@
 
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { findConfig } from "../config/find.ts";
-import { DIALECTS, type MigrateOptions, TARGETS, UsageError } from "../support/migration.ts";
+import { DIALECTS, findConfig, type MigrateOptions, readConfig, TARGETS, UsageError } from "../index.ts";
 
 interface MigrationFlags
   extends Pick<MigrateOptions, "to" | "from" | "providers" | "only" | "skip" | "with" | "exclude"> {
@@ -43,7 +42,7 @@ export async function resolveOptions(command: Command, paths: readonly string[])
     throw new UsageError(`These paths have different config files (${names}). Run tflift once for each.`);
   }
   const [file] = files;
-  const config = file === undefined ? {} : (await import("../config/read.ts")).readConfig(file);
+  const config = file === undefined ? {} : readConfig(file);
 
   const asked = [...(flags.only ?? []), ...(flags.with ?? [])];
   const configuredWith = flags.only === undefined ? without(config.with, flags.skip) : [];

@@ -45,7 +45,7 @@ function joinFile(first: FileChange, second: FileChange): FileChange | undefined
     windows: joinWindows(first.windows, second.windows),
     transforms: distinct([...first.transforms, ...second.transforms]),
   };
-  if (from === undefined) return to === undefined ? undefined : { path: to, status: "created", ...content };
+  if (from === undefined) return to === undefined ? undefined : { ...first, path: to, ...content };
   if (to === undefined) return { path: from, status: "deleted", ...content };
   if (from !== to) return { path: to, status: "renamed", renamedFrom: from, ...content };
   return content.before === content.after ? undefined : { path: to, status: "modified", ...content };

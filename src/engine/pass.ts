@@ -19,7 +19,9 @@ import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
 import { visitModule } from "./visit-module.ts";
 
-export type Result = Omit<Migration, "changes" | "stateSteps"> & { describeChanges(): readonly Change[] };
+export type Result = Omit<Migration, "changes" | "stateSteps" | "unfinished"> & {
+  describeChanges(): readonly Change[];
+};
 
 export interface Pass {
   readonly all: readonly Transform[];
@@ -83,7 +85,10 @@ export function runPass(
   if (pass.migratesDialect) reportUnconverted(workspace, permissions, findings);
   const proposed = triage.accepted.length;
   const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
-  for (const module of completed) triage.admit(proposer.visitCompleted(module, byModule.get(module) ?? []));
+  for (const module of completed) {
+    const requirements = proposer.visitCompleted(module, byModule.get(module) ?? []);
+    triage.admit(requirements, !repository.isGiven(module.folder));
+  }
   triage.admit(proposer.visitRun(completed));
   // What other modules get depends on which modules stay as they are, so a fault means deciding again.
   const faults = new Map([...proposer.faults, ...known]);

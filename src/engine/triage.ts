@@ -29,7 +29,8 @@ export class Triage {
     this.#findings = findings;
   }
 
-  admit(proposals: readonly Proposal[]): void {
+  /** `concernsGiven`: they bear on the given files even if they edit only others, as a module's requirements do. */
+  admit(proposals: readonly Proposal[], concernsGiven = false): void {
     if (proposals.length === 0) return;
     const wanted = proposals.filter((proposal) => !this.#isSuppressed(proposal));
     const doubted = wanted.filter(({ meaning, at }) => meaning && this.#analysis.workspace.isDoubtful(at.file));
@@ -45,7 +46,7 @@ export class Triage {
       }
       if (proposal.transform.kind === "required") this.#leaveIncomplete(proposal);
       if (isLeftAlone) continue;
-      if (allowed > 0) this.withheld.push(proposal);
+      if (allowed > 0 || concernsGiven) this.withheld.push(proposal);
       if (proposal.transform.kind === "required") this.#explainRefusal(proposal, allowed > 0);
     }
   }

@@ -2,9 +2,10 @@
 import { dirname } from "node:path";
 import { phases } from "../../transforms/index.ts";
 import { remoteStatesIn } from "../analysis/states/remote-states.ts";
-import { type Run, runPhases } from "../engine/run.ts";
+import type { Analysis } from "../decisions/analysis.ts";
+import { runPhases } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
-import { addToGroup } from "../support/collections.ts";
+import { addToGroup, distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { MigrateOptions, Migration } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
@@ -20,6 +21,8 @@ export interface GraphNode {
   readonly calls: readonly string[];
   /** The modules whose state it reads. */
   readonly reads: readonly string[];
+  /** For a Terragrunt unit, which is a root that `calls` its source: the units that run before it. */
+  readonly dependencies?: readonly string[];
   /** Counts from 1. */
   readonly wave: number;
 }
@@ -27,7 +30,7 @@ export interface GraphNode {
 export interface ModuleGraph {
   /** The modules within the given paths, in migration order. */
   readonly modules: readonly GraphNode[];
-  /** Children come before their callers, and producers of state before its readers. */
+  /** Children come before their callers, and producers of state and units' dependencies before their readers. */
   readonly waves: readonly (readonly string[])[];
   /** Modules that depend on each other. They share a wave. */
   readonly cycles: readonly (readonly string[])[];
@@ -35,28 +38,37 @@ export interface ModuleGraph {
 
 export function migrateWithGraph(options: MigrateOptions): Migration & { readonly graph: ModuleGraph } {
   const run = runPhases(phases, options);
-  return { ...migrationOf(run), graph: graphOf(run) };
+  const migration = migrationOf(run);
+  return { ...migration, graph: graphOf(migration.modules, run.analysis) };
 }
 
-export function graphOf({ analysis, migration }: Run): ModuleGraph {
+export function graphOf(folders: readonly string[], analysis: Analysis): ModuleGraph {
   const { workspace, remoteStates } = analysis;
+  const { units } = workspace;
   const foldersOf = (modules: readonly Module[]): string[] => [...new Set(modules.map(({ folder }) => folder))].sort();
   const describe = (path: string): Omit<GraphNode, "wave"> => {
     const caller = workspace.moduleAt(path);
     const children = caller.ofKind("module").flatMap((declaration) => workspace.childOf({ caller, declaration }) ?? []);
     const producers = remoteStatesIn(caller).flatMap((reader) => remoteStates.producersOf(reader));
+    const unit = units.at(path);
+    const source =
+      unit?.moduleFolder === undefined || unit.moduleFolder === path ? [] : [workspace.moduleAt(unit.moduleFolder)];
+    const files = [...caller.files, ...workspace.variableFilesOf(caller).files, ...(unit ? [unit.own.file] : [])];
     return {
       path,
-      role: roleOfModule(caller, workspace),
-      files: [...caller.files, ...workspace.variableFilesOf(caller).files].map((file) => file.path),
-      calls: foldersOf(children.filter((child) => !workspace.isInstalled(child))),
+      role: unit ? "root" : units.running(path).length > 0 ? "child" : roleOfModule(caller, workspace),
+      files: distinct(files.map((file) => file.path)),
+      calls: foldersOf([...source, ...children.filter((child) => !workspace.isInstalled(child))]),
+      dependencies: unit?.dependencies,
       reads: foldersOf(producers.filter((producer) => producer !== caller)),
     };
   };
-  const nodes = new Map(migration.modules.toSorted().map((path) => [path, describe(path)]));
+  const nodes = new Map(folders.toSorted().map((path) => [path, describe(path)]));
   const nodeAt = (path: string): Omit<GraphNode, "wave"> => nodes.get(path) as Omit<GraphNode, "wave">;
   const { waves, cycles } = orderInWaves([...nodes.keys()], (path) =>
-    [...nodeAt(path).calls, ...nodeAt(path).reads].filter((other) => nodes.has(other)),
+    [...nodeAt(path).calls, ...nodeAt(path).reads, ...(nodeAt(path).dependencies ?? [])].filter((other) =>
+      nodes.has(other),
+    ),
   );
   const modules = waves.flatMap((paths, index) => paths.map((path) => ({ ...nodeAt(path), wave: index + 1 })));
   return { modules, waves, cycles };

@@ -2,17 +2,24 @@
 import { relative, sep } from "node:path";
 import { phases } from "../../transforms/index.ts";
 import { providersUsedBy } from "../analysis/names/providers.ts";
+import { modulesUnder } from "../analysis/states/roots.ts";
+import { wantedMajors } from "../decisions/provider-majors.ts";
 import { type Run, runPhases } from "../engine/run.ts";
 import { migrationOf } from "../migrate.ts";
+import { distinct } from "../support/collections.ts";
 import { countLines } from "../support/lines.ts";
 import type { Dialect, FileChange, MigrateOptions, Migration } from "../support/migration.ts";
 import { entryNamed, literalText } from "../syntax/tree.ts";
 import { blocksNamed } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
+import type { Repository } from "../workspace/repository.ts";
+import { UNKNOWN } from "../workspace/scripts.ts";
+import type { Unit } from "../workspace/terragrunt/unit.ts";
 import { type CopiedModule, findCopies } from "./copies.ts";
 import { type DuplicateLocals, findDuplicateLocals } from "./duplicate-locals.ts";
 import { type GraphNode, graphOf, groupByOwner, type ModuleGraph, ownersIn } from "./graph.ts";
 import { type LastChange, lastChanges } from "./history.ts";
+import { type ProviderMajor, providerMajorsOf, upgradeCounter } from "./providers.ts";
 import { type RemoteStateSummary, summarizeRemoteStates } from "./remote-states.ts";
 
 export interface ModuleSummary extends Omit<GraphNode, "files"> {
@@ -27,6 +34,12 @@ export interface ModuleSummary extends Omit<GraphNode, "files"> {
   /** Absent from a child. */
   readonly backend?: string;
   readonly providers: readonly string[];
+  /** For a root: those of all the code that it runs. */
+  readonly providerMajors?: readonly ProviderMajor[];
+  /** For a root, under `--providers`: what the move takes in all the code that it runs. */
+  readonly upgrade?: { readonly changes: number; readonly reviews: number };
+  /** For a Terragrunt unit: its `source`, with `*` for what only a run can tell. */
+  readonly source?: string;
   readonly change: { readonly files: number; readonly added: number; readonly removed: number };
   /** An error or a review keeps the whole module as it is, so the size of its change is not known. */
   readonly isHeld: boolean;
@@ -51,19 +64,22 @@ const DORMANT_MONTHS = 6;
 
 /** Surveys the modules within the given paths, and changes nothing. The options are those of the migration to size. */
 export function inventory(options: MigrateOptions = {}): Inventory {
-  return inventoryOf(runPhases(phases, options));
+  return migrateWithInventory(options).inventory;
 }
 
 export function migrateWithInventory(options: MigrateOptions): Migration & { readonly inventory: Inventory } {
   const run = runPhases(phases, options);
-  return { ...migrationOf(run), inventory: inventoryOf(run) };
+  const migration = migrationOf(run);
+  return { ...migration, inventory: inventoryOf(run, migration, wantedMajors(options)) };
 }
 
-function inventoryOf(run: Run): Inventory {
+function inventoryOf(run: Run, migration: Migration, wanted: ReadonlyMap<string, number>): Inventory {
   const { workspace } = run.analysis;
-  const graph = graphOf(run);
-  const modules = graph.modules.map(({ path }) => workspace.moduleAt(path));
-  const summaries = summarizeModules(graph, run);
+  const graph = graphOf(migration.modules, run.analysis);
+  const modules = graph.modules
+    .map(({ path }) => workspace.moduleAt(path))
+    .filter(({ folder }) => workspace.holdsModule(folder));
+  const summaries = summarizeModules(graph, run, migration, wanted);
   const isLegacy = (path: string): boolean => ["0.11", "mixed"].includes(dialectOf(workspace.moduleAt(path), run));
   return {
     modules: summaries,
@@ -78,21 +94,38 @@ function inventoryOf(run: Run): Inventory {
   };
 }
 
-function summarizeModules(graph: ModuleGraph, run: Run): ModuleSummary[] {
-  const { migration } = run;
+function summarizeModules(
+  graph: ModuleGraph,
+  run: Run,
+  migration: Migration,
+  wanted: ReadonlyMap<string, number>,
+): ModuleSummary[] {
   const { workspace } = run.analysis;
-  const ownersOf = ownersIn(graph);
+  const { units } = workspace;
+  const loadersOf = ownersIn(graph);
+  // A unit's file feeds its module too, but counts only for the unit.
+  const ownersOf = (path: string): readonly GraphNode[] => {
+    const own = loadersOf(path).filter((node) => units.at(node.path)?.own.file.path === path);
+    return own.length > 0 ? own : loadersOf(path);
+  };
+  const upgradeOf = wanted.size > 0 ? upgradeCounter(migration, graph) : undefined;
   const filesOf = groupByOwner(migration.files, (file) => ownersOf(file.renamedFrom ?? file.path));
   const findingsOf = groupByOwner(migration.findings, ({ path }) => ownersOf(path));
   const commitsOf = groupByOwner([...lastChanges(migration.root)], ([path]) => ownersOf(path));
-  const remoteCallers = callersBySubfolder(run.modules);
+  const remoteCallers = callersBySubfolder(run.modules, units.all);
   const dormantBefore = new Date();
   dormantBefore.setMonth(dormantBefore.getMonth() - DORMANT_MONTHS);
 
   return graph.modules.map((node) => {
-    const { path, role, calls, reads, wave } = node;
+    const { path, role, calls, reads, dependencies, wave } = node;
+    const unit = units.at(path);
     const module = workspace.moduleAt(path);
-    const callers = [...new Set(workspace.callsTo(module).map(({ caller }) => caller.folder))].sort();
+    const runners = units.running(path).filter(({ folder }) => folder !== path);
+    const callers = distinct(
+      [...workspace.callsTo(module).map(({ caller }) => caller), ...runners].map(({ folder }) => folder),
+    ).sort();
+    const code = workspace.moduleAt(unit?.moduleFolder ?? path);
+    const isRoot = role === "root";
     const pinnedCallers = remoteCallers(relative(migration.root, path).replaceAll(sep, "/"));
     const lastChange = commitsOf(node)[0]?.[1];
     const isOrphaned = role === "child" && callers.length + pinnedCallers.length === 0;
@@ -102,15 +135,19 @@ function summarizeModules(graph: ModuleGraph, run: Run): ModuleSummary[] {
       path,
       wave,
       dialect: dialectOf(module, run),
-      evidence: module.dialect.evidence,
+      evidence: unit && !workspace.holdsModule(path) ? "Terragrunt's settings" : module.dialect.evidence,
       role,
       status: isOrphaned ? "orphaned" : isDormant ? "dormant" : "active",
       callers,
       pinnedCallers,
       calls,
       reads,
-      backend: role === "root" ? backendOf(module) : undefined,
+      dependencies,
+      source: unit && shownSource(unit, workspace.repository),
+      backend: isRoot ? (unit?.remoteState?.backend ?? backendOf(code)) : undefined,
       providers: [...providersUsedBy(module).keys()].sort(),
+      providerMajors: isRoot ? providerMajorsOf(code, wanted, run.analysis) : undefined,
+      upgrade: isRoot ? upgradeOf?.(modulesUnder(code, run.analysis)) : undefined,
       change: sizeOf(filesOf(node)),
       isHeld: run.frozen.has(module),
       reviews: count("review"),
@@ -120,13 +157,23 @@ function summarizeModules(graph: ModuleGraph, run: Run): ModuleSummary[] {
   });
 }
 
-function dialectOf({ files, failures, dialect }: Module, { analysis }: Run): ModuleSummary["dialect"] {
+function dialectOf({ folder, files, failures, dialect }: Module, { analysis }: Run): ModuleSummary["dialect"] {
   if (failures.length > 0) return "unreadable";
+  if (files.length === 0 && analysis.workspace.units.at(folder)?.own.isLegacy) return "0.11";
   if (files.every(({ reading }) => reading === "0.12")) return "0.12";
   const isWhole = files.every(
     (file) => file.reading === "0.11" && !file.modernOnly && !analysis.workspace.isDoubtful(file),
   );
   return isWhole && dialect.usual === "0.11" ? "0.11" : "mixed";
+}
+
+/** Without a password, and without the text of a file that git ignores. */
+function shownSource({ source }: Unit, repository: Repository): string | undefined {
+  if (source && repository.isPrivate(source.node.file.path)) return "*";
+  return source?.text
+    .replaceAll(UNKNOWN, "*")
+    .replace(/(?<=https?:\/\/)[^/]*@/, "*@")
+    .replace(/(?<=sshkey=)[^&]*/, "*");
 }
 
 function backendOf(module: Module): string {
@@ -139,14 +186,16 @@ function backendOf(module: Module): string {
 }
 
 /** A repository often calls its own modules at a tag: `git::…/infra.git//modules/vpc?ref=v1`. */
-function callersBySubfolder(modules: readonly Module[]): (subfolder: string) => string[] {
-  const calls = modules.flatMap((module) =>
-    module.ofKind("module").map((call) => {
-      const source = literalText(module.argument(call, "source")?.value) ?? "";
-      return { folder: module.folder, subfolder: /^[^.].*[^:/]\/\/([^?]*[^?/])/.exec(source)?.[1] };
-    }),
-  );
-  const bySubfolder = Map.groupBy(calls, ({ subfolder }) => subfolder);
+function callersBySubfolder(modules: readonly Module[], units: readonly Unit[]): (subfolder: string) => string[] {
+  const calls = [
+    ...modules.flatMap((module) =>
+      module
+        .ofKind("module")
+        .map((call) => ({ folder: module.folder, source: literalText(module.argument(call, "source")?.value) })),
+    ),
+    ...units.map(({ folder, source }) => ({ folder, source: source?.text })),
+  ];
+  const bySubfolder = Map.groupBy(calls, ({ source = "" }) => /^[^.].*[^:/]\/\/([^?]*[^?/])/.exec(source)?.[1]);
   return (subfolder) => [...new Set(bySubfolder.get(subfolder)?.map(({ folder }) => folder))];
 }
 

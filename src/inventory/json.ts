@@ -3,7 +3,7 @@ import { relativePath } from "../support/paths.ts";
 import type { Inventory } from "./inventory.ts";
 
 /** Text from the user's code or from git, which may look like a path without being one. */
-const VERBATIM: ReadonlySet<string> = new Set(["expression", "author", "keys"]);
+const VERBATIM: ReadonlySet<string> = new Set(["expression", "author", "keys", "source"]);
 
 /** The inventory with every path made relative to the working folder. */
 export function withRelativePaths(inventory: Inventory, cwd: string): Inventory {

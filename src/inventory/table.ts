@@ -4,6 +4,7 @@ import type { CopiedModule } from "./copies.ts";
 import type { DuplicateLocals } from "./duplicate-locals.ts";
 import type { Inventory, ModuleSummary } from "./inventory.ts";
 import { withRelativePaths } from "./json.ts";
+import type { ProviderMajor } from "./providers.ts";
 
 /** Longer lists end in a count. JSON has them whole. */
 const MAX_LISTED = 8;
@@ -13,15 +14,19 @@ const COLUMNS: Readonly<Record<string, (module: ModuleSummary) => string>> = {
   Wave: ({ wave }) => String(wave),
   Module: ({ path }) => path,
   Dialect: ({ dialect }) => dialect,
-  Role: ({ role }) => role,
+  Role: ({ role, dependencies }) => (dependencies ? "unit" : role),
   Status: ({ status }) => status,
   Callers: ({ callers, pinnedCallers }) => String(callers.length + pinnedCallers.length || ""),
   Backend: ({ backend }) => backend ?? "",
-  Change: ({ change, isHeld }) => (isHeld ? "held" : change.files > 0 ? `+${change.added} -${change.removed}` : ""),
+  Change: ({ change, isHeld }) => (isHeld ? "blocked" : change.files > 0 ? `+${change.added} -${change.removed}` : ""),
   Reviews: ({ reviews }) => String(reviews || ""),
   Errors: ({ errors }) => String(errors || ""),
   "Last change": ({ lastChange }) => (lastChange ? `${lastChange.date.slice(0, 10)} ${lastChange.author}` : ""),
-  Providers: ({ providers }) => providers.join(" "),
+  Upgrade: ({ upgrade }) =>
+    upgrade && upgrade.changes + upgrade.reviews > 0
+      ? plural(upgrade.changes, "change") + (upgrade.reviews > 0 ? `, ${plural(upgrade.reviews, "review")}` : "")
+      : "",
+  Providers: ({ providers, providerMajors }) => (providerMajors?.map(withMajor) ?? providers).join(" "),
 };
 
 export function render(absolute: Inventory, cwd: string, stream: { readonly isTTY?: boolean }): string[] {
@@ -41,7 +46,7 @@ export function render(absolute: Inventory, cwd: string, stream: { readonly isTT
       pathsWhere(({ dialect }) => dialect === "0.12"),
     ),
     section(
-      "Held: untouched until an error is fixed or a review decided; a preview says which",
+      "Blocked: untouched until an error is fixed or a review decided; a preview says which",
       pathsWhere(({ isHeld }) => isHeld),
     ),
     section(
@@ -55,6 +60,13 @@ export function render(absolute: Inventory, cwd: string, stream: { readonly isTT
     section(
       "Shared modules with callers on 0.11",
       sharedModules.map(({ path, legacyCallers }) => `${path}: ${abridged(legacyCallers, 3)}`),
+    ),
+    section("Providers that --providers can move", behind(modules)),
+    section(
+      "Terragrunt units with a remote source, whose code is not counted here",
+      modules
+        .filter(({ source, calls }) => source && calls.length === 0)
+        .map(({ path, source }) => `${path}: ${source}`),
     ),
     section(...remoteStates(inventory)),
     section("Copied modules", copies.flatMap(describeCopy)),
@@ -84,6 +96,28 @@ function evidence(modules: readonly ModuleSummary[]): string[] {
         3,
       )}`,
   );
+}
+
+function withMajor({ name, low, high, wanted = 0 }: ProviderMajor): string {
+  if (low === undefined) return name;
+  return `${name}@${low}${high === low ? "" : `-${high}`}${wanted > low ? `→${wanted}` : ""}`;
+}
+
+function behind(modules: readonly ModuleSummary[]): string[] {
+  const uses = modules.flatMap(({ path, providerMajors = [] }) =>
+    providerMajors
+      .filter(({ low = 0, newest = 0 }) => low < newest)
+      .map((major) => ({ path, heading: `${withMajor({ ...major, wanted: 0 })}, up to ${major.newest}` })),
+  );
+  return [...Map.groupBy(uses, ({ heading }) => heading)]
+    .map(
+      ([heading, group]) =>
+        `${heading}: ${abridged(
+          group.map(({ path }) => path),
+          3,
+        )}`,
+    )
+    .sort();
 }
 
 function remoteStates({ remoteStates: all }: Inventory): [string, string[]] {

@@ -73,7 +73,7 @@ export function listActions(
   const isUnasked = triggerKind === CodeActionTriggerKind.Automatic && !only?.includes(FIX_ALL);
   if (migration.files.length > 0 && !isUnasked)
     actions.push({ title: "Migrate this file", kind: FIX_ALL, data: request("file") });
-  if (migration.files.length + migration.withheld.length > 0) {
+  if (migration.files.length + migration.withheld.length + migration.unfinished.length > 0) {
     actions.push({ title: "Migrate this module", kind: MIGRATE_MODULE, data: request("module") });
   }
   return actions.filter(({ kind }) => only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true);

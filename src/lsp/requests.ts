@@ -90,9 +90,9 @@ function fileAt(uri: string): string {
 
 function outcomeOf(migration: Migration, written: boolean): Outcome {
   const report = { migration, cwd: migration.root, written, stream: {} };
-  const { files, findings, withheld, stateSteps } = migration;
+  const { files, findings, withheld, unfinished, stateSteps } = migration;
   const remarks = [
-    withheld.length > 0 && `Migrate the module for ${plural(withheld.length, "more change")}.`,
+    withheld.length + unfinished.length > 0 && "Migrate the module to finish it.",
     stateSteps.length > 0 &&
       `The state needs ${plural(stateSteps.length, "command")}${written ? "" : ': save them first with "tflift steps"'}.`,
   ].filter((remark) => remark !== false);

@@ -89,7 +89,7 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   });
   connection.onInitialized(() => {
     if (!client.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
-    const watchers = ["**/*.{tf,tofu,tfvars,json,tpl,tftpl}", `**/${CONFIG_NAME}`].map((globPattern) => ({
+    const watchers = ["**/*.{tf,tofu,tfvars,hcl,json,tpl,tftpl}", `**/${CONFIG_NAME}`].map((globPattern) => ({
       globPattern,
     }));
     connection.client

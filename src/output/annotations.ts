@@ -23,14 +23,16 @@ export interface Annotation extends Location {
 export function annotationsOf({ migration, cwd, written }: Report): Annotation[] {
   const base = patchBase(migration, cwd);
   const sources = new Map(migration.files.map((file) => [file.renamedFrom ?? file.path, splitLines(file.before)]));
+  // What has been written is no longer to do, and a file that does not exist yet has no line to mark.
+  const created = new Set(migration.files.flatMap(({ path, status }) => (status === "created" ? path : [])));
+  const changes = written ? [] : migration.changes.filter(({ path }) => !created.has(path));
   const marks = [
     ...migration.findings.map((finding) => ({
       ...finding,
       kind: finding.severity,
       message: `${finding.message}\n${finding.remedy}`.trim(),
     })),
-    // What has been written is no longer to do.
-    ...[...(written ? [] : migration.changes), ...migration.withheld].map((change) => ({
+    ...[...changes, ...migration.withheld].map((change) => ({
       ...change,
       kind: "change" as const,
       message: ruleFor(change.transform).summary,

@@ -1,5 +1,6 @@
 /** What a person reads on stderr: findings, withheld changes and the summary. */
 
+import { distinct } from "../support/collections.ts";
 import { withoutBom } from "../support/lines.ts";
 import type { Change, Finding, Location, Severity, StateStep } from "../support/migration.ts";
 import { relativePath } from "../support/paths.ts";
@@ -52,7 +53,11 @@ export function describeWithheld({ migration, cwd, stream }: Report): string {
     const message = `This change reaches outside the given paths. It edits ${files}.`;
     return `${colors.bold(place(change, cwd))}: withheld: ${message} ${colors.dim(`[${change.transform}]`)}\n`;
   };
-  return migration.withheld.map(describe).join("");
+  const describeUnfinished = (folder: string): string => {
+    const name = printable(relativePath(cwd, folder));
+    return `${colors.bold(name)}: withheld: The rest of this module, and its version requirements. Finish with "tflift --write ${name}".\n`;
+  };
+  return distinct([...migration.withheld.map(describe), ...migration.unfinished.map(describeUnfinished)]).join("");
 }
 
 function place({ path, line, column }: Location, cwd: string): string {

@@ -101,7 +101,7 @@ export interface StateStep {
 export interface Migration {
   /** The git root, else the given folder. */
   readonly root: string;
-  /** The folder of every module within the given paths. */
+  /** The folder of every module and Terragrunt unit within the given paths. */
   readonly modules: readonly string[];
   readonly files: readonly FileChange[];
   /** Worked out when first read. */
@@ -109,6 +109,8 @@ export interface Migration {
   readonly changeCount: number;
   /** Changes that were left out because they reach a file that this run may not edit. */
   readonly withheld: readonly Change[];
+  /** The folders of modules that were given only in part and keep something of 0.11. They get no version requirements. */
+  readonly unfinished: readonly string[];
   readonly findings: readonly Finding[];
   readonly stateSteps: readonly StateStep[];
 }

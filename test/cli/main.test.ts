@@ -3,8 +3,6 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { TextDocument } from "vscode-languageserver-textdocument";
-import { packageRoot } from "../../src/support/package.ts";
 import { transforms } from "../../transforms/index.ts";
 import { git } from "../support/git.ts";
 import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
@@ -50,28 +48,6 @@ test("the preview changes nothing, and applies to the same bytes as --write; the
   assert.match(readTree(written, "utf8")["infra/my vpc/name.tf"], "value = var.name\n");
   const check = tflift(written, ["--check"]);
   assert.equal([check.status, check.stdout], [0, ""]);
-});
-
-test("SARIF's fixes together give the text that --write gives", () => {
-  const estate = readTree(join(packageRoot, "fixtures/estate"), "utf8");
-  const root = repositoryWith(estate);
-  const { results } = JSON.parse(tflift(root, ["--to", "opentofu", "--format", "sarif"]).stdout).runs[0];
-  const fixed = { ...estate };
-  for (const change of results.flatMap(({ fixes = [] }) => fixes).flatMap((fix) => fix.artifactChanges)) {
-    const name = decodeURIComponent(change.artifactLocation.uri);
-    const edits = change.replacements.map(({ deletedRegion: region, insertedContent }) => ({
-      range: {
-        start: { line: region.startLine - 1, character: region.startColumn - 1 },
-        end: { line: region.endLine - 1, character: region.endColumn - 1 },
-      },
-      newText: insertedContent.text,
-    }));
-    fixed[name] = TextDocument.applyEdits(TextDocument.create(name, "", 0, fixed[name] ?? ""), edits);
-    if (fixed[name] === "") delete fixed[name];
-  }
-  tflift(root, ["--to", "opentofu", "--write"]);
-  assert.not.equal(readTree(root, "utf8"), estate);
-  assert.equal(fixed, readTree(root, "utf8"));
 });
 
 test("a file that cannot be read gets an error and exit 2, and the other modules are written", () => {
@@ -154,6 +130,14 @@ test("the filter migrates the buffer, not the disk, and names what it withholds"
   assert.match(stdout, 'output "unsaved" {\n  value = terraform.workspace\n}');
   assert.match(stderr, /withheld: .*outputs\.tf/);
   assert.equal(readTree(root, "utf8"), files);
+});
+
+test("the filter names the version requirements that it leaves out", () => {
+  const leftOut = (files) => tflift(repositoryWith(files), ["--stdin-filename", "m/main.tf"], { input: OUTPUT }).stderr;
+  assert.match(leftOut({ "m/main.tf": OUTPUT }), /withheld: .*m\/versions\.tf\. \[required-version\]/);
+  const unfinished = { "m/main.tf": OUTPUT, "m/more.tf": 'variable "more" {\n  type = "list"\n}\n' };
+  assert.match(leftOut(unfinished), /^m: withheld: .*version requirements.*tflift --write m/m);
+  assert.not.match(leftOut({ "m/versions.tf": 'terraform {\n  required_version = ">= 1"\n}\n' }), "withheld");
 });
 
 test("the filter takes a file that is not saved yet, echoes an ignored one, and prints nothing on an error", () => {

@@ -207,4 +207,41 @@ test("the index of rare features misses no pair that is alike", async () => {
   await fc.assert(fc.property(sets, sets, holds), { seed: 6, numRuns: 500 });
 });
 
+test("a root shows the majors of all the providers that it runs, and what moving them takes", () => {
+  const files = {
+    "root/main.tf": `provider "aws" {\n  version = "~> 2.70"\n}\n${calling("../eip")}`,
+    "eip/main.tf": `${OLD}resource "aws_eip" "a" {\n  vpc = true\n}\nresource "other_thing" "b" {}\n`,
+  };
+  const options = { to: "opentofu", providers: ["aws@6"] };
+  const found = survey(files, options);
+  assert.equal(JSON.parse(JSON.stringify(column(found, "providerMajors"))), {
+    root: [{ name: "aws", low: 2, high: 2, newest: 6, wanted: 6 }, { name: "other" }],
+  });
+  assert.ok(column(found, "upgrade").root.changes >= 2);
+  assert.is(column(survey(files), "upgrade").root, undefined);
+  const table = withFiles(
+    files,
+    (cwd) => tflift(cwd, ["inventory", "--to", "opentofu", "--providers", "aws@6"]).stdout,
+  );
+  assert.match(table, /root .* \d+ changes.* aws@2→6 other\n.*aws@2, up to 6: root/s);
+});
+
+test("Terragrunt units are roots, after their sources and their dependencies, in both of Terragrunt's forms", () => {
+  const found = survey({
+    "code/main.tf": OLD,
+    "live/app/terraform.tfvars":
+      'terragrunt = {\n  terraform {\n    source = "../..//code"\n  }\n  dependencies {\n    paths = ["../net"]\n  }\n}\nname = "a"\n',
+    "live/net/terragrunt.hcl":
+      'terraform {\n  source = "git::https://me:secret@example.com/net.git"\n}\ndependency "dns" {\n  config_path = "../dns"\n}\n',
+    "live/dns/terragrunt.hcl": 'remote_state {\n  backend = "s3"\n}\n',
+    "live/dns/main.tf": NEW,
+  });
+  assert.equal(found.waves, [["code", "live/dns"], ["live/net"], ["live/app"]]);
+  assert.equal(Object.values(column(found, "role")), ["child", "root", "root", "root"]);
+  assert.equal(Object.values(column(found, "dialect")), ["0.11", "0.12", "0.12", "0.11"]);
+  assert.equal(column(found, "callers").code, ["live/app"]);
+  assert.is(column(found, "backend")["live/dns"], "s3");
+  assert.is(column(found, "source")["live/net"], "git::https://*@example.com/net.git");
+});
+
 test.run();

@@ -48,23 +48,29 @@ export async function withEditor(root, capabilities, work, command = COMMAND) {
         textDocument: { uri, languageId: "terraform", version: 1, text },
       });
     },
-    actions(name, line, only) {
+    actions(name, line, only, triggerKind = 1) {
       const range = { start: { line, character: 0 }, end: { line, character: 0 } };
-      const context = { diagnostics: [], only };
+      const context = { diagnostics: [], only, triggerKind };
       return connection.sendRequest("textDocument/codeAction", { textDocument: { uri: uriOf(name) }, range, context });
     },
+    request: (method, name) => connection.sendRequest(method, { uri: uriOf(name) }),
     hover(name, position) {
       return connection.sendRequest("textDocument/hover", { textDocument: { uri: uriOf(name) }, position });
     },
-    /** The text that the action would give each file that it edits. */
+    /** The text that the action would give each file that it edits. A file that it renames has none. */
     async result(action) {
       const { edit } = action.edit ? action : await connection.sendRequest("codeAction/resolve", action);
       const steps =
         edit.documentChanges ?? Object.entries(edit.changes).map(([uri, edits]) => ({ textDocument: { uri }, edits }));
       const texts = {};
       for (const step of steps) {
-        const path = fileURLToPath(step.textDocument?.uri ?? step.uri);
+        const path = fileURLToPath(step.textDocument?.uri ?? step.uri ?? step.oldUri);
         const name = path.slice(root.length + 1);
+        if (step.kind === "rename") {
+          texts[fileURLToPath(step.newUri).slice(root.length + 1)] = texts[name];
+          texts[name] = undefined;
+          continue;
+        }
         const text =
           step.kind === "create" ? "" : (texts[name] ?? buffers.get(name)?.text ?? readFileSync(path, "utf8"));
         texts[name] = TextDocument.applyEdits(TextDocument.create("", "", 0, text), step.edits ?? []);

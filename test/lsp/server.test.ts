@@ -32,7 +32,13 @@ test("diagnostics follow the buffer, and a half-typed file gets one error", asyn
         );
     }
     assert.is((await editor.type("unsaved.tf", 'output "a" {'))[0].severity, 1);
-    assert.equal(await editor.type("unsaved.tf", OUTPUT_MIGRATED), []);
+    const left = await editor.type("unsaved.tf", OUTPUT_MIGRATED);
+    assert.equal(
+      left.map(({ code }) => code),
+      ["required-version"],
+    );
+    const [fix] = await editor.actions("unsaved.tf", 0, ["quickfix"]);
+    assert.match((await editor.result(fix))["versions.tf"], "required_version");
   });
 });
 
@@ -53,6 +59,9 @@ test("a quick fix makes one change, and fixAll the whole file", async () => {
     assert.equal(await editor.result(all[0]), {
       "main.tf": once.replace('"${terraform.workspace}"', "terraform.workspace"),
     });
+
+    const onSave = (kind) => editor.actions("main.tf", 0, [kind], 2);
+    assert.equal([(await onSave("source.fixAll")).length, (await onSave("source.fixAll.tflift")).length], [0, 1]);
 
     await editor.type("main.tf", `\r\n${text}`);
     assert.match(await editor.result(fix).catch(String), "has changed");

@@ -10,6 +10,15 @@ export function fileChange(path, before, after, rest = {}) {
 }
 
 export function migrationWith(root, parts) {
-  const empty = { root, modules: [root], files: [], changes: [], withheld: [], findings: [], stateSteps: [] };
+  const empty = {
+    root,
+    modules: [root],
+    files: [],
+    changes: [],
+    withheld: [],
+    unfinished: [],
+    findings: [],
+    stateSteps: [],
+  };
   return { ...empty, changeCount: parts?.changes?.length ?? 0, ...parts };
 }

@@ -77,10 +77,11 @@ function dataFor({ files, changes, root }: Migration, graph: ModuleGraph, local:
   });
   const rankOf = ({ modules }: (typeof described)[number]): number => modules[0] ?? indexOf.size;
   return {
-    modules: graph.modules.map(({ path, calls, reads }) => ({
+    modules: graph.modules.map(({ path, calls, reads, dependencies = [] }) => ({
       path: printable(local(path)),
       calls: indexes(calls),
       reads: indexes(reads),
+      dependencies: indexes(dependencies),
     })),
     files: described.sort((a, b) => rankOf(a) - rankOf(b)),
   };

@@ -35,6 +35,7 @@ export function* render({ migration, cwd, written }: Report): Iterable<string> {
       ...place(change),
       paths: change.paths.map(local),
     })),
+    unfinished: migration.unfinished.map(local),
     stateSteps: migration.stateSteps.map((step) => ({ ...step, root: local(step.root) })),
   };
   yield `${JSON.stringify(report, undefined, 2)}\n`;

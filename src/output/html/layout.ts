@@ -2,6 +2,7 @@
 
 import { Graph, layout } from "@dagrejs/dagre";
 import type { GraphNode } from "../../inventory/graph.ts";
+import { distinct } from "../../support/collections.ts";
 
 export const BOX_HEIGHT = 24;
 /** dagre's time grows faster than the graph, and nobody could follow a larger one. */
@@ -78,7 +79,7 @@ function linesBetween(modules: readonly GraphNode[]): Line<GraphNode>[] {
   const byPath = new Map(modules.map((module) => [module.path, module]));
   return modules.flatMap((to) =>
     (["calls", "reads"] as const).flatMap((kind) =>
-      to[kind].flatMap((path) => {
+      distinct(kind === "calls" ? to.calls : [...to.reads, ...(to.dependencies ?? [])]).flatMap((path) => {
         const from = byPath.get(path);
         return from && from.wave < to.wave ? { kind, from, to } : [];
       }),

@@ -49,7 +49,7 @@ export function order({ findings }: Migration, graph: ModuleGraph, local: Local)
     : "There are too many lines to draw.";
   return html`<p class="quiet">Wave by wave. Root modules are bold. ${
     isDrawn &&
-    "A solid line leads to a module's caller, a dashed one to a reader of its state. Modules with the same neighbours are stacked."
+    "A solid line leads to a module's caller, a dashed one to a reader of its state or a unit that depends on it. Modules with the same neighbours are stacked."
   } ${drawing.omitsLines && omission}
 Choose a module to see all its neighbours; the arrow keys move between modules.</p>
 <div id="graph">${isDrawn && picture(drawing, boxOf)}<ol>${rows}</ol></div>

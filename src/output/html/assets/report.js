@@ -25,7 +25,7 @@ function element(tag, properties, ...children) {
 
 const buttons = [...graph.querySelectorAll("button")];
 const edges = modules.flatMap((module, to) =>
-  ["calls", "reads"].flatMap((kind) => module[kind].map((from) => ({ kind, from, to }))),
+  ["calls", "reads", "dependencies"].flatMap((kind) => module[kind].map((from) => ({ kind, from, to }))),
 );
 const chosenModule = () => (moduleFilter.value === "" ? undefined : Number(moduleFilter.value));
 const edgesAt = (index) => edges.filter(({ from, to }) => from === index || to === index);
@@ -47,6 +47,8 @@ function showNeighbours() {
   const lines = [
     ["Calls", "calls", "from"],
     ["Reads the state of", "reads", "from"],
+    ["Runs after", "dependencies", "from"],
+    ["Runs before", "dependencies", "to"],
     ["Called by", "calls", "to"],
     ["Its state is read by", "reads", "to"],
   ].flatMap(([label, kind, end]) => {
