@@ -18,16 +18,14 @@ export function localValueOf(node: Node, { references }: Facts): Expression | un
 }
 
 /** The references in the expression and in the locals that it reads, but for those to locals. */
-export function referencesBehind(start: Expression, facts: Facts): string[] {
-  const found: string[] = [];
+export function* referencesBehind(start: Expression, facts: Facts): Generator<string> {
   const queue = new Set<Node>([start]);
   for (const node of queue) {
     const value = localValueOf(node, facts);
     if (value) queue.add(value);
-    else if (node.kind === "reference") found.push(node.text);
+    else if (node.kind === "reference") yield node.text;
     else for (const child of childrenOf(node)) queue.add(child);
   }
-  return found;
 }
 
 export function readsFile(node: Node): boolean {

@@ -19,7 +19,11 @@ export function askAboutParentFolders({ kind, calls, value }: Content, module: M
       return resolve(caller.folder, source, "..") !== resolve(module.folder, "..");
     });
   for (const path of calls.length > 0 ? calls.flatMap(({ args }) => args) : [value]) {
-    if (!path.file.slice(path).includes("/../") || !referencesBehind(path, analysis).includes("path.module")) continue;
+    if (
+      !path.file.slice(path).includes("/../") ||
+      !referencesBehind(path, analysis).some((text) => text === "path.module")
+    )
+      continue;
     if (filesNamedBy(path, module, analysis)?.length !== 0 && !isCalledThroughLink()) continue;
     review(path, {
       message:
