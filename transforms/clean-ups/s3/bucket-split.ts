@@ -19,7 +19,7 @@ import { type Read, readsOf } from "../../providers/reads/find-reads.ts";
 import { obstacleTo } from "../obstacles.ts";
 import { blockAfter, carryOut, draftOf, type Import, type Plan, type Repetition, reasonToWait } from "./instances.ts";
 import { SETTINGS, type Setting } from "./settings.ts";
-import { joined, referencesIn, respelled } from "./substitute.ts";
+import { referencesIn, respelled } from "./substitute.ts";
 
 const ID = "s3-bucket-split";
 
@@ -45,7 +45,7 @@ const plansOf = memoizeWeakly((module: Module, analysis: Analysis): Plan[] =>
 );
 
 function split(declaration: Declaration, module: Module, analysis: Analysis): Plan {
-  const bucket = draftOf(declaration);
+  const bucket = draftOf(declaration, analysis);
   const names = Object.keys(SETTINGS).filter((name) => bucket.has(name));
   const stays = (what: string, reason: string): Advice => ({
     message: `${what} of ${declaration.address} stays inline, because ${reason}.`,
@@ -115,12 +115,8 @@ function split(declaration: Declaration, module: Module, analysis: Analysis): Pl
       declaration.address + key.replace("count.index", repetition.count?.constant === 1 ? "0" : "each.key"),
     );
     const named = isCalled ? bucket.value("bucket") : expression("self.id", { self: instance });
-    const id = named && name === "acl" && !first?.body ? joined(named, ",", first?.value) : named;
-    plan.imports.push({
-      address,
-      repetition,
-      id: id && isRekeyed ? respelled(id, { "count.index": "each.value" }) : id,
-    });
+    const id = name === "acl" ? [named, literal(","), first?.body ? undefined : first?.value] : [named];
+    plan.imports.push({ address, repetition, id, index: isRekeyed ? "each.value" : undefined });
   }
   return { ...plan, edits: [...editsOf(bucket), ...plan.edits] };
 }
@@ -150,7 +146,11 @@ function partFor(setting: Setting, inline: readonly Item[]): Part | string {
     if (first.value.constant === "") return { ...part, when: literal(false) };
     // A policy is often made from resources, and then a first plan cannot tell whether it is empty.
     if (first.name === "policy") return "it may be empty, and a count cannot depend on that";
-    return { ...part, when: expression('value != null && value != ""', { value: first.value }) };
+    // Whatever the values in sight are, another caller may give either.
+    return {
+      ...part,
+      when: expression('value != null && value != ""', { value: { ...first.value, sources: undefined } }),
+    };
   }
   const repeats = inline.map((item) => (item as Block).repeat);
   if (repeats.includes(undefined)) return part;

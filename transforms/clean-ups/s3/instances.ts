@@ -14,8 +14,9 @@ import { type Body, bodyOf, readBody } from "../../providers/draft/body.ts";
 import { expression } from "../../providers/draft/expression.ts";
 import { printBody } from "../../providers/draft/print.ts";
 import type { Value } from "../../providers/draft/value.ts";
+import { sourcesOf } from "../../providers/reads/observers.ts";
 import { obstacleTo } from "../obstacles.ts";
-import { inRoot, respelled } from "./substitute.ts";
+import { inRoot, joined, respelled } from "./substitute.ts";
 
 /** The first release with `for_each` and expressions in an `import` block. */
 const IMPORT_SINCE = "1.7";
@@ -30,8 +31,10 @@ export interface Repetition {
 export interface Import {
   readonly address: string;
   readonly repetition: Repetition;
-  /** In the terms of one instance, with `count.index` or `each`. Absent where only the state knows it. */
-  readonly id: Value | undefined;
+  /** Its parts, in the terms of one instance. One is absent where only the state knows it. */
+  readonly id: readonly (Value | undefined)[];
+  /** What stands for `count.index` in the id, where a `for_each` has taken the place of a `count`. */
+  readonly index?: string;
 }
 
 /** What a clean-up does to one declaration. */
@@ -51,9 +54,9 @@ export function reasonToWait(module: Module, { workspace }: Analysis): string | 
     : undefined;
 }
 
-/** Clean-ups edit no JSON, and decide nothing from the values in sight. */
-export function draftOf({ body }: Declaration): Body {
-  return readBody(body as ObjectNode, { isBlock: () => false, sourcesOf: (node) => [node] });
+/** Clean-ups edit no JSON, so the syntax says what is a block. */
+export function draftOf({ body }: Declaration, analysis: Analysis): Body {
+  return readBody(body as ObjectNode, { isBlock: () => false, sourcesOf: (node) => sourcesOf(node, analysis) });
 }
 
 export function blockAfter({ entry, file }: Declaration, header: string, body: Body): Edit[] {
@@ -78,14 +81,13 @@ export function carryOut(
     const paths = pathsTo(module, analysis);
     const isImported = paths.every((path) => importsAlong(id, path, module, imports, analysis));
     const own = paths.some((path) => path.length === 0) ? importsAlong(id, [], module, imports, analysis) : undefined;
-    const addresses = imports.map(({ address }) => address).join(", ");
     change(at, [...edits, ...(own ?? []).flatMap((block) => blockAfter(declaration, "import", block))], {
       needsVersion: needsVersion ?? (own && IMPORT_SINCE),
       note: imports.length > 0 && paths.length > 0 && isImported ? REMOVE_LATER : undefined,
       review:
         imports.length > 0 && (paths.length === 0 || !isImported)
           ? {
-              message: `No import block could be written in every root that has ${addresses}, so a plan there creates what exists already. That only sends the same settings or content again.`,
+              message: `Some root may have ${declaration.address} but no import blocks for what takes its place, so its plan creates those resources. That only sends the same settings or content again.`,
               remedy: "Accept that plan, or import each instance first.",
             }
           : undefined,
@@ -153,19 +155,21 @@ function importsAlong(
 
   const prefix = path.map(({ declaration }) => `${declaration.address}.`).join("");
   const blocks: Body[] = [];
-  for (const { address, repetition, id: ownId } of imports) {
+  for (const { address, repetition, id: parts, index } of imports) {
     const stated = repetition.for_each ?? repetition.count;
     const instances = stated && inRoot(stated, module, path);
     const count = repetition.count && instances;
     if (count?.constant === 0) continue;
     const key = count?.constant === 1 ? "0" : "each.key";
-    const lifted = ownId && inRoot(respelled(ownId, { "count.index": key }), module, path);
-    if (!lifted || (stated && !instances)) return undefined;
+    const lifted = parts.flatMap(
+      (part) => (part && inRoot(respelled(part, { "count.index": index ?? key }), module, path)) ?? [],
+    );
+    if (lifted.length < parts.length || (stated && !instances)) return undefined;
     blocks.push(
       bodyOf({
         for_each: key === "0" ? undefined : count ? expression(INDEXES, { count }) : instances,
         to: expression(`${prefix}${address}${stated ? `[${key}]` : ""}`),
-        id: lifted,
+        id: joined(lifted),
       }),
     );
   }

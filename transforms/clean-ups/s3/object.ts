@@ -12,7 +12,6 @@ import { expression } from "../../providers/draft/expression.ts";
 import { literal } from "../../providers/draft/value.ts";
 import { obstacleTo } from "../obstacles.ts";
 import { blockAfter, carryOut, draftOf, type Plan, reasonToWait } from "./instances.ts";
-import { joined } from "./substitute.ts";
 
 const ID = "s3-object";
 const [OLD, NEW] = ["aws_s3_bucket_object", "aws_s3_object"];
@@ -71,14 +70,13 @@ function retype(declaration: Declaration, module: Module, analysis: Analysis): P
   ];
   if (kind === "data") return { declaration, edits: renames, imports: [], notes: [] };
 
-  const body = draftOf(declaration);
-  const bucket = body.value("bucket");
+  const body = draftOf(declaration, analysis);
   const removed = bodyOf({ from: expression(old), lifecycle: bodyOf({ destroy: literal(false) }) });
   const repetition = { count: body.value("count"), for_each: body.value("for_each") };
   return {
     declaration,
     edits: [...renames, ...blockAfter(declaration, "removed", removed)],
-    imports: [{ address, repetition, id: bucket && joined(bucket, "/", body.value("key")) }],
+    imports: [{ address, repetition, id: [body.value("bucket"), literal("/"), body.value("key")] }],
     needsVersion: REMOVED_SINCE,
     notes: [],
   };

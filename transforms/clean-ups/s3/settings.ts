@@ -2,7 +2,7 @@
 
 import { type Block, Body, bodyOf, type Item } from "../../providers/draft/body.ts";
 import { expression, isNeverEmpty } from "../../providers/draft/expression.ts";
-import { literal, type Value } from "../../providers/draft/value.ts";
+import { entriesOf, literal, mayBe, type Value } from "../../providers/draft/value.ts";
 
 export interface Setting {
   /** Without `aws_s3_bucket_`. */
@@ -29,8 +29,14 @@ function recast(item: Block, name: string, body: Body): Block {
   return { ...item, name, body };
 }
 
-function status(value: Value | undefined, otherwise = "Disabled"): Value {
-  return expression(`value ? "Enabled" : "${otherwise}"`, { value: value ?? literal(false) });
+function mayBeNull(value: Value): boolean {
+  return mayBe(value, null) || /\bnull\b/.test(value.node?.file.slice(value.node) ?? "");
+}
+
+/** A switch that is null was off, but a conditional refuses it. */
+function status(value: Value = literal(false), otherwise = '"Disabled"'): Value {
+  const test = value.constant === null ? "false" : mayBeNull(value) ? "coalesce(value, false)" : "value";
+  return expression(`${test} ? "Enabled" : ${otherwise}`, { value });
 }
 
 function holding(name: string, value: Value | undefined): Body | undefined {
@@ -46,23 +52,23 @@ export const SETTINGS: Readonly<Record<string, Setting>> = {
   versioning: {
     type: "versioning",
     convert: block((body) => {
-      const mfaDelete = body.value("mfa_delete");
       const content = {
-        status: status(body.value("enabled"), "Suspended"),
-        mfa_delete:
-          mfaDelete && mfaDelete.constant !== false
-            ? expression('value ? "Enabled" : null', { value: mfaDelete })
-            : undefined,
+        status: status(body.value("enabled"), '"Suspended"'),
+        mfa_delete: status(body.value("mfa_delete"), "null"),
       };
       return bodyOf({ versioning_configuration: bodyOf(content) }).items;
     }),
   },
   logging: {
     type: "logging",
-    convert: block((body) => [
-      ...body.items,
-      ...(body.has("target_prefix") ? [] : [{ name: "target_prefix", value: literal("") }]),
-    ]),
+    convert: block((body) => {
+      const given = body.argument("target_prefix");
+      const value = given?.value ?? literal("");
+      const prefix = mayBeNull(value)
+        ? expression('value == null ? "" : value', { value: { ...value, sources: undefined } })
+        : value;
+      return [...body.named("target_bucket"), { ...given, name: "target_prefix", value: prefix }];
+    }),
   },
   server_side_encryption_configuration: {
     type: "server_side_encryption_configuration",
@@ -110,13 +116,20 @@ function website(body: Body): readonly Item[] | string {
 /** A prefix alone, or with tags. */
 function filterOf(body: Body): Body {
   const [prefix, tags] = [body.value("prefix"), body.value("tags")];
-  return tags
-    ? bodyOf({ and: bodyOf({ prefix, tags }) })
-    : bodyOf({ prefix: prefix?.constant === "" ? undefined : prefix });
+  if (!tags) return bodyOf({ prefix: prefix?.constant === "" ? undefined : prefix });
+  const both = { name: "and", body: bodyOf({ prefix, tags }) };
+  if (entriesOf(tags)?.size) return new Body([both]);
+  const hasTags = expression("try(length(tags), 0) > 0", { tags });
+  const alone = bodyOf({ prefix: prefix && expression("hasTags ? null : prefix", { hasTags, prefix }) });
+  return new Body([
+    ...alone.items,
+    { ...both, repeat: { forEach: expression("hasTags ? [1] : []", { hasTags }), iterator: "and" } },
+  ]);
 }
 
 function lifecycleRule(rule: Body, item: Block): readonly Item[] | string {
-  if (!rule.has("id")) return "a rule has no id, and the one that AWS made up is only in the state";
+  if (mayBeNull(rule.value("id") ?? literal(null)))
+    return "a rule may have no id, and the one that AWS made up is only in the state";
   const actions = rule.items.flatMap((action) => {
     if (!action.body) return [];
     const items = action.body.items.map((each): Item => {
@@ -160,13 +173,12 @@ function replication(body: Body): readonly Item[] | string {
       status: marker ? expression('coalesce(marker, "Disabled")', { marker }) : literal("Disabled"),
     });
     // S3 wants this wherever a rule has a filter.
-    const [filter] = rule.blocks("filter");
-    const added = filter && {
+    const added = rule.blocks("filter").map(({ repeat }) => ({
       name: "delete_marker_replication",
       body: marker?.constant ? bodyOf({ status: marker }) : deletes,
-      repeat: filter.repeat,
-    };
-    return recast(item, "rule", new Body([...converted, ...(added ? [added] : [])]));
+      repeat,
+    }));
+    return recast(item, "rule", new Body([...converted, ...added]));
   });
   return [...body.named("role"), ...rules];
 }

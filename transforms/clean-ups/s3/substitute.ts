@@ -7,8 +7,9 @@ import { escapeQuoted } from "../../../src/syntax/quoting.ts";
 import { descendantsOf } from "../../../src/syntax/tree.ts";
 import type { Module } from "../../../src/workspace/module.ts";
 import type { ModuleCall } from "../../../src/workspace/workspace.ts";
-import { expression } from "../../providers/draft/expression.ts";
-import { type Value, written } from "../../providers/draft/value.ts";
+import { expression, parseExpression } from "../../providers/draft/expression.ts";
+import { literal, type Value, written } from "../../providers/draft/value.ts";
+import { fold } from "./fold.ts";
 
 export function referencesIn({ code: { pieces } }: Value): ReferenceNode[] {
   return pieces
@@ -41,7 +42,10 @@ function substituted(value: Value, valueFor: (reference: ReferenceNode) => Value
     const constant = holes[name]?.constant;
     return typeof constant === "string" && !whole.includes("<<") ? escapeQuoted(constant, true) : interpolation;
   });
-  return expression(inlined, holes);
+  const known = fold(parseExpression(inlined), holes);
+  return known === undefined || (known !== null && typeof known === "object")
+    ? expression(inlined, holes)
+    : literal(known);
 }
 
 /** Other text for the names that say which instance it is, such as `each.value`. */
@@ -56,7 +60,7 @@ export function respelled(value: Value, names: Readonly<Record<string, string>>)
 /** The value in the terms of the path's first caller. Absent where it reads something that only its module can. */
 export function inRoot(value: Value, module: Module, path: readonly ModuleCall[], depth = 0): Value | undefined {
   const call = path.at(-1);
-  if (!call) return value;
+  if (!call || (value.node && referencesIn(value).length === 0)) return value;
   let isKnown = depth < MAX_LOCALS;
   const lifted = substituted(value, ({ root, steps }) => {
     const named = module.find(`${root}.${steps[1]?.text}`);
@@ -81,11 +85,18 @@ export function inRoot(value: Value, module: Module, path: readonly ModuleCall[]
 /** A longer chain of locals is not worth spelling out, and may be a cycle. */
 const MAX_LOCALS = 5;
 
-/** One string of the two, with the text of those that are strings already. */
-export function joined(first: Value, separator: string, second: Value | undefined): Value | undefined {
+/** One string of the parts, with the text of those that are strings already. */
+export function joined(parts: readonly Value[]): Value {
+  if (parts.length === 1) return parts[0] as Value;
   const inner = (value: Value): Fragment => {
     const { node, constant } = value;
     if (typeof constant === "string") return escapeQuoted(constant, true);
+    const [first, last] = [value.code.pieces[0], value.code.pieces.at(-1)];
+    const isQuoted = value.precedence === Precedence.primary && /^"/.test(`${first}`) && /"$/.test(`${last}`);
+    if (isQuoted) {
+      const opened = value.code.pieces.with(0, `${first}`.slice(1));
+      return { pieces: opened.with(-1, `${opened.at(-1)}`.slice(0, -1)) };
+    }
     if (node?.kind !== "template" || node.heredoc || node.parts.some(({ kind }) => kind === "directive"))
       return code`\${${value.code}}`;
     return joinCode(
@@ -94,5 +105,5 @@ export function joined(first: Value, separator: string, second: Value | undefine
       ),
     );
   };
-  return second && { code: code`"${inner(first)}${separator}${inner(second)}"`, precedence: Precedence.primary };
+  return { code: code`"${joinCode(parts.map(inner))}"`, precedence: Precedence.primary };
 }

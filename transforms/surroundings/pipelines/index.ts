@@ -87,7 +87,15 @@ class PipelineUpdate {
     if (newImages.length > 0 && this.#origin.is011) this.#reviewMissingTools(scripts);
     const engines = [...newImages, ...setups.flatMap((setup) => this.#updateSetup(setup))];
     for (const wrapper of this.#isForOpenTofu || this.#origin.isBefore013 ? wrappers : [])
-      this.#review(wrapper, "This runs Terraform by itself, and tflift does not know its settings.", this.#remedy());
+      this.findings.push([
+        "review",
+        this.#at(wrapper),
+        {
+          message: "This runs Terraform by itself, and tflift does not know its settings.",
+          remedy: this.#remedy(),
+          cause: `${this.#file.path}\0${wrapper.text}`,
+        },
+      ]);
 
     const [first] = commands;
     const installation = OWN_INSTALLATION.exec(this.#file.text);
