@@ -54,12 +54,14 @@ export class Proposer {
   readonly #contexts: (Context & { module: Module; neededVersions: readonly string[] })[] = [];
   readonly #visited = new Set<SourceFile>();
   readonly #visitedLocally = new Set<SourceFile>();
+  readonly #analysis: Analysis;
   #module!: Module;
   /** While a local visitor runs, the file that it visits. */
   #localFile: SourceFile | undefined;
   #proposals: Proposal[] = [];
 
   constructor(transforms: readonly Transform[], analysis: Analysis, target: Target, report: Report) {
+    this.#analysis = analysis;
     for (const [rank, transform] of transforms.entries()) {
       const context: Context = {
         analysis,
@@ -133,8 +135,9 @@ export class Proposer {
   }
 
   visitSelection(modules: readonly Module[]): Proposal[] {
-    const [first] = modules;
-    return first ? this.#collect(first, () => this.#call("run", modules)) : [];
+    // A repository of Terragrunt units may hold no module.
+    const { workspace } = this.#analysis;
+    return this.#collect(modules[0] ?? workspace.moduleAt(workspace.repository.root), () => this.#call("run", modules));
   }
 
   visitCompleted(module: Module, accepted: readonly Proposal[]): Proposal[] {
