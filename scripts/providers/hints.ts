@@ -10,6 +10,18 @@ export interface Hint {
 const BETA = { skip: "only google-beta has its successor" };
 
 export const HINTS: Readonly<Record<string, Hint>> = {
+  aws_acm_certificate: { set: { domain_name: '"shop.example."' } },
+  "aws_acm_certificate.subject_alternative_names": { set: { subject_alternative_names: '["a.shop.example."]' } },
+  "aws_alb_listener_rule.condition": { set: { "condition.field": true, "condition.values": true } },
+  "aws_autoscaling_group.availability_zones": { set: { vpc_zone_identifier: true } },
+  aws_codepipeline: { skip: "it needs two stages" },
+  aws_cognito_user_pool: { set: { "password_policy.minimum_length": true } },
+  "aws_emr_cluster.core_instance_count": { set: { core_instance_type: true } },
+  "aws_emr_cluster.instance_group": { set: { "instance_group.instance_role": '"CORE"' } },
+  "aws_lb_listener_rule.condition": { set: { "condition.field": true, "condition.values": true } },
+  aws_ses_domain_identity: { set: { domain: '"shop.example."' } },
+  aws_ses_domain_identity_verification: { set: { domain: '"shop.example."' } },
+  aws_ssm_maintenance_window_task: { set: { task_type: '"RUN_COMMAND"' } },
   "azurerm_app_service.site_config.ip_restriction": { set: { "site_config.ip_restriction.ip_address": true } },
   "azurerm_app_service_slot.site_config.ip_restriction": { set: { "site_config.ip_restriction.ip_address": true } },
   "azurerm_frontdoor.routing_rule": { set: { "frontend_endpoint.custom_https_provisioning_enabled": "false" } },

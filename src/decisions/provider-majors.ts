@@ -4,6 +4,7 @@ import { firstLoadableRelease } from "../analysis/names/provider-registry.ts";
 import { clausesOf, constraintsUnder, lowestAdmitted, releaseInUse } from "../analysis/names/provider-releases.ts";
 import { pinsOf, providersNamedIn, sourceOf } from "../analysis/names/providers.ts";
 import { baseProvider, MAJOR_RELEASES, majorOf, majorsOf, releaseOf } from "../analysis/schema/majors.ts";
+import { memoizeWeakly } from "../support/memoize.ts";
 import { type MigrateOptions, UsageError } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
 import { admitsAnyBetween, compareVersions, parseVersion } from "../workspace/version-constraint.ts";
@@ -45,10 +46,17 @@ function choiceOf(word: string, known: readonly string[]): [string, number] {
 }
 
 /** What the module calls the provider, which is nearly always its own name. */
-export function localNamesOf(module: Module, provider: string): string[] {
-  const source = new RegExp(`^(?:[^/]+/)?(?:hashicorp|opentofu)/${provider}$|^${provider}$`, "i");
-  return providersNamedIn(module).filter((name) => source.test(sourceOf(module, name) ?? ""));
+export function localNamesOf(module: Module, provider: string): readonly string[] {
+  return namesByProvider(module).get(provider) ?? [];
 }
+
+const OFFICIAL_NAMESPACE = /^(?:[^/]+\/)?(?:hashicorp|opentofu)\//;
+
+const namesByProvider = memoizeWeakly((module: Module) =>
+  Map.groupBy(providersNamedIn(module), (name) =>
+    sourceOf(module, name)?.toLowerCase().replace(OFFICIAL_NAMESPACE, ""),
+  ),
+);
 
 /**
  * The lower bound that marks a reusable module as written for a major. Short of the newest it is the release that the
@@ -63,7 +71,8 @@ export function markOf(provider: string, major: number): string {
         .join(".");
 }
 
-export function startOf(module: Module, provider: string, analysis: Analysis): Start {
+/** `below` are the modules whose start is waiting for this one. */
+export function startOf(module: Module, provider: string, analysis: Analysis, below: readonly Module[] = []): Start {
   const { workspace, original } = analysis;
   const [name = provider] = localNamesOf(module, provider);
   const own = pinsOf(module, name).flatMap(clausesOf);
@@ -78,12 +87,22 @@ export function startOf(module: Module, provider: string, analysis: Analysis): S
   const before = releaseInUse(original.moduleAt(module.folder), name, original);
   if (before && before.evidence !== "lower bound") return exactly(before.major);
 
-  // Any other lower bound only says how old a release the module puts up with.
-  const marks = [firstLoadableRelease(provider) ?? "", markOf(provider, boundMajor)];
-  const isMarked = marks.some((mark) => mark !== "" && compareVersions(parseVersion(mark), bound) === 0);
-  if (isMarked && !isSurelyRoot(module, analysis)) return exactly(boundMajor);
   const clauses = constraintsUnder(module, name, workspace);
   const low = Math.max(release?.major ?? 0, majorOf(firstLoadableRelease(provider) ?? "0"));
-  const high = majorsOf(provider).findLast((major) => admitsAnyBetween(clauses, [major], [major + 1]));
-  return { low, high: Math.max(low, high ?? low) };
+  const high = majorsOf(provider).findLast((major) => admitsAnyBetween(clauses, [major], [major + 1])) ?? low;
+  const callers = workspace
+    .callsTo(module)
+    .filter(({ caller }) => !below.includes(caller))
+    .map(({ caller }) => startOf(caller, provider, analysis, [...below, module]));
+  if (callers.length > 0) {
+    const within = (major: number): number => Math.max(low, Math.min(major, high));
+    return {
+      low: within(Math.min(...callers.map((each) => each.low))),
+      high: within(Math.max(...callers.map((each) => each.high))),
+    };
+  }
+  // Any other lower bound only says how old a release the module puts up with.
+  const marks = [firstLoadableRelease(provider) ?? "", markOf(provider, low)];
+  const isMarked = marks.some((mark) => mark && compareVersions(parseVersion(mark), lowestAdmitted(clauses)) === 0);
+  return isMarked && !isSurelyRoot(module, analysis) ? exactly(low) : { low, high: Math.max(low, high) };
 }

@@ -20,16 +20,18 @@ export class Repository {
   readonly #givenFolders: readonly string[];
   readonly #givenFiles: ReadonlySet<string>;
   readonly #ignoreRules: IgnoreRules;
-  readonly #editable = new Map<string, boolean>();
+  readonly #editable: Map<string, boolean>;
   #selectedFolders: readonly string[] | undefined;
 
   constructor(
     options: MigrateOptions,
     disk: Disk = new Disk(options.buffers),
     migrated: ReadonlySet<string> = new Set(),
+    earlier?: Repository,
   ) {
     this.#options = options;
     this.migrated = migrated;
+    this.#editable = earlier ? earlier.#editable : new Map();
     const cwd = disk.realPath(resolve(options.cwd ?? "."));
     const found = (options.paths?.length ? options.paths : ["."]).flatMap((path) => expand(disk, cwd, path));
     this.disk = disk;
@@ -46,7 +48,7 @@ export class Repository {
     const statedRoot = options.root && disk.realPath(resolve(cwd, options.root));
     const fallback = statedRoot && isInside(common, statedRoot) && !gitRoot ? statedRoot : common;
     this.root = isOutsideGit && !(gitRoot && options.buffers) ? fallback : (gitRoot as string);
-    this.#ignoreRules = new IgnoreRules(disk, this.root, options.exclude ?? []);
+    this.#ignoreRules = earlier ? earlier.#ignoreRules : new IgnoreRules(disk, this.root, options.exclude ?? []);
     const given = found.filter(({ path, isFolder, isMatch }) => !isMatch || !this.#ignoreRules.ignores(path, isFolder));
     this.#givenFolders = given.filter(({ isFolder }) => isFolder).map(({ path }) => path);
     this.#givenFiles = new Set(given.filter(({ isFolder }) => !isFolder).map(({ path }) => path));
@@ -56,9 +58,9 @@ export class Repository {
     }
   }
 
-  /** The repository as if the changes had been written. */
+  /** The repository as if the changes had been written. What is ignored, and what may change, stay the same. */
   after(changes: readonly FileChange[], migrated: ReadonlySet<string>): Repository {
-    return new Repository(this.#options, this.disk.after(changes), this.migrated.union(migrated));
+    return new Repository(this.#options, this.disk.after(changes), this.migrated.union(migrated), this);
   }
 
   /** Every folder of the repository that is not ignored, parents first. */

@@ -28,7 +28,7 @@ export function typeKey(kind: SchemaKind, type: string): string {
 
 /** Every spelling of a text with `{a,b}` in it. Only `{data.,}`, for a resource and its data source, may hold a dot. */
 export function alternativesOf(text: string): string[] {
-  const [whole, list] = /\{([^{}]*)\}/.exec(text) ?? [];
-  if (!whole) return [text];
+  if (!text.includes("{")) return [text];
+  const [whole = "", list] = /\{([^{}]*)\}/.exec(text) ?? [];
   return distinct((list ?? "").split(",").flatMap((each) => alternativesOf(text.replace(whole, each))));
 }

@@ -50,9 +50,9 @@ export const providersUsedBy: (module: Module) => ReadonlyMap<string, readonly D
   },
 );
 
-export function requirementBlocks(module: Module): LabelledBlock[] {
-  return module.ofKind("terraform").flatMap(({ body }) => blocksNamed(body, "required_providers"));
-}
+export const requirementBlocks: (module: Module) => readonly LabelledBlock[] = memoizeWeakly((module: Module) =>
+  module.ofKind("terraform").flatMap(({ body }) => blocksNamed(body, "required_providers")),
+);
 
 /** Those that it uses, and those that it only pins for the modules below it. */
 export function providersNamedIn(module: Module): string[] {

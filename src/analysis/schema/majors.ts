@@ -57,12 +57,22 @@ export function releaseOf(provider: string, major: number): string | undefined {
 
 /** `name` is a type such as `aws_instance`; for the kind "provider" it is ignored. Undefined where the major lacks it. */
 export function schemaAt(provider: string, major: number, kind: SchemaKind, name: string): Field | undefined {
-  if (!releaseOf(provider, major)) return undefined;
-  const base = baseProvider(provider);
-  const history = indexOf(base).find(schemaKey(kind, kind === "provider" ? base : name))?.fields ?? [];
-  const [, schema] = [...history].findLast(([since]) => Number(since) <= major) ?? [];
-  return schema?.type === "object" ? schema : undefined;
+  return schemasOf(provider)(schemaKey(kind, kind === "provider" ? baseProvider(provider) : name))[major];
 }
+
+/** By type, and then by major. */
+const schemasOf: (provider: string) => (key: string) => readonly (Field | undefined)[] = memoize((provider) =>
+  memoize((key) => {
+    const majors = majorsOf(provider);
+    const history = majors.length > 0 ? [...(indexOf(baseProvider(provider)).find(key)?.fields ?? [])] : [];
+    const schemas: (Field | undefined)[] = [];
+    for (const major of majors) {
+      const [, schema] = history.findLast(([since]) => Number(since) <= major) ?? [];
+      schemas[major] = schema?.type === "object" ? schema : undefined;
+    }
+    return schemas;
+  }),
+);
 
 /** Every type of that kind in the major. This reads the whole file, so it is for tests and docs. */
 export function typesAt(provider: string, major: number, kind: SchemaKind): string[] {

@@ -40,6 +40,8 @@ export interface Reader {
 }
 
 export class Body {
+  /** Counts the changes to all bodies, so that a caller can tell whether a rule has made one. */
+  static revision = 0;
   readonly origin: ObjectNode | undefined;
   /** The items as they were read. An item is never changed, but replaced. */
   readonly original: readonly Item[];
@@ -55,7 +57,7 @@ export class Body {
     return this.#items;
   }
 
-  /** Every item at any depth. Two of these are alike until a rule changes something. */
+  /** Every item at any depth. */
   snapshot(): Item[] {
     return this.#items.flatMap((item) => [item, ...(item.body?.snapshot() ?? [])]);
   }
@@ -92,7 +94,13 @@ export class Body {
 
   /** Puts any number of items in the place of one. */
   replace(item: Item, ...successors: Item[]): void {
-    this.#items = this.#items.flatMap((each) => (each === item ? successors : each));
+    const index = this.#items.indexOf(item);
+    if (index !== -1 && !(successors.length === 1 && successors[0] === item)) this.#splice(index, 1, successors);
+  }
+
+  #splice(index: number, count: number, items: readonly Item[]): void {
+    this.#items = this.#items.toSpliced(index, count, ...items);
+    Body.revision++;
   }
 
   /** The same, and the first of them takes over its comments. */
@@ -113,7 +121,7 @@ export class Body {
     const firstBlock = this.#items.findIndex(({ body }) => body);
     const limit = item.body || firstBlock === -1 ? this.#items : this.#items.slice(0, firstBlock);
     const isPlain = (each: Item): boolean => isOwn(each) && (item.body !== undefined || each.name !== "tags");
-    this.#items = this.#items.toSpliced(limit.findLastIndex(isPlain) + 1, 0, item);
+    this.#splice(limit.findLastIndex(isPlain) + 1, 0, [item]);
   }
 
   set(name: string, value: Value): void {

@@ -22,5 +22,5 @@ export { link } from "./links.ts";
 export { objectsToBlocks } from "./objects.ts";
 export { exactCase, renamedValues, renameWithValues, textsInSight } from "./spellings.ts";
 export { replaceType } from "./types.ts";
-export { keepUnmanaged } from "./unmanaged.ts";
+export { ignoreChanges, keepUnmanaged } from "./unmanaged.ts";
 export { changedBehaviour, changedValue, convert, keepDefault, nowRequired } from "./values.ts";

@@ -82,8 +82,9 @@ export function endsOnlyAt(start: Expression, analysis: Analysis, accepts: (node
     const destination = parent?.kind === "entry" ? analysis.flow.destinationOf(parent) : undefined;
     if (!destination || destination.kind === "output") return false;
     const holders = destination.kind === "variable" ? destination.variables : [destination.declaration];
-    if (holders.length === 0) return false;
-    for (const { reference } of holders.flatMap((each) => analysis.flow.readersOf(each))) nodes.add(reference);
+    const readers = holders.flatMap((each) => analysis.flow.readersOf(each));
+    if (readers.length === 0) return false;
+    for (const { reference } of readers) nodes.add(reference);
   }
   return true;
 }

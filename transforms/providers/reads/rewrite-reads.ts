@@ -3,13 +3,14 @@
 import { binding, code, type Edit, joinCode, replace, rewrite, span } from "../../../src/edit/edits.ts";
 import { Precedence } from "../../../src/edit/precedence.ts";
 import type { Expression } from "../../../src/syntax/nodes.ts";
+import { entryAround } from "../../../src/syntax/tree.ts";
 import { declarationAround } from "../../../src/workspace/declarations.ts";
 import type { Body } from "../draft/body.ts";
 import { expression, parseExpression } from "../draft/expression.ts";
 import { bound, type Value, written } from "../draft/value.ts";
 import type { Step } from "../upgrade/course.ts";
 import type { Draft } from "../upgrade/declaration.ts";
-import { checkPath } from "../upgrade/schema-check.ts";
+import { checkPath, fieldIn } from "../upgrade/schema-check.ts";
 import { stepsForRead } from "./collections.ts";
 import { type Read, readsOf, type Whole } from "./find-reads.ts";
 import type { Step as TraversalStep } from "./traversal.ts";
@@ -23,6 +24,9 @@ interface Successor {
   readonly path: readonly string[] | undefined;
 }
 
+/** Only names and indexes follow `self`. */
+const PLAIN = /^self((?:\.\w+|\[\d+\])+)$/;
+
 export function rewriteReads(draft: Draft): void {
   const { course, declaration } = draft;
   const { attributes, passedOn } = readsOf(declaration, course.module, course.analysis);
@@ -30,8 +34,11 @@ export function rewriteReads(draft: Draft): void {
   for (const read of attributes) {
     const { node } = read.traversal;
     if (course.isIgnored(node)) continue;
-    const { text, steps, path } = successorOf(read.path, draft, read);
+    let { text, steps, path } = successorOf(read.path, draft, read);
     if (path) checkPath(draft, path, node);
+    // The engine takes only a reference there, and looks only at whether the value changes.
+    const isTrigger = entryAround(node)?.name === "replace_triggered_by" && !PLAIN.test(text);
+    if (isTrigger && path && path.length === read.path.length) text = `self.${path.at(-1)}`;
     if (steps.length === 0) continue;
     const { mixedAt } = read;
     const edits = mixedAt ? undefined : editsOf(read, text, steps, draft);
@@ -62,6 +69,7 @@ function successorOf(original: readonly string[], draft: Draft, read?: Read): Su
     const to = step.path.length > 0 ? step.to?.split(".") : undefined;
     const moved = to ? [...to, ...path.slice(subject.length)] : path;
     if (subject.length <= depth) {
+      if (step.read && !to && step.shows === "gone") return { text, steps, path: undefined };
       if (step.read) [path, depth] = [moved, depth + moved.length - path.length];
       continue;
     }
@@ -116,7 +124,7 @@ function editsOf(
   const next = steps[position + 1];
   if (text === `[self.${step.name}]` && next?.index === 0)
     return [...edits, replace(span(file, next.start, next.end), "")];
-  const [, names] = /^self((?:\.\w+|\[\d+\])+)$/.exec(text) ?? [];
+  const [, names] = PLAIN.exec(text) ?? [];
   if (names !== undefined) {
     const spelled = splat?.isLegacy ? names.replaceAll(/\[(\d+)\]/g, ".$1") : names;
     const own = span(file, step.start, step.end);
@@ -178,7 +186,8 @@ function keepAttributes({ node, layers }: Whole, isPassedOn: boolean, read: Read
     if (isNeeded && steps.some((step) => crossed.includes(step)) && !steps.some(({ readFrom }) => readFrom)) {
       for (const step of steps) course.use(step, node);
       kept.push(`${name} = ${text}`);
-    } else lost.push(...crossed.filter(({ shows, path }) => shows === "gone" && path.join(".") === name).slice(0, 1));
+    } else if (!fieldIn(draft, course.target, [name]))
+      lost.push(...crossed.filter(({ shows, path }) => shows === "gone" && path.join(".") === name).slice(0, 1));
   }
   const [first] = lost;
   if (first && declarationAround(node)?.kind === "output")

@@ -22,8 +22,12 @@ import type { Draft } from "./declaration.ts";
 const IMPORTS = "1.7";
 const MOVES_BETWEEN_TYPES = "1.10";
 
-function metaOf({ bodies }: Draft, name: string): Value | undefined {
-  return bodies.findLast((body) => body.has(name))?.value(name);
+/** The argument in force, to be written into the declaration's file. So it is never one from a git-ignored override. */
+function metaOf({ bodies, course }: Draft, name: string): Value | undefined {
+  const { repository } = course.analysis.workspace;
+  const isShared = ({ origin }: Body, index: number): boolean =>
+    index === 0 || !repository.isPrivate(origin?.file.path ?? "");
+  return bodies.findLast((body, index) => body.has(name) && isShared(body, index))?.value(name);
 }
 
 /** The instance at that address that goes with the declaration's own. */
@@ -73,6 +77,19 @@ export function adopt(draft: Draft, step: Step, adoption: Adoption): Value {
   return when
     ? expression(`${address}[${forEach ? "each.key" : count ? "count.index" : "0"}]`)
     : instanceOf(address, draft);
+}
+
+/** What an override file says of the setting now overrides the resource that has taken it. */
+export function adoptInOverride(draft: Draft, step: Step, { type, body }: Adoption, override: Declaration): Value {
+  const { course, declaration } = draft;
+  const address = draft.adopted.get(type) ?? `${type}.${declaration.name}`;
+  draft.edits.push(...addBlock(override, ["resource", ...address.split(".")], body));
+  if (!draft.adopted.has(type))
+    course.remark("review", headerOf(override), step.major, {
+      message: `In ${course.release(step.major)}, ${step.path.join(".")} is a resource of its own, so it is now ${address}. An override file cannot add a resource.`,
+      remedy: `Move ${address} to another file, and import it.`,
+    });
+  return instanceOf(address, draft);
 }
 
 export function dataSource(draft: Draft, type: string): Value {
@@ -183,7 +200,7 @@ export function retype(draft: Draft, step: Step, type: string, keptBy: Parameter
     importInto(address, {}, reason, draft, step);
     return;
   }
-  const keys = forEach ?? (count && expression("range(count)", { count }));
+  const keys = forEach ?? (count && expression("[for index in range(count) : index]", { count }));
   const to = addressIn(declaration, keys ? `${address}[each.key]` : address);
   draft.edits.push(...addBlock(declaration, ["import"], bodyOf({ for_each: keys, to, id })));
 }

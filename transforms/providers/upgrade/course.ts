@@ -10,15 +10,13 @@ import { memoize } from "../../../src/support/memoize.ts";
 import type { Node } from "../../../src/syntax/nodes.ts";
 import type { Module } from "../../../src/workspace/module.ts";
 import type { Table } from "../rule.ts";
-import { pathOf, subjectOf, typeKey } from "../subject.ts";
-import { type DatedRule, rulesOf } from "../tables/index.ts";
+import { pathOf, subjectOf } from "../subject.ts";
+import { type DatedRule, rulesFor } from "../tables/index.ts";
 
 export const ID = "provider-upgrade";
 
 export interface Step extends DatedRule {
   readonly path: readonly string[];
-  /** Its place in the table. */
-  readonly order: number;
 }
 
 export interface Rewrite {
@@ -61,8 +59,9 @@ export class Course {
 
   /** The rules for a type that may apply on this course. */
   stepsFor(key: string): Step[] {
-    const steps = stepsByType(this.table).get(key) ?? [];
-    return steps.filter((step) => step.major <= this.target && (!this.isOnce(step) || this.#mayCross(step)));
+    return stepsOf(this.table)(key).filter(
+      (step) => step.major <= this.target && (this.#mayCross(step) || !this.isOnce(step)),
+    );
   }
 
   #mayCross({ major, shows, isOptional }: Step): boolean {
@@ -74,8 +73,11 @@ export class Course {
   isOnce({ shows, at, major, isEvident }: Step): boolean {
     if (shows !== "gone" || major === this.target) return shows === "nothing" && !isEvident;
     const { kind, type, path } = subjectOf(at);
-    const [then, now] = [major, this.target].map((each) => fieldAt(schemaAt(this.provider, each, kind, type), path));
-    return (!then || then.isReadOnly === true) && now !== undefined && !now.isReadOnly;
+    const isSettableIn = (each: number): boolean => {
+      const field = fieldAt(schemaAt(this.provider, each, kind, type), path);
+      return field !== undefined && !field.isReadOnly;
+    };
+    return isSettableIn(this.target) && !isSettableIn(major);
   }
 
   /** Records that the rule has found work, and says whether that ties the work to the pin. */
@@ -107,7 +109,6 @@ export class Course {
   }
 }
 
-const stepsByType: (table: Table) => ReadonlyMap<string, readonly Step[]> = memoize((table) => {
-  const steps = rulesOf(table).map((rule, order) => ({ ...rule, path: pathOf(rule.at), order }));
-  return Map.groupBy(steps, ({ at }) => typeKey(subjectOf(at).kind, subjectOf(at).type));
-});
+const stepsOf: (table: Table) => (key: string) => readonly Step[] = memoize((table) =>
+  memoize((key) => rulesFor(table, key).map((rule) => ({ ...rule, path: pathOf(rule.at) }))),
+);

@@ -6,14 +6,14 @@ import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
 import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
 import type { Edit, Span } from "../../../src/edit/edits.ts";
 import type { ObjectNode } from "../../../src/syntax/nodes.ts";
-import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
-import { type Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
+import { type Declaration, declarationAt, headerOf } from "../../../src/workspace/declarations.ts";
+import { Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
 import { editsOf } from "../draft/print.ts";
 import { sourcesOf } from "../reads/observers.ts";
 import { rewriteReads } from "../reads/rewrite-reads.ts";
 import type { Place } from "../rule.ts";
 import { typeKey } from "../subject.ts";
-import { adopt, dataSource, instanceOf, retype } from "./addresses.ts";
+import { adopt, adoptInOverride, dataSource, instanceOf, retype } from "./addresses.ts";
 import type { Course, Step } from "./course.ts";
 import { addDefaultBlock } from "./default-block.ts";
 import { rewriteIgnoredChanges } from "./ignore-changes.ts";
@@ -81,7 +81,7 @@ function upgradeDeclaration(declaration: Declaration, course: Course): void {
     if (draft.type !== typeBefore)
       steps = course.stepsFor(typeKey(kind, draft.type)).filter((each) => each.order > order);
   }
-  completeOverrides(bodies);
+  completeOverrides(draft);
   const edits = [...bodies.flatMap(editsOf), ...rewriteIgnoredChanges(draft), ...draft.edits];
   if (edits.length > 0)
     course.rewrites.push({ at: headerOf(declaration), edits, isOnce, needsVersion: draft.needsVersion });
@@ -102,11 +102,9 @@ function write(step: Step, draft: Draft): Span | undefined {
       const [item] = body.named(name);
       const node = item?.origin ?? body.origin;
       if (node && draft.course.isIgnored(node)) continue;
-      const [before, edits] = [top.snapshot(), draft.edits.length];
+      const before = Body.revision + draft.edits.length;
       step.write?.(placeOf(step, draft, top, body));
-      const after = top.snapshot();
-      const isSame = after.length === before.length && after.every((each, index) => each === before[index]);
-      if (!isSame || draft.edits.length > edits) changed ??= whereIs(item, body, draft);
+      if (Body.revision + draft.edits.length > before) changed ??= whereIs(item, body, draft);
     }
   }
   return changed;
@@ -131,7 +129,10 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
       course.remark("review", whereIs(item, body, draft), step.major, advice);
     },
     retype: (type, keptBy) => (top === bodies.at(-1) ? retype(draft, step, type, keptBy) : undefined),
-    adopt: (adoption) => adopt(draft, step, adoption),
+    adopt(adoption) {
+      const override = top !== bodies[0] && top.origin && declarationAt(top.origin);
+      return override ? adoptInOverride(draft, step, adoption, override) : adopt(draft, step, adoption);
+    },
     dataSource: (type) => dataSource(draft, type),
     edit: (edits) => void draft.edits.push(...edits),
     fieldIn: (major) => fieldAt(schemaAt(course.provider, major, draft.kind, draft.type), step.path),
@@ -148,12 +149,18 @@ export function whereIs(item: Item | undefined, body: Body, { declaration, bodie
 }
 
 /** An override's block replaces the whole block, so one that a rule has added needs the rest of what it replaces. */
-function completeOverrides(bodies: readonly Body[]): void {
+function completeOverrides({ bodies, course }: Draft): void {
   for (const [index, override] of bodies.entries()) {
-    for (const { name, body } of override.items) {
+    for (const { name, body } of override.items.filter((item) => item.body && !item.body.origin)) {
       const replaced = bodies.slice(0, index).findLast((each) => each.has(name));
-      for (const item of body && !body.origin ? (replaced?.blocks(name)[0]?.body.items ?? []) : [])
-        if (!body?.has(item.name)) body?.add(copyOf(item));
+      const missing = replaced?.blocks(name)[0]?.body.items.filter((item) => !body?.has(item.name)) ?? [];
+      const from = replaced?.origin?.file.path ?? "";
+      if (missing.length > 0 && override.origin && course.analysis.workspace.repository.isPrivate(from))
+        course.remark("review", override.origin, course.target, {
+          message: `This override now replaces the whole ${name} block, the rest of which is in a git-ignored file.`,
+          remedy: "Add that block's other arguments here.",
+        });
+      else for (const item of missing) body?.add(copyOf(item));
     }
   }
 }

@@ -4,7 +4,7 @@ import { staticText } from "../../../src/analysis/names/providers.ts";
 import type { Edit } from "../../../src/edit/edits.ts";
 import { replaceItems } from "../../../src/edit/list-items.ts";
 import type { Expression } from "../../../src/syntax/nodes.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
+import { entryNamed, literalText } from "../../../src/syntax/tree.ts";
 import type { Step } from "./course.ts";
 import type { Draft } from "./declaration.ts";
 import { checkPath } from "./schema-check.ts";
@@ -14,7 +14,7 @@ const PART = /([\w-]+)((?:\[[^\]]*\]|\.\d+\b)*)/g;
 
 export function rewriteIgnoredChanges(draft: Draft): Edit[] {
   const lists = draft.bodies.flatMap((body) =>
-    body.bodiesAt(["lifecycle"]).map((each) => each.value("ignore_changes")?.node),
+    body.bodiesAt(["lifecycle"]).map((each) => entryNamed(each.origin, "ignore_changes")?.value),
   );
   return lists.flatMap((list) => {
     if (list?.kind !== "list" || draft.course.isIgnored(list)) return [];

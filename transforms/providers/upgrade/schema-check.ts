@@ -103,11 +103,12 @@ function accepts(field: Field | undefined, item: Item): boolean {
 export function checkPath(draft: Draft, path: readonly string[], at: Span): void {
   if (fieldIn(draft, draft.course.target, path)) return;
   // Only the first name that is missing is worth a review.
-  if (path.length > 0 && !fieldIn(draft, draft.course.target, path.slice(0, -1))) return;
-  report(draft, path, at, "has no", (field) => field !== undefined);
+  const parent = path.slice(0, -1);
+  if (path.length > 0 && !fieldIn(draft, draft.course.target, parent)) checkPath(draft, parent, at);
+  else report(draft, path, at, "has no", (field) => field !== undefined);
 }
 
-function fieldIn({ course, kind, type }: Draft, major: number, path: readonly string[]): Field | undefined {
+export function fieldIn({ course, kind, type }: Draft, major: number, path: readonly string[]): Field | undefined {
   return fieldAt(schemaAt(course.provider, major, kind, type), path);
 }
 

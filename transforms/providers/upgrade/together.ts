@@ -9,8 +9,10 @@ import type { Advice, Context } from "../../../src/edit/transform.ts";
 import { distinct } from "../../../src/support/collections.ts";
 import { relativePath } from "../../../src/support/paths.ts";
 import type { SourceFile } from "../../../src/syntax/source-file.ts";
+import { literalText } from "../../../src/syntax/tree.ts";
 import { headerOf } from "../../../src/workspace/declarations.ts";
 import type { Module } from "../../../src/workspace/module.ts";
+import { localFolder } from "../../../src/workspace/module-sources.ts";
 import type { Table } from "../rule.ts";
 import { Course, ID, type Rewrite } from "./course.ts";
 import { upgradeModule } from "./declaration.ts";
@@ -95,13 +97,20 @@ function groupOf(first: Module, provider: string, analysis: Analysis): Module[] 
   const reaches = (module: Module): boolean =>
     modulesUnder(module, analysis)
       .values()
-      .some((each) => localNamesOf(each, provider).length > 0);
+      .some((each) => localNamesOf(each, provider).length > 0 || childrenOf(each).some(isUnread));
+  const isUnread = ({ failures }: Module): boolean => failures.length > 0;
+  // Unlike `childOf`, this also gives a module that cannot be read.
+  const childrenOf = (caller: Module): Module[] =>
+    caller.ofKind("module").flatMap((call) => {
+      const source = literalText(caller.argument(call, "source")?.value) ?? "";
+      const folder = localFolder(workspace.repository.disk, caller.folder, source);
+      return folder === undefined ? [] : workspace.moduleAt(folder);
+    });
   const group = new Set([first]);
   for (const caller of group) {
-    const children = caller.ofKind("module").flatMap((declaration) => workspace.childOf({ caller, declaration }) ?? []);
     const callers = workspace.callsTo(caller).map((call) => call.caller);
-    for (const each of [...children, ...callers, ...workspace.sharersOf(caller)])
-      if (!group.has(each) && !workspace.isInstalled(each) && reaches(each)) group.add(each);
+    for (const each of [...childrenOf(caller), ...callers, ...workspace.sharersOf(caller)])
+      if (!group.has(each) && !workspace.isInstalled(each) && (isUnread(each) || reaches(each))) group.add(each);
   }
   return [...group];
 }

@@ -8,6 +8,7 @@ import {
   gone,
   keepDefault,
   move,
+  nowRequired,
   type Place,
   type Rule,
   rename,
@@ -54,9 +55,10 @@ export const toVersion2 = (): Rule[] => [
   move("aws_redshift_cluster.enable_logging", "logging.enable"),
   move("aws_redshift_cluster.bucket_name", "logging.bucket_name"),
   move("aws_redshift_cluster.s3_key_prefix", "logging.s3_key_prefix"),
+  { ...nowRequired("aws_redshift_cluster.logging.enable", "false"), shows: "nothing", isEvident: true },
   keepDefault("aws_route53_record.allow_overwrite", true, { isOptional: true }),
   move("aws_route53_zone.vpc_id", "vpc.vpc_id", { when: 'value != ""', read: "one(self.vpc[*].vpc_id)" }),
-  move("aws_route53_zone.vpc_region", "vpc.vpc_region", { when: 'value != ""', read: "one(self.vpc[*].vpc_region)" }),
+  custom("aws_route53_zone.vpc_region", { to: "vpc.vpc_region", write: zoneRegion, read: "one(self.vpc[*].vpc_region)" }),
   rename("aws_wafregional_byte_match_set.byte_match_tuple", "byte_match_tuples"),
 ];
 
@@ -69,4 +71,9 @@ function meshBackends({ body, name }: Place): void {
         bodyOf({ virtual_service: bodyOf({ virtual_service_name: value }) }),
       ),
     );
+}
+
+/** It meant nothing without a VPC. */
+function zoneRegion({ body, name }: Place): void {
+  for (const item of body.take(name)) body.bodiesAt(["vpc"])[0]?.add(item);
 }

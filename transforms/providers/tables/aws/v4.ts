@@ -4,18 +4,14 @@ import {
   drop,
   emptyToNull,
   keepDefault,
-  listToSet,
   literal,
   type Place,
   type Rule,
   rename,
-  setToList,
   truthOf,
 } from "../../operations/index.ts";
 import { droppedEndpoints, dropsWildcard } from "./shared.ts";
 
-const LISTS_OF_IDS =
-  "cognito_user_pools,ebs_volumes,ec2_local_gateway_route_tables,ec2_local_gateway_virtual_interface_groups,ec2_local_gateways,ec2_transit_gateway_route_tables,efs_access_points,network_acls,network_interfaces,route_tables,vpc_peering_connections,vpcs";
 const REPORTED_BY_OPSWORKS =
   "last_service_error_id,platform,private_dns,private_ip,public_dns,public_ip,registered_by,reported_agent_version,reported_os_family,reported_os_name,reported_os_version,root_device_volume_id,ssh_host_dsa_key_fingerprint,ssh_host_rsa_key_fingerprint";
 const REPORTED_OF_INSTANCE_TYPE =
@@ -28,15 +24,8 @@ export const toVersion4 = (): Rule[] => [
 
   drop("data.aws_acmpca_certificate_authority.revocation_configuration"),
   changedValue("data.aws_cloudwatch_log_group.arn", '"${self.arn}:*"', dropsWildcard),
-  setToList(`data.aws_{${LISTS_OF_IDS}}.ids`),
-  setToList("data.aws_{cognito_user_pools,efs_access_points,ssoadmin_instances}.arns"),
-  setToList("data.aws_db_event_categories.event_categories"),
   drop("data.aws_{default_tags,globalaccelerator_accelerator}.tags"),
-  setToList("data.aws_ec2_coip_pools.pool_ids"),
   drop(`data.aws_ec2_instance_type.{${REPORTED_OF_INSTANCE_TYPE}}`),
-  setToList("data.aws_ec2_local_gateway_virtual_interface_groups.local_gateway_virtual_interface_ids"),
-  setToList("data.aws_emr_release_labels.release_labels"),
-  setToList("data.aws_ssoadmin_instances.identity_store_ids"),
 
   custom("aws_batch_compute_environment.compute_resources", { shows: "nothing", isHarmless: true, write: managedOnly }),
   keepDefault("aws_cloudwatch_event_target.ecs_target.launch_type", "EC2", { when: ({ body }) => !body.has("capacity_provider_strategy") }),
@@ -46,15 +35,12 @@ export const toVersion4 = (): Rule[] => [
   drop("aws_default_subnet.outpost_arn"),
   drop("aws_default_vpc.{ipv4_ipam_pool_id,ipv4_netmask_length}"),
   drop("aws_default_vpc_dhcp_options.{netbios_name_servers,netbios_node_type}"),
-  listToSet("aws_ec2_client_vpn_endpoint.authentication_options"),
   emptyToNull("aws_efs_mount_target.ip_address"),
   rename("aws_elasticache_global_replication_group.actual_engine_version", "engine_version_actual"),
   drop("aws_elasticache_{user,user_group}.arn"),
   emptyToNull("aws_elasticsearch_domain.ebs_options.volume_type"),
   keepDefault("aws_elasticsearch_domain_saml_options.saml_options.subject_key", "NameID"),
   rename("aws_fsx_ontap_storage_virtual_machine.active_directory_configuration.self_managed_active_directory_configuration.organizational_unit_distinguidshed_name", "organizational_unit_distinguished_name"),
-  listToSet("aws_gamelift_fleet.ec2_inbound_permission"),
-  listToSet("aws_iam_openid_connect_provider.client_id_list"),
   keepDefault("aws_iam_user_login_profile.password_reset_required", true, { isOptional: true }),
   emptyToNull("aws_{instance,spot_instance_request}.private_ip"),
   custom("aws_{lb,alb}_target_group.stickiness.type", { shows: "nothing", isHarmless: true, write: noCookiesOverTcp }),

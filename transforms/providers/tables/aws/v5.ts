@@ -15,13 +15,13 @@ import {
   expression,
   flattenBlock,
   gone,
+  ignoreChanges,
   keepDefault,
   listOf,
-  listToSet,
   literal,
+  mayBe,
   mayBeUnset,
   move,
-  nowRequired,
   type Place,
   type Reading,
   type Rule,
@@ -58,7 +58,6 @@ export const toVersion5 = (): Rule[] => [
   custom("data.aws_iam_policy_document.source_json", { shows: "nothing", isEvident: true, write: intoDocuments("source_policy_documents", "concat([value], others)") }),
   custom("data.aws_iam_policy_document.override_json", { shows: "nothing", isEvident: true, write: intoDocuments("override_policy_documents", "concat(others, [value])") }),
   { ...changedValue("data.aws_iam_policy_document.json", hashedPolicy), isReview: true },
-  listToSet("data.aws_neptune_engine_version.exportable_log_types"),
   drop("data.aws_quicksight_data_set.column_level_permission_rules"),
   drop("data.aws_route53_zone.resource_record_set_count"),
   drop("data.aws_secretsmanager_random_password.random_password"),
@@ -76,7 +75,6 @@ export const toVersion5 = (): Rule[] => [
   custom("aws_autoscaling_group.tags", { to: "tag", read: "self.tag", write: groupTags }),
   attributeToBlocks("aws_budgets_budget.cost_filters", "cost_filter", { name: "key", values: "[value]" }),
   custom("aws_ce_anomaly_subscription.threshold", { to: "threshold_expression", write: anomalyThreshold }),
-  listToSet("aws_cloudtrail.insight_selector"),
   // The argument and its default came late in aws 3.
   keepDefault("aws_cloudwatch_event_target.ecs_target.propagate_tags", "TASK_DEFINITION", { when: ({ from }) => from >= 3 }),
   rename("aws_connect_queue.quick_connect_ids_associated", "quick_connect_ids"),
@@ -87,7 +85,6 @@ export const toVersion5 = (): Rule[] => [
   emptyToNull("aws_db_instance.replicate_source_db"),
   drop("aws_{db_instance,elasticache_cluster}.security_group_names", { read: "[]" }),
   drop("data.aws_elasticache_cluster.security_group_names", { read: "[]" }),
-  listToSet("aws_db_proxy.auth"),
   drop("aws_dms_endpoint.s3_settings.ignore_headers_row"),
   drop("aws_{dms_replication_subnet_group,sesv2_dedicated_ip_pool}.timeouts"),
   gone("aws_ec2_client_vpn_network_association.security_groups", "Set security_group_ids and vpc_id on the aws_ec2_client_vpn_endpoint."),
@@ -100,7 +97,6 @@ export const toVersion5 = (): Rule[] => [
   gone("aws_iam_role.role_last_used", "Read it from a data source aws_iam_role."),
   ...FIREHOSE_BUCKETS.split(",").flatMap((path) => ["size", "interval"].map((name) => rename(`${FIREHOSE}.${path}.buffer_${name}`, `buffering_${name}`))),
   custom(`${FIREHOSE}.s3_configuration`, { write: firehoseBucket }),
-  listToSet("aws_lakeformation_permissions.permissions{,_with_grant_option}"),
   drop("{data.,}aws_launch_configuration.vpc_classic_link_id", { read: '""' }),
   drop("{data.,}aws_launch_configuration.vpc_classic_link_security_groups", { read: "[]" }),
   drop("aws_{lb,alb}_listener.timeouts.read"),
@@ -110,14 +106,13 @@ export const toVersion5 = (): Rule[] => [
   move("aws_msk_cluster.broker_node_group_info.ebs_volume_size", "broker_node_group_info.storage_info.ebs_storage_info.volume_size"),
   custom("aws_networkmanager_core_network.policy_document", { write: corePolicy, readFrom: "aws_networkmanager_core_network_policy_attachment", read: "self.policy_document" }),
   keepDefault("aws_opensearch_domain.engine_version", "OpenSearch_1.1", { isOptional: true }),
-  nowRequired("aws_rds_cluster{,_instance}.engine", '"aurora"'),
+  custom("aws_rds_cluster{,_instance}.engine", { shows: "required", write: firstAurora }),
   drop("{data.,}aws_redshift_cluster.cluster_security_groups", { read: "[]" }),
   custom("aws_route.instance_id", { to: "network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
   custom("aws_route_table.route.instance_id", { to: "route.network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
   keepDefault("aws_s3_object{,_copy}.acl", "private", { isOptional: true, when: ({ body }) => !body.has("grant") }),
   custom("aws_secretsmanager_secret.rotation_lambda_arn", { write: secretRotation, readFrom: ROTATION, read: "self.rotation_lambda_arn" }),
   ...["rotation_enabled", "rotation_rules"].map((name) => custom(`aws_secretsmanager_secret.${name}`, { readFrom: ROTATION, read: `self.${name}` })),
-  listToSet("aws_sesv2_configuration_set_event_destination.event_destination.matching_event_types"),
   drop("aws_{default_,}vpc.enable_classiclink{,_dns_support}", { read: "false" }),
   drop(`${PEERING}.allow_{classic_link_to_remote_vpc,vpc_to_remote_classic_link}`, { read: "false" }),
   custom("aws_wafv2_web_acl.rule.statement.{managed_rule_group,rule_group_reference}_statement.excluded_rule", { write: countOnly }),
@@ -235,4 +230,19 @@ function countOnly({ body, name }: Place): void {
     block.body.add({ name: "action_to_use", body: bodyOf({ count: new Body() }) });
     body.replace(block, { ...block, name: "rule_action_override" });
   }
+}
+
+/**
+ * The default was "aurora", which AWS has retired and the provider now refuses. A change of engine replaces the
+ * cluster, so whichever name the state has is kept.
+ */
+function firstAurora(place: Place): void {
+  const value = place.lacks("engine") ? literal("aurora") : place.body.value("engine");
+  if (!value || !mayBe(value, "aurora") || (value.node?.kind === "conditional" && mayBe(value, "aurora-mysql"))) return;
+  place.body.set("engine", expression('value == "aurora" ? "aurora-mysql" : value', { value }));
+  ignoreChanges(place, "engine");
+  place.note(place.body.argument("engine"), {
+    message: `${place.release} refuses the engine "aurora", so it is now "aurora-mysql". It is in ignore_changes, so that nothing is replaced.`,
+    remedy: "Take it out of ignore_changes once the state says aurora-mysql too.",
+  });
 }

@@ -9,7 +9,6 @@ import {
   gone,
   keepDefault,
   listOf,
-  listToSet,
   literal,
   mayBeUnset,
   move,
@@ -20,6 +19,7 @@ import {
   type Rule,
   rename,
   truthOf,
+  type Value,
   whenSet,
   wordsOnly,
   yieldsTo,
@@ -85,7 +85,6 @@ export const toVersion6 = (): Rule[] => [
   custom("aws_elasticache_replication_group.auth_token_update_strategy", { shows: "nothing", isOptional: true, write: rotateToken }),
   wordsOnly("aws_evidently_feature.variations.value.bool_value"),
   custom("aws_flow_log.log_group_name", { to: "log_destination", write: flowLogGroup, remedy: "Set log_destination to the log group's ARN, without the final :*." }),
-  listToSet("aws_guardduty_detector_feature.additional_configuration"),
   rename("aws_guardduty_organization_configuration.auto_enable", "auto_enable_organization_members", { as: 'value ? "NEW" : "NONE"', read: 'self.auto_enable_organization_members != "NONE"' }),
   wordsOnly(`aws_imagebuilder_container_recipe.instance_configuration.block_device_mapping.${EBS_SWITCHES}`),
   wordsOnly(`aws_imagebuilder_image_recipe.block_device_mapping.${EBS_SWITCHES}`),
@@ -150,12 +149,25 @@ function rotateToken(place: Place): void {
   if (strategy.constant !== null) place.body.set(place.name, strategy);
 }
 
-function flowLogGroup({ body, name }: Place): void {
-  const item = body.argument(name);
-  const value = item && withAttribute(item.value, "aws_cloudwatch_log_group", /^(?:name|id)$/, "arn");
-  if (item && truthOf(whenSet(item.value)) === false) body.replace(item);
-  else if (item && value && !body.has("log_destination"))
-    body.replace(item, { ...item, name: "log_destination", value });
+/** The provider works out the same ARN from the name in the state, so nothing is replaced. */
+function flowLogGroup(place: Place): void {
+  const { body } = place;
+  const item = body.argument(place.name);
+  if (!item) return;
+  if (truthOf(whenSet(item.value)) === false) body.replace(item);
+  if (body.has("log_destination") || truthOf(whenSet(item.value)) === false) return;
+  const value =
+    withAttribute(item.value, "aws_cloudwatch_log_group", /^(?:name|id)$/, "arn") ?? groupArn(item.value, place);
+  body.replace(item, { ...item, name: "log_destination", value });
+}
+
+function groupArn(name: Value, { dataSource }: Place): Value {
+  return expression('"arn:${cloud.partition}:logs:${place.region}:${caller.account_id}:log-group:${name}"', {
+    cloud: dataSource("aws_partition"),
+    place: dataSource("aws_region"),
+    caller: dataSource("aws_caller_identity"),
+    name,
+  });
 }
 
 /** These were ignored in any other mode. */
