@@ -1,5 +1,6 @@
 /** The API. The command line and the language server reach the rest of tflift only through this file. */
 
+import type { Verification, VerifyOptions } from "./state/verify/verdicts.ts";
 import { parserReady } from "./syntax/tree-sitter.ts";
 
 export { transforms } from "../transforms/index.ts";
@@ -25,9 +26,18 @@ export { describeFindings, describeSummary, describeTotals, describeWithheld } f
 export { JOURNAL_NAME, WriteError } from "./output/write/journal.ts";
 export { describePending, finishWrite, pendingWrites } from "./output/write/recover.ts";
 export { writeFiles } from "./output/write/write.ts";
+export { writeInterimCode } from "./state/interim.ts";
+export { migrateWithScript, type StateScript, type StepsCommand } from "./state/script.ts";
+export { describeVerification, verificationJson } from "./state/verify/report.ts";
+export type { RootResult, Subject, Verification, VerifyOptions } from "./state/verify/verdicts.ts";
 export * from "./support/migration.ts";
 export { roleOf } from "./workspace/file-names.ts";
 export { parserReady };
+
+/** Loaded when it is asked for, since most runs start no engine. */
+export async function verify(options: VerifyOptions): Promise<Verification> {
+  return (await import("./state/verify/verify.ts")).verify(options);
+}
 
 // biome-ignore lint/suspicious/noConfusingLabels: the build drops this from the command, a script, which waits in main.ts
 OUTSIDE_SCRIPTS: await parserReady;

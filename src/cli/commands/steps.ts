@@ -1,8 +1,6 @@
 import { dirname } from "node:path";
 import { type Command, Option } from "commander";
-import { describeFindings } from "../../index.ts";
-import { writeInterimCode } from "../../state/interim.ts";
-import { migrateWithScript } from "../../state/script.ts";
+import { describeFindings, migrateWithScript, writeInterimCode } from "../../index.ts";
 import { relativePath } from "../../support/paths.ts";
 import { printable } from "../../support/text.ts";
 import { EXIT, exitStatus, print } from "../io.ts";

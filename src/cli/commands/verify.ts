@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { UsageError } from "../../support/migration.ts";
+import { describeVerification, UsageError, verificationJson, verify } from "../../index.ts";
 import { colorsFor, printable } from "../../support/text.ts";
 import { EXIT, interruptibly, print } from "../io.ts";
 import { addMigrationOptions, resolveOptions } from "../options.ts";
@@ -75,8 +75,6 @@ function parseJobs(value: string): number {
 }
 
 async function run(paths: string[], flags: Flags, command: Command): Promise<void> {
-  const { verify } = await import("../../state/verify/verify.ts");
-  const { describeVerification, verificationJson } = await import("../../state/verify/report.ts");
   const read = (path: string): string => readFileSync(path, "utf8");
   const remoteStates = (flags.remoteState ?? []).map((each) => each.split(/=(.*)/s) as [string, string]);
   const { state } = flags;

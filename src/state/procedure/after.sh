@@ -20,6 +20,7 @@ check_code() {
   if [ "$interim" ]; then
     enter_interim_code
     validate "The code for the old providers cannot run. Mend it in $PWD"
+    (record_local_backend)
   fi
   report "valid"
 }
@@ -48,8 +49,10 @@ enter_interim_code() {
 }
 
 check_states() {
+  # A cloud block takes no -reconfigure, and init cannot read what 0.11 recorded of the backend that it replaces.
+  if [ "$backend" = remote ] && [ -z "$init_option" ]; then rm -f "${TF_DATA_DIR:-.terraform}/terraform.tfstate"; fi
   # On an unconverted state init sets up the backend and the modules, and then fails. That is expected.
-  engine init -input=false -no-color $init_option ||
+  initialize $init_option ||
     grep -Eq 'Invalid legacy provider address|hashicorp/template' "$scratch/err" || fail "init failed."
   list_workspaces
   [ "$(cat "$notes.workspaces")" = "$(backed_up_workspaces)" ] ||
@@ -108,7 +111,6 @@ refresh_with_old_providers() {
   copy=terraform.tfstate
   [ "$workspace" = default ] || copy=terraform.tfstate.d/$workspace/terraform.tfstate
   keep "./$copy" <"$state"
-  engine init -input=false -no-color -backend=false || fail "init failed in $PWD"
   with_variables plan -refresh-only -out="$scratch/plan" || fail "The plan with the old providers failed in $PWD"
   engine apply -input=false -no-color "$scratch/plan" || fail "The refresh with the old providers failed in $PWD"
   cp "$copy" "$scratch/refreshed"
@@ -140,7 +142,7 @@ check_converted() {
   check_engine "$new_release" TFLIFT_NEW
   [ -n "$known_workspace" ] || stop 'Run the phases "before" and "after" first.'
   backed_up_workspaces >"$notes.workspaces"
-  engine init -input=false -no-color $init_option || fail 'init failed. Has the phase "after" run?'
+  initialize $init_option || fail 'init failed. Has the phase "after" run?'
   in_each_workspace check_converted_workspace
 }
 

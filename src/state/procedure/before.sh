@@ -14,7 +14,7 @@ before() {
 check_and_back_up() {
   check_engine "$old_release" TFLIFT_OLD
   check_readers
-  init_old || fail "init failed. Is the old code in place?"
+  initialize || fail "init failed. Is the old code in place?"
   list_workspaces
   contents .terraform.lock.hcl | keep "$saved/lock-file"
   in_each_workspace back_up

@@ -22,7 +22,7 @@ check_engine() {
   [ -z "$is_unit" ] || check_terragrunt "$2_TERRAGRUNT"
 }
 
-init_old() {
+initialize() {
   if [ "$backend" = local ] && [ -z "$is_unit" ] && [ ! -s "${TF_DATA_DIR:-.terraform}/terraform.tfstate" ]; then (record_local_backend); fi
   engine init -input=false -no-color "$@"
 }
@@ -114,7 +114,8 @@ forget() {
 }
 
 set_source() {
-  if grep -Fq "/-/$1\\\"" "$state"; then write_state replace-provider -auto-approve -- "-/$1" "$2"; fi
+  old_source=$(tr , '\n' <"$state" | sed -n "s|^ *\"provider\":.*\"\(.*/-/$1\)\\\\\".*|\1|p" | sed -n 1p)
+  [ -z "$old_source" ] || write_state replace-provider -auto-approve "$old_source" "$2"
 }
 
 run_once() {

@@ -21,7 +21,7 @@ check_way_back() {
   fi
   undo_new_init
   # On a converted state init records the backend, and then fails. The state commands need only that record.
-  init_old $init_option || [ "$backend" = none ] || [ -s "$record" ] || is_too_new || fail "init failed."
+  initialize $init_option || [ "$backend" = none ] || [ -s "$record" ] || is_too_new || fail "init failed."
   list_workspaces
   in_each_workspace check_restorable
 }
@@ -34,6 +34,7 @@ undo_new_init() {
   if [ -s "$record" ] && [ "$backend" != none ]; then keep "$saved/backend.last-step" <"$record" && rm "$record"; fi
   if [ -s "$saved/lock-file" ]; then cat "$saved/lock-file" >.terraform.lock.hcl; else rm -f .terraform.lock.hcl; fi
   [ -z "$old_release" ] || rm -rf "$data/providers"
+  [ "$naming" != one ] || rm -f "$data/environment"
 }
 
 # Of a converted state 0.11.14 reads only the outputs, the serial and the lineage. That is enough to replace it.
@@ -92,7 +93,7 @@ restore() {
 }
 
 prove_root() {
-  init_old $init_option || fail "init failed. Is the old code in place?"
+  initialize $init_option || fail "init failed. Is the old code in place?"
   in_each_workspace prove_workspace
 }
 

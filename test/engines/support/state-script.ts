@@ -97,7 +97,7 @@ export class ScriptedEstate {
 
   #tflift(command: string): string {
     const { status, stdout, stderr } = tflift(this.folder, [command, ...this.#options]);
-    assert.is(status, 0, stderr);
+    assert.ok(status === 0 || status === 1, stderr); // 1 asks for a review.
     return stdout;
   }
 }
