@@ -51,7 +51,7 @@ export class Example {
     const parent = typeof sample === "object" && sample ? sample : undefined;
     const block = exampleBlock(kind, kind === "provider" ? this.#provider : type, name, schema, {
       wants: (each) => each !== "id" && (isOnPath(each) || this.#becomesRequired(each)),
-      prefersBlock: (each) => each !== own || rule.kind !== "objects to blocks",
+      prefersBlock: (each) => each !== own || (rule.shows !== "retyped" && rule.kind !== "objects to blocks"),
       valueOf(each, field) {
         if (typeof set[each] === "string") return set[each];
         if (each !== own || sample === undefined) return unknownFor(field);
@@ -60,7 +60,7 @@ export class Example {
       },
     });
     if (kind === "provider") return block.replace("{", `{\n  alias = "${name}"`);
-    const isRead = rule.read !== undefined && fieldAt(schema, path);
+    const isRead = rule.read !== undefined && path.length > 0 && fieldAt(schema, path);
     const address = `${kind === "data" ? "data." : ""}${type}.${name}`;
     const read = isRead ? [`locals {\n  ${name} = ${readOf(address, schema, path)}\n}\n`] : [];
     return [block, ...read, ...(parent ? [this.#plainResource(parent.type)] : [])].join("\n");

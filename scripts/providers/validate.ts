@@ -32,7 +32,8 @@ interface Result {
 /** An example may need a few rounds to gain all that a provider wants to see together. */
 const ROUNDS = 4;
 /** How providers say that an optional argument is needed after all. */
-const NEEDS = /(one|all) of `([\w.,]+)` must be specified|out of \[([\w.,]+)\] (?:is required|must be)/;
+const NEEDS =
+  /(one|all) of `([\w.,]+)` must be specified|out of \[([\w.,]+)\] (?:is required|must be)|argument "(\w+\.\d[\w.]+)" is required/;
 
 export function checkRules(provider: string, major: number, picks = (_: DatedRule): boolean => true): Verdict[] {
   const rules = rulesOf(TABLES[provider] as (typeof TABLES)[string]).filter((rule) => rule.major === major);
@@ -127,8 +128,8 @@ function errorsIn(provider: string, release: string, files: Files): Map<string, 
 function complete(example: Example, errors: readonly Diagnostic[]): boolean {
   const { size } = example.extras;
   for (const { summary, detail } of errors) {
-    const [, how, list, others] = NEEDS.exec(`${summary} ${detail}`.replaceAll(/\s+/g, " ")) ?? [];
-    const paths = (list ?? others ?? "").split(",").map((path) => path.replaceAll(/\.\d+/g, ""));
+    const [, how, ...lists] = NEEDS.exec(`${summary} ${detail}`.replaceAll(/\s+/g, " ")) ?? [];
+    const paths = (lists.find(Boolean) ?? "").split(",").map((path) => path.replaceAll(/\.\d+/g, ""));
     const known = paths.filter((path) => isSettable(fieldAt(example.schema, path.split("."))));
     if (how !== "all" && known.some((path) => example.extras.has(path))) continue;
     for (const path of how === "all" ? known : known.slice(0, 1)) example.extras.add(path);

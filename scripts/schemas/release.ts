@@ -1,6 +1,6 @@
 /** Asks one release of a provider about itself, through OpenTofu. Answers are kept in the cache folder. */
 
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -18,8 +18,14 @@ export interface Diagnostic {
 
 export type Files = Readonly<Record<string, string>>;
 
-/** Runs OpenTofu on these files, and returns what it prints. An override needs no `init`, which would hash the program. */
-export function runWith(name: string, version: string, files: Files, args: readonly string[]): string {
+/** Runs OpenTofu's commands on these files. An override needs no `init`, which would hash the program. */
+export function runWith(
+  name: string,
+  version: string,
+  files: Files,
+  commands: readonly (readonly string[])[],
+  environment: NodeJS.ProcessEnv = {},
+): SpawnSyncReturns<string>[] {
   using folder = mkdtempDisposableSync(join(tmpdir(), "tflift-"));
   const plugins = join(folder.path, "plugins");
   link(installProvider(name, version), join(plugins, `terraform-provider-${name}`));
@@ -27,18 +33,25 @@ export function runWith(name: string, version: string, files: Files, args: reado
   for (const [file, text] of Object.entries({ ...files, "cli.tfrc": settings })) {
     writeFileSync(join(folder.path, file), text);
   }
-  const { stdout, stderr } = spawnSync(...engineCommand("tofu", args), {
-    cwd: folder.path,
-    env: { ...ENGINE_ENVIRONMENT, TF_CLI_CONFIG_FILE: join(folder.path, "cli.tfrc") },
-    encoding: "utf8",
-    maxBuffer: 1 << 29,
-  });
+  return commands.map((args) =>
+    spawnSync(...engineCommand("tofu", args), {
+      cwd: folder.path,
+      env: { ...ENGINE_ENVIRONMENT, ...environment, TF_CLI_CONFIG_FILE: join(folder.path, "cli.tfrc") },
+      encoding: "utf8",
+      timeout: 600_000,
+      maxBuffer: 1 << 29,
+    }),
+  );
+}
+
+function jsonFrom(name: string, version: string, files: Files, args: readonly string[]): string {
+  const [{ stdout, stderr }] = runWith(name, version, files, [args]) as [SpawnSyncReturns<string>];
   if (!stdout.startsWith("{")) throw new Error(`tofu ${args[0]} failed with ${name} ${version}:\n${stdout}${stderr}`);
   return stdout;
 }
 
 export function validateWith(name: string, version: string, files: Files): Diagnostic[] {
-  return JSON.parse(runWith(name, version, files, ["validate", "-json"])).diagnostics;
+  return JSON.parse(jsonFrom(name, version, files, ["validate", "-json"])).diagnostics;
 }
 
 /** By kind and name, as in `resource aws_instance`. */
@@ -47,7 +60,7 @@ export function schemasOfRelease(name: string, version: string): ReadonlyMap<str
   if (!existsSync(dump)) {
     mkdirSync(dirname(dump), { recursive: true });
     const files = { "main.tf": `provider "${name}" {}\n` };
-    writeFileSync(dump, runWith(name, version, files, ["providers", "schema", "-json"]));
+    writeFileSync(dump, jsonFrom(name, version, files, ["providers", "schema", "-json"]));
   }
   const document = new SchemaDocument(dump);
   return new Map(Array.from(document.keys(), (key) => [key, document.find(key) as Field]));

@@ -42,5 +42,6 @@ function blocksOf(name: string, list: Value, field: Field, old?: Field): Item[] 
 
 function itemsFor([name, value]: [string, Value], parent: Field): readonly Item[] {
   const field = fieldsOf(parent)?.get(name);
+  if (field?.isReadOnly) return [];
   return field?.isBlock ? blocksOf(name, value, field) : bodyOf({ [name]: value }).items;
 }

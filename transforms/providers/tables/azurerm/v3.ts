@@ -209,6 +209,10 @@ export const toVersion3 = (): Rule[] => [
     "Each scope has a type of its own now, such as azurerm_subscription_policy_assignment. Import it as that.",
   ),
   rename("data.azurerm_policy_definition.management_group_id", "management_group_name"),
+  replaceType(
+    "azurerm_virtual_machine_configuration_policy_assignment",
+    "azurerm_policy_virtual_machine_configuration_assignment",
+  ),
   drop("azurerm_policy_virtual_machine_configuration_assignment.configuration.name"),
   drop("azurerm_purview_account.sku_name"),
   nowRequiredBlock("azurerm_purview_account.identity", { type: '"SystemAssigned"' }),
@@ -252,10 +256,7 @@ export const toVersion3 = (): Rule[] => [
     "Move it to an azurerm_virtual_desktop_host_pool_registration_info.",
   ),
   drop("azurerm_virtual_hub_connection.{hub_to_vitual_network,vitual_network_to_hub_gateways}_traffic_allowed"),
-  replaceType(
-    "azurerm_virtual_machine_configuration_policy_assignment",
-    "azurerm_policy_virtual_machine_configuration_assignment",
-  ),
+
   drop("azurerm_virtual_network.vm_protection_enabled"),
   drop("azurerm_virtual_network_gateway.bgp_settings.peering_address", {
     read: "self.peering_addresses[0].default_addresses[0]",
@@ -287,9 +288,8 @@ function storageAccount({ body, name }: Place): void {
   const text = item?.value.node?.file.slice(item.value.node) ?? "";
   const [, account] = /^((?:data\.)?azurerm_storage_account\.[^.]+)\.primary_connection_string$/.exec(text) ?? [];
   if (!item || !account) return;
-  body.replace(
-    item,
-    { ...item, name: "storage_account_name", value: expression(`${account}.name`) },
-    { name: "storage_account_access_key", value: expression(`${account}.primary_access_key`) },
-  );
+  body.replace(item);
+  if (!body.has("storage_account_name")) body.set("storage_account_name", expression(`${account}.name`));
+  if (!body.has("storage_account_access_key"))
+    body.set("storage_account_access_key", expression(`${account}.primary_access_key`));
 }
