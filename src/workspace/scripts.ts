@@ -11,7 +11,10 @@ export const UNKNOWN = "\0";
 
 const SCRIPT_NAME =
   /\.(?:sh|bash|zsh|mk|ps1|bat|cmd|groovy)$|^(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile|Rakefile|\.envrc)|^(?:\.[\w-]+|buildspec.*|.*pipelines?|atlantis|Taskfile|cloudbuild)\.ya?ml$/;
-const SCRIPT_IN_FOLDER = /[\\/](?:(?:bin|scripts?)[\\/][^.\\/]+|(?:workflows|\.circleci|\.?ci)[\\/][^\\/]+\.ya?ml)$/;
+const SCRIPT_FOLDERS: ReadonlyMap<string, RegExp> = new Map([
+  ...["bin", "script", "scripts"].map((name) => [name, /^[^.]+$/] as const),
+  ...["workflows", ".circleci", "ci", ".ci"].map((name) => [name, /\.ya?ml$/] as const),
+]);
 const PLACEHOLDER = /\$\{\{.*?\}\}|\$+\{([^}\n]*)\}|\$+\(([^)\n]*)\)|\$+(\w+|[@*<])|%(\w+)%/g;
 const VARIABLE_FILE = /-var-file(?:=|["']?,? +)((?:\$\{\{.*?\}\}|\$\([^)\n]*\)|[^\s,;&|)\]`])+)/g;
 const ASSIGNMENT = /^[ \t]*(?:export +)?(\w+) *[:?]?= *(\S+)[ \t\r]*$/gm;
@@ -22,12 +25,11 @@ const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
 export const variablesDeclaredIn = textSearch((text) => captures(text, DECLARED_NAME));
 
 export function scriptsIn({ disk, folders }: Repository): string[] {
-  return folders.flatMap((folder) =>
-    disk.list(folder).files.flatMap((name) => {
-      const path = pathIn(folder, name);
-      return SCRIPT_NAME.test(name) || SCRIPT_IN_FOLDER.test(path) ? [path] : [];
-    }),
-  );
+  return folders.flatMap((folder) => {
+    const others = SCRIPT_FOLDERS.get(basename(folder));
+    const names = disk.list(folder).files.filter((name) => SCRIPT_NAME.test(name) || others?.test(name));
+    return names.map((name) => pathIn(folder, name));
+  });
 }
 
 /** The files that scripts pass with `-var-file`, and whose names do not say so, by their folder. */

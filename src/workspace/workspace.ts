@@ -166,7 +166,7 @@ export class Workspace {
     const read = paths.map((path) => readFile(this.repository.disk, path, "variables"));
     const { files, failures } = this.#settle(read, ({ path, syntax }) => {
       // Terragrunt 0.18 ran no later engine.
-      if (this.units.familyOf(path)) return "0.11";
+      if (this.units.familyOf(path) && this.units.reading(path).every(({ own }) => own.isLegacy)) return "0.11";
       if (syntax !== "shared") return syntax === "modern" ? "0.12" : "0.11";
       return module.files.length === 0 && this.units.reading(path).length > 0 ? "0.12" : usual;
     });

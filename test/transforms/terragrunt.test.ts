@@ -1,6 +1,9 @@
+import { createHash } from "node:crypto";
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { migrateTexts } from "../support/scratch.ts";
+import { folderWith, migrateInPlace, migrateTexts, readTree } from "../support/scratch.ts";
 
 const INCLUDE = '  include {\n    path = "${find_in_parent_folders()}"\n  }\n';
 const SOURCE = '  terraform {\n    source = "../../modules//app"\n  }\n';
@@ -159,6 +162,69 @@ test("what the cache folder breaks and no setting mends gets a review", () => {
     const result = migrateTexts({ "main.tf": 'variable "a" {}\n', "terraform.tfvars": unit(""), ...files });
     assert.match(reviews(result).join(), review);
   }
+});
+
+test("a -var that a module does not declare gets a review", () => {
+  const reviewsFor = (word) =>
+    reviews(migrateTexts({ ...ESTATE, "live/terraform.tfvars": parentWith(`arguments = ["-var", "${word}"]`) }));
+  assert.equal(reviewsFor("name=a"), []);
+  assert.match(reviewsFor("bucket=a").join(), "does not declare bucket, such as modules/app");
+});
+
+test("a unit's file with a syntax error stops its module", () => {
+  const broken = unit(INCLUDE + SOURCE, "name = [\n");
+  const { texts, findings } = migrateTexts({ ...ESTATE, "live/b/terraform.tfvars": broken });
+  assert.equal(texts, { ...ESTATE, "live/b/terraform.tfvars": broken });
+  assert.is(findings.find(({ severity }) => severity === "error").path, "live/b/terraform.tfvars");
+});
+
+test("a unit that is left over finds a parent that is converted already", () => {
+  const left = { "live/c/terraform.tfvars": unit(INCLUDE + SOURCE, 'name = "c"\n') };
+  const { texts } = migrateTexts({ ...migrateTexts(ESTATE).texts, ...left });
+  assert.is(texts["live/c/terragrunt.hcl"], texts["live/b/terragrunt.hcl"].replace('"b"', '"c"'));
+});
+
+test("a reader finds the module behind a unit's state by the key in remote_state", () => {
+  const state = (key) => `  remote_state {\n    backend = "s3"\n    config {\n      key = "${key}"\n    }\n  }\n`;
+  const reader = (key) =>
+    migrateTexts({
+      "live/a/terraform.tfvars": unit(state("${path_relative_to_include()}/one") + SOURCE),
+      "modules/app/main.tf": 'terraform {\n  backend "s3" {}\n}\n\noutput "ids" {\n  value = ["a"]\n}\n',
+      "reader/main.tf": `data "terraform_remote_state" "x" {\n  backend = "s3"\n  config {\n    key = "${key}"\n  }\n}\n\noutput "ids" {\n  value = ["\${data.terraform_remote_state.x.ids}"]\n}\n`,
+    }).texts["reader/main.tf"];
+  assert.match(reader("one"), "value = data.terraform_remote_state.x.outputs.ids\n");
+  assert.match(reader("another"), "flatten(");
+});
+
+test("vendor-modules migrates a fetched source with the unit's values, and copies nothing that a run left there", () => {
+  const cache = "live/a/.terragrunt-cache/unit/source";
+  const remote = unit(
+    '  terraform {\n    source = "git::https://example.com/infra.git//app?ref=v1"\n  }\n',
+    'tags = {\n  a = "1"\n}\n',
+  );
+  const folder = folderWith({
+    "live/a/terraform.tfvars": remote,
+    "live/b/terraform.tfvars": remote,
+    "live/a/secret.auto.tfvars": 'password = "hush"\n',
+    [`${cache}/app/main.tf`]: 'terraform {\n  backend "s3" {}\n}\n\nvariable "tags" {\n  default = { d = "1" }\n}\n',
+    [`${cache}/app/secret.auto.tfvars`]: 'password = "hush"\n',
+    [`${cache}/app/key.pem`]: "hush",
+    [`${cache}/.terragrunt-source-version`]: createHash("sha1").update("ref=v1").digest("base64url"),
+  });
+  const tomorrow = new Date(Date.now() + 86_400_000);
+  utimesSync(join(folder, cache, "app/key.pem"), tomorrow, tomorrow);
+  const result = migrateInPlace(folder, { with: ["vendor-modules"] });
+  const texts = readTree(folder);
+  assert.equal(reviews(result), []);
+  assert.equal(
+    under("vendored/", texts).map(([name]) => name),
+    ["vendored/infra-v1/app/main.tf"],
+  );
+  assert.match(texts["vendored/infra-v1/app/main.tf"], "map(string)");
+  assert.is(
+    texts["live/b/terragrunt.hcl"],
+    'terraform {\n  source = "../../vendored//infra-v1/app"\n}\n\ninputs = {\n  tags = {\n    d = "1"\n    a = "1"\n  }\n}\n',
+  );
 });
 
 test.run();

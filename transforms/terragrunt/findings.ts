@@ -1,6 +1,9 @@
 /** What a conversion leaves to its user. */
 import type { Advice, Context } from "../../src/edit/transform.ts";
+import { relativePath } from "../../src/support/paths.ts";
 import { pathIn } from "../../src/workspace/disk.ts";
+import { describeSource } from "../../src/workspace/module-sources.ts";
+import { UNKNOWN } from "../../src/workspace/scripts.ts";
 import { type Family, headOf } from "../../src/workspace/terragrunt/family.ts";
 import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
 
@@ -17,18 +20,29 @@ export function adviseOnRelease({ target }: Context): Advice {
 export function reviewRemoteSources({ units }: Family, { review, note }: Context): void {
   for (const { source, moduleFolder, isSkipped } of units) {
     if (!source || moduleFolder !== undefined || isSkipped) continue;
-    const pin = /[?&](?:ref|rev)=([^&]*)/.exec(source.text)?.[1];
-    // A URL may carry a password or a key.
-    const address = source.text
-      .replace(/(:\/\/)[^/@]*@/, "$1")
-      .replace(/\?.*/, "")
-      .replaceAll("\0", "…");
-    (pin === undefined ? note : review)(source.node, {
-      message: `This unit runs ${address}${pin === undefined ? "" : ` at ${pin.replaceAll("\0", "…")}`}, which ran on 0.11 and is not migrated with this repository.`,
+    const name = describeSource(source.text).replaceAll(UNKNOWN, "…");
+    (/[?&]re[fv]=/.test(source.text) ? review : note)(source.node, {
+      message: `This unit runs ${name}, which ran on 0.11 and is not migrated with this repository.`,
       remedy:
-        "Run tflift on that module, and point source at the result. Then check the plan: 0.11 merged each map with the module's default, and printed true as 1.",
-      cause: `${address}\0${pin}`,
+        "Start again with --with vendor-modules, which migrates the copy in .terragrunt-cache. Or point source at a migrated release, and check the plan: 0.11 merged each map with the module's default, and printed true as 1.",
+      cause: name,
     });
+  }
+}
+
+/** 0.11 passed over a `-var` for a variable that the module does not declare. */
+export function reviewUndeclared({ units }: Family, { analysis, review }: Context): void {
+  const { moduleAt, repository } = analysis.workspace;
+  for (const { moduleFolder, variableOptions, isSkipped } of units) {
+    const module = moduleFolder === undefined || isSkipped ? undefined : moduleAt(moduleFolder);
+    for (const option of module?.files.length ? variableOptions : []) {
+      if (option.kind !== "value" || module?.variableNamed(option.name)) continue;
+      review(option.value.node, {
+        message: `Later engines reject this -var for a module that does not declare ${option.name}, such as ${relativePath(repository.root, moduleFolder as string)}.`,
+        remedy: `Set ${option.name} in inputs instead, which such a module ignores. Variable files then outrank it.`,
+        cause: `${option.value.node.file.path}\0${option.name}`,
+      });
+    }
   }
 }
 

@@ -9,7 +9,7 @@ import { headOf, isParent, newPathOf } from "../../src/workspace/terragrunt/fami
 import { copyArguments, localStateBlock, runsInPlace } from "./cache-folder.ts";
 import { expressionEdits } from "./expressions.ts";
 import { type FileInFamily, filesIn } from "./file-in-family.ts";
-import { adviseOnRelease, reviewRemoteSources, reviewWorkspace } from "./findings.ts";
+import { adviseOnRelease, reviewRemoteSources, reviewUndeclared, reviewWorkspace } from "./findings.ts";
 import { reasonToKeepFile, reasonToKeepVariable } from "./inputs.ts";
 import { joinParagraphs, layOut } from "./layout.ts";
 import {
@@ -46,6 +46,7 @@ export default defineTransform({
         const edits = files.flatMap((file) => convert(file, context));
         context.change(headOf(settings), edits, { note: adviseOnRelease(context) });
         reviewRemoteSources(family, context);
+        reviewUndeclared(family, context);
         for (const each of family.files) updateBackend(each, context);
       }
       const converted = workspace.units.all.flatMap(({ own, parent }) => (own.isLegacy ? [] : [own, parent ?? own]));

@@ -5,5 +5,6 @@ import vendorModules from "./vendor-modules/index.ts";
 export const vendoring: Phase = {
   name: "vendoring",
   transforms: [vendorModules],
-  concerns: (texts) => texts.some((text) => /\bsource"?\s*[=:]\s*"[^.]/.test(text)),
+  // A folder with only variable files may be a Terragrunt unit.
+  concerns: (texts) => texts.length === 0 || texts.some((text) => /\bsource"?\s*[=:]\s*"[^.]/.test(text)),
 };

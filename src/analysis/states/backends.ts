@@ -4,7 +4,8 @@ import { join, posix, resolve } from "node:path";
 import type { Disk } from "../../workspace/disk.ts";
 import { textSearch } from "../../workspace/file-cache.ts";
 import { roleOf } from "../../workspace/file-names.ts";
-import type { Repository } from "../../workspace/repository.ts";
+import type { Unit } from "../../workspace/terragrunt/unit.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Stands for a part of a setting that is not known. */
 export const WILDCARD = "\0";
@@ -46,9 +47,12 @@ export function kindOfBackend(name: string): string {
   return name === "azure" ? "azurerm" : name === "cloud" ? "remote" : name;
 }
 
-export function findStateHomes({ disk, folders }: Repository): StateHome[] {
+export function findStateHomes(workspace: Workspace): StateHome[] {
+  const { disk, folders } = workspace.repository;
   return folders.flatMap((folder) => {
-    if (disk.list(folder).configuration.length === 0) return [];
+    if (!workspace.holdsModule(folder)) return [];
+    const ofUnits = workspace.units.running(folder).flatMap((unit) => homeOfUnit(unit, folder, disk));
+    if (ofUnits.length > 0) return ofUnits;
     const block = backendBlocksIn(disk, folder).at(-1);
     const backend = kindOfBackend(block?.name ?? "local");
     const own = block?.settings ?? [];
@@ -65,6 +69,18 @@ export function findStateHomes({ disk, folders }: Repository): StateHome[] {
     }
     return [{ folder, backend, settings }];
   });
+}
+
+/** Terragrunt's `remote_state` completes the module's backend, in another way for each unit. */
+function homeOfUnit(unit: Unit, folder: string, disk: Disk): StateHome[] {
+  const state = unit.remoteState;
+  if (!state) return [];
+  const backend = kindOfBackend(state.backend);
+  const given = [...state.config].map(([name, { text }]): Setting => [name, text]);
+  const all = [...(backendBlocksIn(disk, folder).at(-1)?.settings ?? []), ...given];
+  const spelled = ([name, text]: Setting): string =>
+    backend === "local" && name === "path" ? unit.pathOf(text) : text;
+  return [{ folder, backend, settings: new Map(all.map((setting) => [setting[0], [spelled(setting)]])) }];
 }
 
 /** What a reader may give for a setting: the values themselves, and the names of their other workspaces. */

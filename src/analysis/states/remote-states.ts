@@ -43,7 +43,7 @@ export class RemoteStates {
   }
 
   /** Every module's state: in a backend, or in its own folder. */
-  readonly homes: () => readonly StateHome[] = once(() => findStateHomes(this.#facts.workspace.repository));
+  readonly homes: () => readonly StateHome[] = once(() => findStateHomes(this.#facts.workspace));
 
   readonly linkOf: (reader: Declaration) => StateLink = memoize((reader) =>
     this.#links.find(reader, this.outputsNeededBy(reader)),

@@ -85,7 +85,9 @@ export class StateLinks {
     const isUnnamed = (home: StateHome): boolean => !keysOf(home).some(isTelling) && mayAgree(keys, keysOf(home));
 
     const link = (basis: LinkBasis, found: readonly StateHome[]): StateLink | undefined => {
-      const producers = found.map(({ folder }) => workspace.moduleAt(folder)).filter(({ failures }) => !failures[0]);
+      const producers = [...new Set(found.map(({ folder }) => workspace.moduleAt(folder)))].filter(
+        ({ failures }) => !failures[0],
+      );
       return producers.length > 0 ? { backend, keys, basis, producers } : undefined;
     };
     const bySettings = (): StateHome[] => {

@@ -8,6 +8,7 @@ import { entryNamed, isCall, unwrap } from "../../syntax/tree.ts";
 import { blocksNamed } from "../declarations.ts";
 import type { Disk } from "../disk.ts";
 import { cacheByFile } from "../file-cache.ts";
+import { localFolder } from "../module-sources.ts";
 import { Readings, readFile } from "../reading.ts";
 import { ancestorsOf } from "../repository.ts";
 import { UNKNOWN } from "../scripts.ts";
@@ -37,6 +38,8 @@ export const UNIT_FILES: readonly string[] = [".terragrunt", "terraform.tfvars",
 
 const SETTINGS_BLOCK = /(?:^|[{,])[ \t\uFEFF]*"?terragrunt"?\s*(?:[=:]\s*)?\{/m;
 
+const LOCAL_SOURCE = /\bsource\s*=\s*"(?:\$\{get_tfvars_dir\(\)\}\/)?([^"\n]+)"/;
+
 const parseModern = cacheByFile((text, path) => {
   try {
     return parse(path, "settings", "0.12", text);
@@ -60,6 +63,13 @@ export function readSettings(disk: Disk, path: string): Settings | undefined {
   const readings = readFile(disk, real, "variables");
   const file = readings instanceof Readings ? readings.as("0.11") : undefined;
   return file?.terragrunt && { file, body: file.terragrunt, isLegacy: true };
+}
+
+/** A file of settings with a syntax error has to stop its module, as any variable file does. Only its text can name that. */
+export function moduleOfUnreadable(disk: Disk, path: string): string | undefined {
+  const text = path.endsWith(".tfvars") ? (disk.readIfPossible(path) ?? "") : "";
+  const source = SETTINGS_BLOCK.test(text) ? LOCAL_SOURCE.exec(text)?.[1] : undefined;
+  return source && localFolder(disk, dirname(path), source);
 }
 
 /** An argument of one of the file's blocks, such as the `source` of `terraform`. */

@@ -50,6 +50,7 @@ export class Unit {
   /** Where its code is: its own folder if it has no source. Absent where the source is remote or unknown. */
   readonly moduleFolder: string | undefined;
   readonly #repository: Repository;
+  #variableOptions: readonly VariableOption[] | undefined;
 
   constructor(path: string, own: Settings, repository: Repository) {
     const { disk } = repository;
@@ -156,7 +157,12 @@ export class Unit {
   }
 
   /** What `extra_arguments` give the engine, in order. They rank above the automatic files. */
-  get variableOptions(): VariableOption[] {
+  get variableOptions(): readonly VariableOption[] {
+    this.#variableOptions ??= this.#readVariableOptions();
+    return this.#variableOptions;
+  }
+
+  #readVariableOptions(): VariableOption[] {
     return this.blocks("extra_arguments").flatMap(({ body, place }): VariableOption[] => {
       const node = entryNamed(body, "arguments")?.value as Expression;
       const words = textsOf(node, place);

@@ -4,7 +4,7 @@ import { addToGroup, distinct } from "../../support/collections.ts";
 import { pathIn } from "../disk.ts";
 import type { Repository } from "../repository.ts";
 import type { Family } from "./family.ts";
-import { readSettings, type Settings } from "./settings.ts";
+import { moduleOfUnreadable, readSettings, type Settings } from "./settings.ts";
 import { Unit } from "./unit.ts";
 
 export class Units {
@@ -28,6 +28,8 @@ export class Units {
       const paths = files.includes("terragrunt.hcl") ? [...variables, pathIn(folder, "terragrunt.hcl")] : variables;
       return paths.flatMap((path) => {
         const own = readSettings(disk, path);
+        const guessed = own ? undefined : moduleOfUnreadable(disk, path);
+        if (guessed) this.foldersByVariableFile.set(path, [guessed]);
         return own ? [new Unit(path, own, repository)] : [];
       });
     });

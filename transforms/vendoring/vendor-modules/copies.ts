@@ -17,6 +17,11 @@ import { filesFor, LICENCE } from "./package-files.ts";
 
 const PICTURE = /\.(?:png|jpe?g|gif|ico|pdf)$/i;
 
+export interface Fetched extends Pick<RemoteCall, "source" | "child" | "installation"> {
+  /** Absent where its folder holds nothing else. */
+  readonly isOfPackage?: (path: string) => boolean;
+}
+
 export interface Copy {
   /** The module's new folder. */
   readonly folder: string;
@@ -41,7 +46,7 @@ export class Copies {
   }
 
   /** With the remote modules that it calls in turn, as far as they are written for 0.11. */
-  of(call: RemoteCall, above: readonly Module[] = []): Copy {
+  of(call: Fetched, above: readonly Module[] = []): Copy {
     const workspace = this.#workspace;
     const { repository } = workspace;
     const { disk } = repository;
@@ -54,7 +59,7 @@ export class Copies {
       .map((inner) => ({ inner, copy: this.of(inner, [...above, inner.child]) }));
     const repointed = nested.flatMap(({ inner, copy }) => pointAt(inner, placeOf(inner.caller.folder), copy.folder));
 
-    const paths = filesFor(modules, top, disk);
+    const paths = filesFor(modules, top, disk).filter((path) => call.isOfPackage?.(path) ?? true);
     const missing = nested.flatMap(({ copy }) => copy.missing);
     const edits = paths.flatMap((path) => {
       const place = placeOf(path);
@@ -81,7 +86,7 @@ export class Copies {
   }
 
   /** Named for the package and its release. Another package of that name gets a suffix. */
-  #folderFor({ source, installation }: RemoteCall): string {
+  #folderFor({ source, installation }: Fetched): string {
     const [address = "", ref] = describeSource(source).split(/\?re[fv]=/);
     const origin = address.replace(/(?<![:/])\/\/.*/, "").replace(/\/$/, "");
     const release = installation.version ?? ref;
@@ -97,7 +102,7 @@ export class Copies {
 }
 
 /** An archive from a registry has all of its files in one folder. */
-function topOf({ installation: { packageFolder, folder } }: RemoteCall, { repository }: Workspace): string {
+function topOf({ installation: { packageFolder, folder } }: Fetched, { repository }: Workspace): string {
   const { files, folders } = repository.disk.list(packageFolder);
   const isWrapped = files.length === 0 && folders.length === 1 && folder !== packageFolder;
   return isWrapped ? join(packageFolder, folders[0] as string) : packageFolder;

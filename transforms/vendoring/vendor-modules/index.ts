@@ -1,12 +1,15 @@
 import { join, relative } from "node:path";
 import { remoteCallsIn011 } from "../../../src/analysis/states/remote-modules.ts";
-import { defineTransform } from "../../../src/edit/transform.ts";
+import { type Edit, respell, type Span } from "../../../src/edit/edits.ts";
+import { type Context, defineTransform } from "../../../src/edit/transform.ts";
 import { memoize } from "../../../src/support/memoize.ts";
-import { isInside } from "../../../src/support/paths.ts";
+import { isInside, relativePath } from "../../../src/support/paths.ts";
+import { quote } from "../../../src/syntax/quoting.ts";
 import { headerOf } from "../../../src/workspace/declarations.ts";
 import { describeSource } from "../../../src/workspace/module-sources.ts";
 import { ancestorsOf } from "../../../src/workspace/repository.ts";
-import { Copies, pointAt } from "./copies.ts";
+import { Copies, type Copy, type Fetched, pointAt } from "./copies.ts";
+import { fetchedSources, mayKeepStateInCache } from "./unit-sources.ts";
 
 /** Not `vendor`, which many repositories have git ignore. */
 const FOLDER = "vendored";
@@ -31,46 +34,77 @@ export default defineTransform({
   },
 
   visit: {
-    run(modules, { analysis: { workspace }, change, review }) {
+    run(modules, context) {
+      const { workspace } = context.analysis;
       const { repository } = workspace;
-      const copiesIn = memoize((top: string) => new Copies(workspace, join(top, FOLDER)));
+      const copiesIn = memoize((home: string) => new Copies(workspace, home));
+      // A run may only write within the paths that it is given.
+      const homeFor = (folder: string): string | undefined => {
+        const top = ancestorsOf(folder).findLast((each) => isInside(each, repository.root) && repository.isGiven(each));
+        return top && join(top, FOLDER);
+      };
+
       for (const call of modules.flatMap((module) => remoteCallsIn011(module, workspace))) {
-        const { caller, declaration, source, installation } = call;
-        // A run may only write within the paths that it is given.
-        const top = ancestorsOf(caller.folder).findLast(
-          (folder) => isInside(folder, repository.root) && repository.isGiven(folder),
-        );
-        if (top === undefined) continue;
-        const at = headerOf(declaration);
-        const name = describeSource(source, installation.version);
-        const { folder, edits, missing, hasLicence } = copiesIn(top).of(call);
-        const shown = (path: string): string => relative(repository.root, path);
-        const isShared = workspace.modulesOf(declaration.file).length > 1;
-        if (isShared || missing.some((path) => /\.tf(?:\.json)?$/.test(path))) {
-          review(at, {
-            message: isShared
-              ? `${name} is not copied, because several modules share this file, and each would need another path.`
-              : `${name} is not copied, because its code in ${shown(folder)} would be ignored or excluded.`,
-            remedy: "Remove that obstacle and run again, or copy the module yourself.",
-          });
-          continue;
-        }
-        change(at, [...pointAt(call, caller.folder, folder), ...edits], {
-          note: {
-            message: `${shown(folder)} is a copy of ${name}${hasLicence ? ", with its licence" : ", which came with no licence"}.`,
-            remedy: `${hasLicence ? "" : "Check that you may keep it. "}Run init again. It gets no updates from now on.`,
-            cause: folder,
-          },
-          review:
-            missing[0] === undefined
-              ? undefined
-              : {
-                  message: `The copy of ${name} lacks files that are not text, or that git would ignore: ${missing.map(shown).join(", ")}.`,
-                  remedy: `Copy them from ${shown(installation.packageFolder)}.`,
-                  cause: `missing ${folder}`,
-                },
-        });
+        const home = homeFor(call.caller.folder);
+        if (home === undefined) continue;
+        const copy = copiesIn(home).of(call);
+        const isShared = workspace.modulesOf(call.declaration.file).length > 1;
+        const obstacle = isShared ? "several modules share this file, and each would need another path" : undefined;
+        const edits = pointAt(call, call.caller.folder, copy.folder);
+        useCopy(call, copy, { at: headerOf(call.declaration), edits, obstacle }, context);
+      }
+
+      for (const fetched of fetchedSources(workspace)) {
+        const { unit, node } = fetched;
+        const home = homeFor(unit.folder);
+        if (home === undefined) continue;
+        const copy = copiesIn(home).of(fetched);
+        const obstacle = mayKeepStateInCache(fetched)
+          ? "the unit's state is in .terragrunt-cache, where another source would not find it"
+          : undefined;
+        // Terragrunt copies all that is before the two slashes, which holds the copies that this one calls.
+        const source = `${relativePath(unit.folder, home)}//${relativePath(home, copy.folder)}`;
+        const edits = [respell(node, quote(source.startsWith("../") ? source : `./${source}`))];
+        useCopy(fetched, copy, { at: node, edits, obstacle }, context);
       }
     },
   },
 });
+
+/** Where a remote module is named, and the edits that name its copy instead. */
+interface Use {
+  readonly at: Span;
+  readonly edits: readonly Edit[];
+  readonly obstacle: string | undefined;
+}
+
+function useCopy({ source, installation }: Fetched, copy: Copy, use: Use, { analysis, change, review }: Context): void {
+  const { folder, edits, missing, hasLicence } = copy;
+  const name = describeSource(source, installation.version);
+  const shown = (path: string): string => relative(analysis.workspace.repository.root, path);
+  const lacksCode = missing.some((path) => /\.tf(?:\.json)?$/.test(path));
+  const obstacle =
+    use.obstacle ?? (lacksCode ? `its code in ${shown(folder)} would be ignored or excluded` : undefined);
+  if (obstacle) {
+    review(use.at, {
+      message: `${name} is not copied, because ${obstacle}.`,
+      remedy: "Remove that obstacle and run again, or copy the module yourself.",
+    });
+    return;
+  }
+  change(use.at, [...use.edits, ...edits], {
+    note: {
+      message: `${shown(folder)} is a copy of ${name}${hasLicence ? ", with its licence" : ", which came with no licence"}.`,
+      remedy: `${hasLicence ? "" : "Check that you may keep it. "}Run init again. It gets no updates from now on.`,
+      cause: folder,
+    },
+    review:
+      missing[0] === undefined
+        ? undefined
+        : {
+            message: `The copy of ${name} lacks files that are not text, or that git would ignore: ${missing.map(shown).join(", ")}.`,
+            remedy: `Copy them from ${shown(installation.packageFolder)}.`,
+            cause: `missing ${folder}`,
+          },
+  });
+}
