@@ -3,7 +3,7 @@
 import type { Verification, VerifyOptions } from "./state/verify/verdicts.ts";
 import { parserReady } from "./syntax/tree-sitter.ts";
 
-export { transforms } from "../transforms/index.ts";
+export { type Group, groups, transforms } from "../transforms/index.ts";
 export { CONFIG_NAME, findConfig } from "./config/find.ts";
 export { type Config, readConfig } from "./config/read.ts";
 export type { CopiedModule, Drift } from "./inventory/copies.ts";
@@ -20,6 +20,7 @@ export { diffFile } from "./output/diff.ts";
 export { FORMATS, type FormatName, renderReport } from "./output/formats/index.ts";
 export { ignoreComment } from "./output/ignore-comment.ts";
 export { saveSeries } from "./output/patches/save.ts";
+export { type ProviderChange, providerChanges, providerChangesTo } from "./output/provider-changes.ts";
 export type { Report } from "./output/report.ts";
 export { type Rule, ruleFor } from "./output/rules.ts";
 export { describeFindings, describeSummary, describeTotals, describeWithheld } from "./output/summary.ts";

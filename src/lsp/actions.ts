@@ -53,7 +53,8 @@ export function listActions(
     kind: CodeActionKind.QuickFix,
     diagnostics: [changeDiagnostic(change)],
     isPreferred: index === 0,
-    data: request(change),
+    // The requirements of a module stand in another file, and are only written with all the rest.
+    data: request(migration.withheld.includes(change) && !change.paths.includes(path) ? "module" : change),
   }));
   const ignorable = new Map<string, Diagnostic>();
   for (const finding of findings.toReversed()) ignorable.set(finding.transform, findingDiagnostic(finding));

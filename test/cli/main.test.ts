@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
-import { transforms } from "../../transforms/index.ts";
+import { groups, transforms } from "../../transforms/index.ts";
 import { git } from "../support/git.ts";
 import { folderWith, readTree, repositoryWith } from "../support/scratch.ts";
 import { COMMAND, OUTPUT, OUTPUT_MIGRATED, TEMPLATE, tflift, tfliftOnFullDisk } from "./support.ts";
@@ -178,6 +178,21 @@ test("explain lists every transform, and shows one with its example", () => {
   for (const { id, summary } of transforms) assert.ok(stdout.includes(`  ${id} `) && stdout.includes(summary), id);
   const [{ id, example }] = transforms;
   assert.match(tflift(root, ["explain", id]).stdout, example.after.trim().split("\n")[0]);
+});
+
+test("explain tells what later majors do to a resource type, and suggests names", () => {
+  const explain = (name) => tflift(folderWith(), ["explain", name]);
+  assert.match(explain("aws_eip").stdout, /^ {2}aws 6 {2}vpc +rewritten {2}.*domain/m);
+  assert.match(explain("aws_opsworks_stack").stdout, /^ {2}aws 6 {2}the type +review/m);
+  assert.match(explain("template_file").stdout, /^ {2}template-file /m);
+  assert.match(explain("ws_ei").stderr, "Did you mean aws_eip");
+});
+
+test("the groups hold every transform, in its order", () => {
+  assert.equal(
+    groups.flatMap((group) => group.transforms.map(({ id }) => id)),
+    transforms.map(({ id }) => id),
+  );
 });
 
 test.run();
