@@ -20,6 +20,8 @@ import { Variables } from "./variables.ts";
 /** What the user has asked of this run. A decision must not count on a change that will not be made. */
 export interface Scope {
   readonly target: Target;
+  /** The major that each provider is to move to. */
+  readonly wantedMajors: ReadonlyMap<string, number>;
   isEnabled(transform: string): boolean;
   /** A comment in the code turns the transform off here. */
   isSuppressed(transform: string, node: Node): boolean;

@@ -130,7 +130,10 @@ function providersToList(module: Module, analysis: Analysis, target: Target): Ma
   for (const child of below) {
     for (const name of remainingProviders(child, analysis).keys()) {
       const source = sourceOf(child, name);
-      const isPinnedHere = mayPin && source === knownSource(name) && newPin(module, name, analysis, target);
+      const isPinnedHere =
+        mayPin &&
+        source === knownSource(name) &&
+        (analysis.scope.wantedMajors.has(name) || newPin(module, name, analysis, target));
       if (onlyPinned.includes(name) || isPinnedHere) sources.getOrInsert(name, source);
     }
   }
@@ -162,8 +165,13 @@ export const missingRequirements: (module: Module, analysis: Analysis, target: T
       const aliases = configurationAliases(module, name, analysis);
       return [{ name, source, existing, aliases, ...constraintFor(module, name, analysis, target) }];
     });
-    const isNeeded = ({ source, moved, pin, aliases }: Requirement): boolean =>
-      moved.length > 0 || pin !== undefined || aliases !== undefined || !source.startsWith("hashicorp/");
+    // A provider that is about to move needs an entry for its new pin.
+    const isNeeded = ({ name, source, moved, pin, aliases }: Requirement): boolean =>
+      scope.wantedMajors.has(name) ||
+      moved.length > 0 ||
+      pin !== undefined ||
+      aliases !== undefined ||
+      !source.startsWith("hashicorp/");
     return !isAlreadyModern(module) || requirements.some(isNeeded) ? requirements : [];
   });
 

@@ -56,7 +56,7 @@ export function runPass(
   known: ReadonlyMap<string, Fault> = new Map(),
 ): PassResult {
   const { all, selected, repository } = pass;
-  const permissions: Permissions = new Permissions(all, selected, options.to ?? "0.12", () => analysis, known);
+  const permissions: Permissions = new Permissions(all, selected, options, () => analysis, known);
   const schemas = new SchemaCatalog(options.schemas ?? []);
   const analysis: Analysis = new Analysis(repository, schemas, options.from, permissions, pass.original);
   const { workspace } = analysis;

@@ -1,11 +1,12 @@
 /** What a run may change: the given paths, less ignored files and modules that must stay as they are. */
 import { dirname } from "node:path";
 import type { Analysis, Scope } from "../decisions/analysis.ts";
+import { wantedMajors } from "../decisions/provider-majors.ts";
 import { type Edit, isTextEdit, type Span } from "../edit/edits.ts";
 import type { Advice, Transform } from "../edit/transform.ts";
 import { distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
-import type { Target } from "../support/migration.ts";
+import type { MigrateOptions, Target } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
@@ -21,6 +22,7 @@ export interface Blocker {
 
 export class Permissions implements Scope {
   readonly target: Target;
+  readonly wantedMajors: ReadonlyMap<string, number>;
   /** Modules in which a transform has thrown, by folder. */
   readonly faults: ReadonlyMap<string, Fault>;
   readonly #enabled: ReadonlySet<string>;
@@ -30,11 +32,12 @@ export class Permissions implements Scope {
   constructor(
     all: readonly Transform[],
     selected: readonly Transform[],
-    target: Target,
+    options: MigrateOptions,
     analysis: () => Analysis,
     faults: ReadonlyMap<string, Fault> = new Map(),
   ) {
-    this.target = target;
+    this.target = options.to ?? "0.12";
+    this.wantedMajors = wantedMajors(options);
     this.faults = faults;
     this.#enabled = new Set(selected.map(({ id }) => id));
     this.#switchedOff = all.filter((transform) => !selected.includes(transform));

@@ -83,6 +83,30 @@ test("a root gets an upper bound, and a module that is called only a lower one",
   assert.is(texts["logs/versions.tf"], pin(">= 6.0"));
 });
 
+test("modules that name no provider get an entry for the pin", () => {
+  const modern = 'terraform {\n  required_version = ">= 1.6"\n}\n';
+  const files = {
+    "logs/main.tf": GROUP,
+    "logs/versions.tf": modern,
+    "prod/main.tf": `${BACKEND}\n${call("../logs")}`,
+    "prod/versions.tf": modern,
+    "prod/.terraform.lock.hcl": lock("2.70.0"),
+  };
+  const { texts } = migrateTexts(files, LATEST);
+  assert.is(texts["prod/versions.tf"], pin("~> 6.0"));
+  assert.is(texts["logs/versions.tf"], pin(">= 6.0"));
+  assert.match(texts["logs/main.tf"], ':*"');
+});
+
+test("a pin that later engines cannot load needs no review once it moves", () => {
+  const files = {
+    "main.tf": 'provider "aws" {\n  version = "1.60.0"\n  region  = "${var.region}"\n}\n\nvariable "region" {}\n',
+  };
+  const severitiesWith = (options) => migrateTexts(files, options).findings.map(({ severity }) => severity);
+  assert.ok(severitiesWith({ to: "opentofu" }).includes("review"));
+  assert.not.ok(severitiesWith(LATEST).includes("review"));
+});
+
 test("a provider under another local name moves, and a stranger under this one does not", () => {
   const resource = 'resource "aws_eip" "nat" {\n  provider = amazon\n  vpc      = true\n}\n';
   assert.match(

@@ -42,8 +42,11 @@ export function rewriteReads(draft: Draft): void {
     if (steps.length === 0) continue;
     const { mixedAt } = read;
     const edits = mixedAt ? undefined : editsOf(read, text, steps, draft);
-    if (edits)
-      course.rewrites.push({ at: node, edits, isOnce: steps.filter((step) => course.use(step, node)).length > 0 });
+    const isOnce = edits !== undefined && steps.filter((step) => course.use(step, node)).length > 0;
+    // Once the declaration has moved, a later run could no longer tell what this read meant.
+    const goesWithIt = draft.type !== declaration.type || steps.some(({ readFrom }) => readFrom);
+    if (edits && goesWithIt && !isOnce) draft.edits.push(...edits);
+    else if (edits) course.rewrites.push({ at: node, edits, isOnce });
     else if (mixedAt && read.path.length === 1 && !steps.some(({ readFrom }) => readFrom))
       wholes.getOrInsert(mixedAt.node, { whole: mixedAt, isPassedOn: false, names: new Set() }).names.add(read.name);
     else

@@ -82,11 +82,11 @@ function upgradeDeclaration(declaration: Declaration, course: Course): void {
       steps = course.stepsFor(typeKey(kind, draft.type)).filter((each) => each.order > order);
   }
   completeOverrides(draft);
+  if (kind !== "provider") rewriteReads(draft);
   const edits = [...bodies.flatMap(editsOf), ...rewriteIgnoredChanges(draft), ...draft.edits];
   if (edits.length > 0)
     course.rewrites.push({ at: headerOf(declaration), edits, isOnce, needsVersion: draft.needsVersion });
   checkBody(draft);
-  if (kind !== "provider") rewriteReads(draft);
 }
 
 function holdsObjects(field: Field | undefined): boolean {

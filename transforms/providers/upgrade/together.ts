@@ -1,22 +1,18 @@
 /** Modules that call each other run on one release of a provider, so they move together or not at all. */
 
-import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
 import { modulesUnder } from "../../../src/analysis/states/roots.ts";
 import type { Analysis } from "../../../src/decisions/analysis.ts";
 import { localNamesOf, type Start, startOf } from "../../../src/decisions/provider-majors.ts";
-import { isTextEdit, type Span, span } from "../../../src/edit/edits.ts";
-import type { Advice, Context } from "../../../src/edit/transform.ts";
-import { distinct } from "../../../src/support/collections.ts";
-import { relativePath } from "../../../src/support/paths.ts";
-import type { SourceFile } from "../../../src/syntax/source-file.ts";
+import type { Context } from "../../../src/edit/transform.ts";
 import { literalText } from "../../../src/syntax/tree.ts";
 import { headerOf } from "../../../src/workspace/declarations.ts";
 import type { Module } from "../../../src/workspace/module.ts";
 import { localFolder } from "../../../src/workspace/module-sources.ts";
 import type { Table } from "../rule.ts";
-import { Course, ID, type Rewrite } from "./course.ts";
+import { Course } from "./course.ts";
 import { upgradeModule } from "./declaration.ts";
-import { movePins } from "./pins.ts";
+import { obstaclesIn, placeIn, reportObstacles } from "./obstacles.ts";
+import { movePins, type PinMove } from "./pins.ts";
 import { remoteCalls } from "./remote-calls.ts";
 
 /** What a run does with one group of modules. Each module proposes its own part when it is visited. */
@@ -40,55 +36,44 @@ export function planFrom(first: Module, provider: string, table: Table, wanted: 
   });
   const pins = new Map(courses.map((course) => [course, movePins(course, ceilings.length > 0)]));
   const obstacles = courses.flatMap((course) => obstaclesIn(course, pins.get(course)));
-  const pinMoves = [
-    ...new Map([...pins.values()].flatMap((moves) => moves ?? []).map((move) => [move.node, move])).values(),
-  ];
-  const once = courses.flatMap(({ rewrites }) => rewrites.filter(({ isOnce }) => isOnce));
-  const { repository } = analysis.workspace;
-  const names = modules.map(({ folder }) => relativePath(repository.root, folder)).sort();
-  let isLed = false;
+  const pinMoves = new Map([...pins.values()].flatMap((moves) => moves ?? []).map((move) => [move.node, move]));
+  let leader: Course | undefined;
 
   const propose = (course: Course, context: Context): void => {
-    const isFirst = !isLed;
-    isLed = true;
-    // An editor works a file at a time. It gets what a second run would not repeat, and the pin waits for the module.
-    if (obstacles.length === 0 || (!repository.isGiven(course.module.folder) && course.start.low <= target)) {
-      for (const { at, edits, isOnce, needsVersion } of course.rewrites)
-        if (!isOnce) context.change(at, edits, { needsVersion });
-      for (const { severity, at, advice } of course.remarks) context[severity](at, advice);
-    }
+    leader ??= course;
     if (obstacles.length > 0) {
-      const left = `${provider} stays where it is${names.length > 1 ? `, in ${listed(names)}, which move together` : ""}.`;
-      const own = obstacles.filter(({ at }) => (at ? course.module.files.includes(at.file) : isFirst));
-      const elsewhere = isFirst
-        ? obstacles.filter(({ at }) => at && !repository.isEditable(at.file.path)).slice(0, 1)
-        : [];
-      for (const { at, message, remedy } of distinct([...own, ...elsewhere]))
-        context.review(at && repository.isEditable(at.file.path) ? at : placeIn(course), {
-          message: `${message} So ${left}`,
-          remedy,
-        });
+      // An editor works a file at a time. It gets what a second run would not repeat, and the pin waits for the module.
+      const isOneFile = !analysis.workspace.repository.isGiven(course.module.folder);
+      if (isOneFile && course.start.low <= target) proposeRepeatable(course, context);
+      reportObstacles(obstacles, modules, course, course === leader, context);
       return;
     }
+    proposeRepeatable(course, context);
     for (const { module, declaration, advice } of ceilings)
       if (module === course.module) context.review(headerOf(declaration), advice);
     remoteCalls(course, context);
-    const at = pinMoves[0]?.node ?? once[0]?.at;
-    if (!isFirst || !at) return;
-    context.change(
-      at,
-      [...pinMoves, ...once].flatMap(({ edits }) => edits),
-      {
-        needsVersion: once.find(({ needsVersion }) => needsVersion)?.needsVersion,
-        note: {
-          message: `The code now needs ${course.release(target)}. Its first plan may show updates in place that only store new defaults.`,
-          remedy: "Run init -upgrade, then plan. The plan should create, replace and destroy nothing.",
-          cause: `moved ${provider}`,
-        },
-      },
-    );
+    if (course === leader) proposeMove(courses, [...pinMoves.values()], course, context);
   };
   return new Map(courses.map((course) => [course.module, (context) => propose(course, context)]));
+}
+
+function proposeRepeatable({ rewrites, remarks }: Course, context: Context): void {
+  for (const { at, edits, isOnce, needsVersion } of rewrites) if (!isOnce) context.change(at, edits, { needsVersion });
+  for (const { severity, at, advice } of remarks) context[severity](at, advice);
+}
+
+/** All the pins and all that must happen only once are one change, which is made whole or not at all. */
+function proposeMove(courses: readonly Course[], pins: readonly PinMove[], leader: Course, { change }: Context): void {
+  const once = courses.flatMap(({ rewrites }) => rewrites.filter(({ isOnce }) => isOnce));
+  const edits = [...pins, ...once].flatMap((each) => each.edits);
+  change(pins[0]?.node ?? once[0]?.at ?? placeIn(leader), edits, {
+    needsVersion: once.find(({ needsVersion }) => needsVersion)?.needsVersion,
+    note: {
+      message: `The code now needs ${leader.release(leader.target)}. Its first plan may show updates in place that only store new defaults.`,
+      remedy: "Run init -upgrade, then plan. The plan should create, replace and destroy nothing.",
+      cause: `moved ${leader.provider}`,
+    },
+  });
 }
 
 /** The modules that are tied to this one by calls or shared files, and that use the provider or call one that does. */
@@ -113,62 +98,4 @@ function groupOf(first: Module, provider: string, analysis: Analysis): Module[] 
       if (!group.has(each) && !workspace.isInstalled(each) && (isUnread(each) || reaches(each))) group.add(each);
   }
   return [...group];
-}
-
-interface Obstacle extends Advice {
-  readonly at?: Span;
-}
-
-function obstaclesIn(course: Course, pins: readonly Pick<Rewrite, "edits">[] | undefined): Obstacle[] {
-  const { module, analysis, provider, start, target, rewrites, doubts } = course;
-  const { scope, workspace } = analysis;
-  const { repository } = workspace;
-  const name = relativePath(repository.root, module.folder);
-  if (start.low > target)
-    return [
-      {
-        message: `${name} is on ${course.release(start.low)} already, and tflift moves no code back.`,
-        remedy: `Ask for ${provider}@${start.low} or later.`,
-      },
-    ];
-  if (module.failures.length > 0 || module.files.some(({ reading }) => reading === "0.11"))
-    return [
-      {
-        message: `${name} is not wholly migrated from 0.11.`,
-        remedy: "Run tflift on that folder too, mend what it reports there, and run again.",
-      },
-    ];
-  const edits = [...rewrites, ...(pins ?? [])].flatMap((each) => each.edits).filter(isTextEdit);
-  const closed = distinct(edits.map((edit) => edit.span.file)).find((file) => !scope.mayChange(ID, file.body));
-  if (closed)
-    return [
-      {
-        message: `This run may not change ${relativePath(repository.root, closed.path)}.`,
-        remedy: "Run tflift on these modules together, as whole folders.",
-      },
-    ];
-  if (!pins)
-    return [
-      {
-        message: `${name} has no entry for ${provider} in required_providers, where its version is kept.`,
-        remedy: "Add one, or run tflift on the whole folder with required-providers on.",
-      },
-    ];
-  return doubts.map(({ at, step }) => ({
-    at,
-    message: `${course.release(step.major)} changed what ${step.at} means, and nothing says whether this code runs on an earlier major.`,
-    remedy: `State the major that it runs on today, as version = "~> ${Math.max(start.low, step.major - 1)}.0" or the like in required_providers, or with its lock file, and run again.`,
-  }));
-}
-
-/** Somewhere in the module that this run reports on. */
-function placeIn({ module, provider, analysis }: Course): Span {
-  const isShown = (file: SourceFile): boolean => analysis.workspace.repository.isEditable(file.path);
-  const users = localNamesOf(module, provider).flatMap((name) => providersUsedBy(module).get(name) ?? []);
-  const user = users.find(({ file }) => isShown(file));
-  return user ? headerOf(user) : span(module.files.find(isShown) ?? (module.files[0] as SourceFile), 0, 0);
-}
-
-function listed(names: readonly string[]): string {
-  return names.length > 6 ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more` : names.join(", ");
 }

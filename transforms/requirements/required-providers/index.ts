@@ -76,7 +76,9 @@ export default defineTransform({
     completedRun(modules, { analysis, review }) {
       const pins = [...modules].flatMap((module) =>
         unloadablePins(module).filter(
-          ({ provider }) => provider !== "template" || !templateProviderGoes(module, analysis),
+          ({ provider }) =>
+            !analysis.scope.wantedMajors.has(provider) &&
+            (provider !== "template" || !templateProviderGoes(module, analysis)),
         ),
       );
       const firstOfEach = [...Map.groupBy(pins, ({ provider }) => provider).values()].flatMap((group) =>

@@ -5,7 +5,16 @@ import { schemaAt } from "../../../../src/analysis/schema/majors.ts";
 import { type Code, code, joinCode, span } from "../../../../src/edit/edits.ts";
 import type { Expression, Range } from "../../../../src/syntax/nodes.ts";
 import { callAround, literalText, unwrap } from "../../../../src/syntax/tree.ts";
-import { changedBehaviour, drop, type Reading, type Rule, type Value, written } from "../../operations/index.ts";
+import {
+  changedBehaviour,
+  drop,
+  itemsOf,
+  objectsToBlocks,
+  type Reading,
+  type Rule,
+  type Value,
+  written,
+} from "../../operations/index.ts";
 import { argumentAt, endsOnlyAt, isGivenTo, partsOf } from "../../reads/observers.ts";
 
 /** The endpoints of services that a major no longer talks to. There are over a hundred, so the schemas list them. */
@@ -24,6 +33,18 @@ export function orderNowCounts(at: string): Rule {
     ({ body, name }) => body.blocks(name).length > 1 || body.blocks(name).some(({ repeat }) => repeat),
   );
   return { ...rule, shows: "gone" };
+}
+
+/** With `=`, a route must name every kind of target, and each major has more. An empty list has to stay one. */
+export function routesAsBlocks(): Rule {
+  const { write, ...rule } = objectsToBlocks("aws_{default_,}route_table.route");
+  const isWrittenOut = (value?: Value): boolean => Boolean(value && itemsOf(value)?.length);
+  return {
+    ...rule,
+    shows: "nothing",
+    isOptional: true,
+    write: (place) => (isWrittenOut(place.body.value("route")) ? write?.(place) : undefined),
+  };
 }
 
 const TRIMS_WILDCARD =

@@ -25,7 +25,7 @@ import {
   valueFrom,
 } from "../../operations/index.ts";
 import { dotDoesNotShow, validationOptions, withoutDot } from "./domain-names.ts";
-import { dropsWildcard, orderNowCounts } from "./shared.ts";
+import { dropsWildcard, orderNowCounts, routesAsBlocks } from "./shared.ts";
 
 const RUN_COMMAND = "task_invocation_parameters.run_command_parameters";
 
@@ -80,6 +80,7 @@ export const toVersion3 = (): Rule[] => [
   keepDefault("aws_msk_cluster.encryption_info.encryption_in_transit.client_broker", "TLS_PLAINTEXT", { risk: "Clients may connect without TLS." }),
   nowRequired("aws_qldb_ledger.permissions_mode", '"ALLOW_ALL"'),
   keepDefault("aws_rds_cluster.scaling_configuration.min_capacity", 2),
+  routesAsBlocks(),
   drop("aws_s3_bucket.region"),
   { ...notEmpty("aws_s3_bucket_metric.filter"), isHarmless: true },
   adjust("changed argument", "aws_ses_domain_identity{,_verification}.domain", withoutDot),

@@ -10,7 +10,7 @@ import {
   rename,
   truthOf,
 } from "../../operations/index.ts";
-import { droppedEndpoints, dropsWildcard } from "./shared.ts";
+import { droppedEndpoints, dropsWildcard, routesAsBlocks } from "./shared.ts";
 
 const REPORTED_BY_OPSWORKS =
   "last_service_error_id,platform,private_dns,private_ip,public_dns,public_ip,registered_by,reported_agent_version,reported_os_family,reported_os_name,reported_os_version,root_device_volume_id,ssh_host_dsa_key_fingerprint,ssh_host_rsa_key_fingerprint";
@@ -47,6 +47,7 @@ export const toVersion4 = (): Rule[] => [
   emptyToNull("aws_{default_,}network_acl.{egress,ingress}.{ipv6_,}cidr_block"),
   drop(`aws_opsworks_instance.{${REPORTED_BY_OPSWORKS}}`),
   emptyToNull("aws_route.destination_{ipv6_,}cidr_block"),
+  routesAsBlocks(),
   emptyToNull("aws_{default_,}route_table.route.{ipv6_,}cidr_block"),
   drop("aws_s3_bucket.{arn,hosted_zone_id,website_domain,website_endpoint}"),
   drop("aws_secretsmanager_secret_rotation.tags"),

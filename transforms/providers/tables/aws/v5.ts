@@ -35,7 +35,7 @@ import {
 } from "../../operations/index.ts";
 import { isGivenTo } from "../../reads/observers.ts";
 import { capacityProviders, corePolicy, secretRotation } from "./own-resources.ts";
-import { droppedEndpoints, withAttribute } from "./shared.ts";
+import { droppedEndpoints, routesAsBlocks, withAttribute } from "./shared.ts";
 
 const CLASSIC = "EC2-Classic is retired. Remove it from the code, and run `state rm` on it.";
 const FIREHOSE = "aws_kinesis_firehose_delivery_stream";
@@ -62,7 +62,7 @@ export const toVersion5 = (): Rule[] => [
   drop("data.aws_route53_zone.resource_record_set_count"),
   drop("data.aws_secretsmanager_random_password.random_password"),
   gone("data.aws_secretsmanager_secret.rotation_{enabled,lambda_arn,rules}", `Read it from a data source ${ROTATION}.`),
-  custom("data.aws_subnet_ids.ids", { read: asSet }),
+  custom("data.aws_subnet_ids.ids", { read: (read) => asSet({ ...read, isFromBefore: true }) }),
   custom("data.aws_subnet_ids.{id,vpc_id}", { isReview: true, read: () => ({ message: "aws_subnets, which replaces aws_subnet_ids, does not give the VPC's id.", remedy: "Use the value that its vpc-id filter has." }) }),
   replaceType("data.aws_subnet_ids", "aws_subnets", { write: vpcFilter }),
   rename("data.aws_vpc_ipam_pools.ipam_pools.ipam_pool_id", "id"),
@@ -109,6 +109,7 @@ export const toVersion5 = (): Rule[] => [
   custom("aws_rds_cluster{,_instance}.engine", { shows: "required", write: firstAurora }),
   drop("{data.,}aws_redshift_cluster.cluster_security_groups", { read: "[]" }),
   custom("aws_route.instance_id", { to: "network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
+  routesAsBlocks(),
   custom("aws_route_table.route.instance_id", { to: "route.network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
   keepDefault("aws_s3_object{,_copy}.acl", "private", { isOptional: true, when: ({ body }) => !body.has("grant") }),
   custom("aws_secretsmanager_secret.rotation_lambda_arn", { write: secretRotation, readFrom: ROTATION, read: "self.rotation_lambda_arn" }),

@@ -26,7 +26,7 @@ import {
 } from "../../operations/index.ts";
 import { anyOwner } from "./images.ts";
 import { clusterLogging, deploymentStage, s3Endpoint, snapshotCopy } from "./own-resources.ts";
-import { droppedEndpoints, withAttribute } from "./shared.ts";
+import { droppedEndpoints, routesAsBlocks, withAttribute } from "./shared.ts";
 
 const OPSWORKS =
   "application,instance,permission,rds_db_instance,stack,user_profile,{custom,ecs_cluster,ganglia,haproxy,java_app,memcached,mysql,nodejs_app,php_app,rails_app,static_web}_layer";
@@ -112,6 +112,7 @@ export const toVersion6 = (): Rule[] => [
   objectToList("aws_rekognition_stream_processor.regions_of_interest.bounding_box"),
   objectToList("aws_resiliencehub_resiliency_policy.policy"),
   objectToList("aws_resiliencehub_resiliency_policy.policy.{az,hardware,region,software}"),
+  routesAsBlocks(),
   changedValue("aws_sagemaker_image_version.id", "self.image_name"),
   drop("aws_sagemaker_notebook_instance.accelerator_types", { read: "[]" }),
   drop("aws_spot_instance_request.block_duration_minutes", { ifOneOf: [0, "0"], otherwise: "AWS no longer sells Spot blocks. Remove it, and expect interruptions." }),
