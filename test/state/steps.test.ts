@@ -160,6 +160,41 @@ test("the script stops if its old engine is too old for a reader that stays behi
     assert.is(status, 1);
   }));
 
+const unitWith = (settings) => `terragrunt = {\n${settings}\n}\n`;
+const sourced = (source) => `terraform {\n  source = "${source}"\n}`;
+const IN_S3 = 'remote_state {\n  backend = "s3"\n  config {\n    key = "a"\n  }\n}';
+
+test("units come in the order of their dependencies, and an unsafe one is refused", () => {
+  const { status, stderr, roots } = steps({
+    "code/main.tf": rootWith(PLAIN),
+    "stateless/main.tf": PLAIN,
+    "a/terraform.tfvars": unitWith(`${sourced("../code")}\n${IN_S3}\ndependencies {\n  paths = ["../b"]\n}`),
+    "b/terraform.tfvars": unitWith(`${sourced("git::https://example.invalid/b.git")}\n${IN_S3}`),
+    "cached/terraform.tfvars": unitWith(sourced("../stateless")),
+    "skipped/terraform.tfvars": unitWith(`${sourced("../code")}\nskip = true`),
+  });
+  assert.equal([status, roots], [1, ["b", "a"]]);
+  assert.match(stderr, /leaves out cached:\n {2}Its state is in Terragrunt's cache/);
+  assert.match(stderr, /leaves out skipped:\n {2}Terragrunt skips it/);
+});
+
+test("a unit whose backend a hook copies in has a state", () => {
+  const hook =
+    'terraform {\n  after_hook "c" {\n    commands = ["init-from-module"]\n    execute = ["cp", "${get_tfvars_dir()}/../common/backend.tf", "."]\n  }\n}';
+  const { roots, stdout } = steps({
+    "app/main.tf": PLAIN,
+    "app/terraform.tfvars": unitWith(hook),
+    "common/backend.tf": rootWith(""),
+  });
+  assert.equal(roots, ["app"]);
+  assert.match(stdout, "backend='s3'");
+});
+
+test("a step that a change carries is run by the function that fits it", () => {
+  const template = 'resource "template_file" "a" {\n  template = "a"\n}\n';
+  assert.match(steps({ "main.tf": rootWith(template) }).stdout, "forget 'template_file.a'");
+});
+
 test("modules that each call the next twice get an answer, or a refusal that names the limit", () => {
   const levels = (last) => {
     const calls = (level) =>
