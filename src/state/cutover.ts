@@ -1,11 +1,10 @@
 /** The stacks that the state script takes, in order, and those that it leaves out. */
 
-import { modulesUnder } from "../analysis/states/roots.ts";
 import type { Run } from "../engine/run.ts";
 import { addToGroup } from "../support/collections.ts";
 import type { StateStep } from "../support/migration.ts";
 import { TOO_MANY_ADDRESSES } from "./addresses.ts";
-import { obstaclesOf, obstaclesToReader } from "./obstacles.ts";
+import { obstaclesOf, obstaclesToReader, unfinishedUnder } from "./obstacles.ts";
 import {
   allStacks,
   producersFirst,
@@ -51,7 +50,7 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
   for (const stack of stacksReachedBy(run)) {
     const route = routes.get(stack);
     const upgradesProviders = route !== undefined && upgradedProviders(stack.root, run).length > 0;
-    const isFinished = [...modulesUnder(stack.root, analysis)].every(({ folder }) => !run.unfinished.has(folder));
+    const isFinished = unfinishedUnder(stack, run).length === 0;
     if (route?.steps?.length === 0 && !route.changesEngine && !upgradesProviders && isFinished) continue;
     const needsInterimCode = upgradesProviders && runsOn011(stack);
     const reasons = [

@@ -22,9 +22,9 @@ export function obstaclesOf(stack: Stack, run: Run, cwd: string): string[] {
   const result = resultOf(run);
   const nameOf = ({ folder }: Module): string => (folder === stack.folder ? "It" : relativePath(cwd, folder));
   const modules = [...modulesUnder(root, run.analysis)];
-  const unfinished = modules
-    .filter(({ folder }) => run.unfinished.has(folder))
-    .map((module) => `${nameOf(module)} keeps code for 0.11. A preview of the same paths says why.`);
+  const unfinished = unfinishedUnder(stack, run).map(
+    (module) => `${nameOf(module)} keeps code for 0.11. A preview of the same paths says why.`,
+  );
   const remote = modules
     .flatMap((module) => remoteCallsIn011(module, workspace))
     .map(
@@ -38,6 +38,13 @@ export function obstaclesOf(stack: Stack, run: Run, cwd: string): string[] {
     ),
   );
   return [...unfinished, ...remote, ...pins, ...obstaclesToUnit(stack, result)];
+}
+
+/** The modules that it runs and that keep something of 0.11. A remote source has no files to finish. */
+export function unfinishedUnder({ root }: Stack, { analysis, unfinished }: Run): Module[] {
+  return [...modulesUnder(root, analysis)].filter(
+    ({ folder, files, failures }) => unfinished.has(folder) && files.length + failures.length > 0,
+  );
 }
 
 function obstaclesToUnit(stack: Stack, result: Workspace): string[] {

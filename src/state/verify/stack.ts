@@ -9,6 +9,7 @@ import { UsageError } from "../../support/migration.ts";
 import { isInside, relativePath } from "../../support/paths.ts";
 import { entryNamed } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
+import { unfinishedUnder } from "../obstacles.ts";
 import { runsOn011, type Stack } from "../stacks.ts";
 import { upgradedProviders } from "../upgrades.ts";
 import { localStatePath, variableFilesByWorkspace } from "../workspaces.ts";
@@ -204,7 +205,7 @@ class Verifier {
   }
 
   #leftOn011(): string | undefined {
-    const left = this.#modules.filter(({ folder }) => this.#shared.run.unfinished.has(folder));
+    const left = unfinishedUnder(this.#stack, this.#shared.run);
     const names = left.map(({ folder }) => relativePath(process.cwd(), folder)).join(", ");
     return names
       ? `These paths leave code for 0.11 in ${names}, as --write would. To migrate more, name more paths.`
