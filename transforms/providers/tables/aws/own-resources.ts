@@ -41,6 +41,8 @@ export function corePolicy(place: Place): void {
 /** Creating one would rotate the secret at once, so it is always imported. */
 export function secretRotation(place: Place): void {
   const rotator = place.body.value("rotation_lambda_arn");
+  // The resource must have rules, and the code does not show the ones in force.
+  if (rotator && truthOf(whenSet(rotator)) !== false && !place.body.has("rotation_rules")) return;
   const items = ["rotation_lambda_arn", "rotation_rules"].flatMap((name) => place.body.take(name));
   if (!rotator || truthOf(whenSet(rotator)) === false) return;
   const body = pointingBack(place, "secret_id", "id", items);
