@@ -70,7 +70,11 @@ export class Workspace {
       providerSigns,
       filesIn: (folder) => this.#configurationAt(folder).filter((file) => file instanceof Readings),
       callersOf: (folder) => [...(this.#possibleCallers().get(folder) ?? [])].filter((caller) => caller !== folder),
-      unitsOf: (folder) => this.units.running(folder).map(({ own }) => (own.isLegacy ? "0.11" : "0.12")),
+      unitsOf: (folder) =>
+        // A folder that holds only a parent has no unit of its own.
+        !this.holdsModule(folder) && repository.variableFilesIn(folder).some((path) => this.units.familyOf(path))
+          ? ["0.11"]
+          : this.units.running(folder).map(({ own }) => (own.isLegacy ? "0.11" : "0.12")),
       childrenOf: (folder) => possibleChildren(repository.disk, folder),
     });
   }
