@@ -14,7 +14,7 @@ const EFFECTS = {
   bool: "Now bool, so the numbers 1 and 0 and any other text are refused",
   number: 'Now number, so true, false and "" are refused, and "010" is ten',
   shape: "Elements of another shape are refused",
-  read: 'Where they are read as a number or a boolean, "010" is ten, and "", "True" and true for a number are refused',
+  read: 'Where they are read as a number or a boolean, "010" is ten, and "", "True" or a value of the other kind may be refused',
   empty: 'Refused when "", unless what they stand in for is set',
   merged: "A map from a variable file or -var now replaces the default, and is not merged with it",
   measured: "Measured and cut in characters, and no longer in bytes",
