@@ -65,9 +65,7 @@ export class Spelling {
    * path of one key, a long table of nothing else.
    */
   canConvertFlag(node: Expression, path: Path = []): boolean {
-    const isRead =
-      node.kind === "reference" || (path.length === 0 && (node.kind === "index" || isCall(node, "lookup", "element")));
-    if (!isRead || !node.isLegacy || path.length > 1) return false;
+    if (!node.isLegacy || path.length > 1 || !(path.length === 0 ? readsName(node) : isName(node))) return false;
     const { ownTypes, possible, scope } = this.#analysis;
     if (!has(ownTypes.of(node), Trait.mayHoldFlags)) return false;
     const value = possible.of(node);
@@ -139,6 +137,15 @@ export class Spelling {
     if (parent.name === "value" && declarationAt(parent.parent as Node)?.kind === "output") return true;
     return this.#analysis.slots.of(parent).form === "map-entry";
   }
+}
+
+/** A resource's attributes hold no unquoted booleans. */
+function isName(node: Expression): boolean {
+  return node.kind === "reference" && (node.root === "var" || node.root === "local" || node.root === "module");
+}
+
+function readsName(node: Expression): boolean {
+  return isName(node) || node.kind === "index" || isCall(node, "lookup", "element");
 }
 
 function isLongTable(value: Value): boolean {

@@ -9,7 +9,7 @@ import { isSameValue } from "../support/values.ts";
 import type { Migrate } from "./differential.ts";
 import { evaluate } from "./evaluate.ts";
 import { generatePublished, type PublishedModule } from "./generate.ts";
-import { declaredType, type Kind, options } from "./grammar.ts";
+import { declaredType, options } from "./grammar.ts";
 import { type Isolated, isolate } from "./isolate.ts";
 import { type Declaration, render } from "./program.ts";
 import { Random } from "./random.ts";
@@ -69,7 +69,7 @@ async function compareRun(migrate: Migrate, random: Random): Promise<Call[]> {
   const migrated = await migrateAlone(migrate, modules);
   let count = 0;
   const calls = modules.flatMap((module, index) => {
-    const values = Array.from({ length: VALUES_PER_MODULE }, () => random.pick(valuesFor(module.kind)));
+    const values = Array.from({ length: VALUES_PER_MODULE }, () => random.pick(valuesFor(module)));
     return [...(module.hasDefault ? [undefined] : []), ...new Set(values)].map((value) => {
       const [own, spare] = [count++, count++];
       const after = migrated[index] as Migrated;
@@ -142,8 +142,10 @@ function excuse(verdict: Verdict, value: string | undefined, findings: readonly 
   return verdict === "silent" ? verdict : "unlisted";
 }
 
-function valuesFor(kind: Kind): readonly string[] {
-  return VALUES[kind === "parts" ? kind : declaredType(kind)];
+function valuesFor({ kind, text }: PublishedModule): readonly string[] {
+  const values = VALUES[kind === "parts" ? kind : declaredType(kind)];
+  // An engine would set out to make that many instances, or spaces.
+  return /count =|indent\(/.test(text) ? values.filter((value) => !/^\d{4}/.test(value)) : values;
 }
 
 function otherSpelling(value: string): string {
