@@ -6,7 +6,7 @@ import { branchesOf } from "../../analysis/names/counts.ts";
 import { pinsOf } from "../../analysis/names/providers.ts";
 import { filesNamedBy, withCallers } from "../../analysis/values/file-paths.ts";
 import type { CallNode, Expression, TemplateNode } from "../../syntax/nodes.ts";
-import { entriesNamed, isCall, unwrap } from "../../syntax/tree.ts";
+import { childrenOf, entriesNamed, isCall, unwrap } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import { admitsAnyBetween, parseConstraint } from "../../workspace/version-constraint.ts";
@@ -28,6 +28,8 @@ export interface Content {
   readonly holes: readonly Expression[];
   /** A value that is taken to hold no marker, though the repository does not show it. */
   readonly assumed?: Expression;
+  /** The files are only pieces of the value, so each is rendered where it stands. */
+  readonly isPieced?: boolean;
   /** It may be another template than those in `templates`. */
   readonly isOpen?: boolean;
   /** The provider is pinned below 2.0, and renders with the language of 0.11. */
@@ -65,7 +67,6 @@ export function contentOf(declaration: Declaration, module: Module, analysis: An
 
   const written = unwrap(template.value);
   const held = unwrap(localValueOf(written, analysis) ?? written);
-  const isFileCall = (node: Expression): boolean => isCall(node, "file") && node.args.length === 1;
   const calls = branchesOf(written);
   if (calls.every(isFileCall)) return inFiles(written, calls as CallNode[]);
   if (held.kind === "call" && isFileCall(held)) return inFiles(unwrap(held.args[0] as Expression), []);
@@ -74,6 +75,12 @@ export function contentOf(declaration: Declaration, module: Module, analysis: An
     return inText(value, isOldLanguage, analysis);
   } catch (error) {
     if (!(error instanceof Computed)) throw error;
+    const parts = filesAmong(written, analysis);
+    if (parts && (parts.length === 1 || (parts.length > 1 && analysis.scope.target === "0.12"))) {
+      const content = inFiles(written, parts);
+      // A strip marker at the edge of a file would reach into the text beside it.
+      if (!content.templates.some(({ root }) => /\{~|~\}/.test(root.file.text))) return { ...content, isPieced: true };
+    }
     const content = { value: written, templates: [], calls: [], holes: [], isOpen: true, isOldLanguage };
     if (analysis.scope.target !== "0.12" && !isOldLanguage) return { ...content, kind: "computed" };
     const hasVars = entriesNamed(declaration.body, "vars").some(
@@ -83,6 +90,22 @@ export function contentOf(declaration: Declaration, module: Module, analysis: An
     if (hasVars || hasMarkers) throw error;
     return { ...content, kind: "escaped" };
   }
+}
+
+function isFileCall(node: Expression): boolean {
+  return isCall(node, "file") && node.args.length === 1;
+}
+
+/** The `file()` calls that the value is joined or chosen from, if all the rest of it is free of markers. */
+function filesAmong(expression: Expression, analysis: Analysis): CallNode[] | undefined {
+  const node = unwrap(expression);
+  if (node.kind === "call" && isFileCall(node)) return [node];
+  const isText = node.kind === "template" && !/[$%](?:[{$\uE000]|$)/.test(textWithHoles(node));
+  if (node.kind !== "conditional" && !(isText && node.parts.every(({ kind }) => kind !== "directive")))
+    return markerRiskOf(node, analysis) === "none" ? [] : undefined;
+  const pieces = node.kind === "conditional" ? [node.whenTrue, node.whenFalse] : (childrenOf(node) as Expression[]);
+  const found = pieces.map((piece) => filesAmong(piece, analysis));
+  return found.includes(undefined) ? undefined : (found as CallNode[][]).flat();
 }
 
 /** The template cannot be written as a string of Terraform's own. */

@@ -198,7 +198,11 @@ function readsOf(declaration: Declaration, module: Module, analysis: Analysis): 
   });
 }
 
-function checkVars(vars: readonly Expression[], { kind, templates }: Content, { before }: Analysis): void {
+function checkVars(
+  vars: readonly Expression[],
+  { kind, templates, calls, isPieced }: Content,
+  { before }: Analysis,
+): void {
   const maps = vars.map(before.of);
   const isGiven = (name: string): boolean => maps.some((map) => map.fields?.has(name) || has(map, Trait.otherKeys));
   for (const { variables, bound } of templates) {
@@ -216,6 +220,9 @@ function checkVars(vars: readonly Expression[], { kind, templates }: Content, { 
     .find((key) => !isIdentifier(key));
   if ((kind === "files" || kind === "computed") && badKey !== undefined)
     throw new Obstacle(`its vars hold the key "${badKey}", which OpenTofu does not take for a name`, BY_HAND);
+
+  if (isPieced && calls.length > 1 && vars.some(isImpure))
+    throw new Obstacle("its vars differ at each evaluation, and several files would each get their own", BY_HAND);
 
   const [inline] = kind === "inline" ? templates : [];
   const entries = vars.flatMap((map) => (map.kind === "object" ? map.entries : []));

@@ -71,6 +71,14 @@ export function templateText(
           ", ",
         )})`
       : (maps[0]?.code ?? "{}");
+  const rest = { moved: [value, ...vars], isMultiline: [value, ...vars].some(spansLines) };
+  if (content.isPieced) {
+    const rendered = content.calls.map((file) =>
+      rewrite(file, code`templatefile(${file.args[0] as Expression}, ${given})`),
+    );
+    const edits = [...rendered, ...maps.flatMap((map) => map.edits)];
+    return { ...rest, code: code`${onOneLine(value)}`, edits, isHeredoc: isHeredoc(value) };
+  }
   const { call, before } =
     content.kind === "computed"
       ? renderString(conversion, argument, given, claim)
@@ -85,8 +93,7 @@ export function templateText(
       ...content.calls.map((file) => rewrite(file, file.args[0] as Expression)),
       ...maps.flatMap((map) => map.edits),
     ],
-    moved: [value, ...vars],
-    isMultiline: [value, ...vars].some(spansLines),
+    ...rest,
     isHeredoc: false,
     isCall: true,
     before,
