@@ -15,8 +15,6 @@ export interface ResourceChange {
   readonly provider_name: string;
   readonly change: {
     readonly actions: string[];
-    readonly replace_paths?: Json[][];
-    readonly before: Json;
     readonly after: Json;
     readonly after_unknown: Json;
   };

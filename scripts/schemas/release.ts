@@ -31,6 +31,7 @@ export function runWith(
   link(installProvider(name, version), join(plugins, `terraform-provider-${name}`));
   const settings = `provider_installation {\n  dev_overrides {\n    "hashicorp/${name}" = "${plugins}"\n  }\n}\n`;
   for (const [file, text] of Object.entries({ ...files, "cli.tfrc": settings })) {
+    mkdirSync(dirname(join(folder.path, file)), { recursive: true });
     writeFileSync(join(folder.path, file), text);
   }
   return commands.map((args) =>

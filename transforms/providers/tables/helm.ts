@@ -22,6 +22,7 @@ const toVersion2 = (): Rule[] => [
   }),
   ...configFile("provider.kubernetes"),
   custom("helm_release.set_string", { to: "set", write: setAsString }),
+  custom("helm_release", { shows: "nothing", isReview: true, write: askForStopAt2 }),
   gone("helm_repository", `${NO_REPOSITORIES} Then take this out of the state with \`state rm\`.`),
   gone("data.helm_repository", NO_REPOSITORIES),
 ];
@@ -53,6 +54,15 @@ export const helm: Table = {
   },
   majors: { 2: toVersion2, 3: toVersion3 },
 };
+
+function askForStopAt2(place: Place): void {
+  if (place.target > 2)
+    place.review(undefined, {
+      message: "helm 3 cannot read a release that helm 1 has stored in the state.",
+      remedy: "Run tflift with --providers helm@2 first, and apply that in every workspace.",
+      cause: `helm 1 ${place.module.folder}`,
+    });
+}
 
 function setAsString({ body, name }: Place): void {
   for (const block of body.blocks(name)) {

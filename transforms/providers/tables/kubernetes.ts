@@ -48,6 +48,8 @@ const toVersion2 = (): Rule[] => [
     drop(`${spec}.volume.downward_api.items.resource_field_ref.quantity`),
     drop(`${spec}.volume.projected.sources.downward_api.items.resource_field_ref.quantity`),
   ]),
+  keepDefault("kubernetes_job.spec.backoff_limit", 0),
+  keepDefault("kubernetes_cron_job.spec.job_template.spec.backoff_limit", 0),
   keepDefault("kubernetes_job.wait_for_completion", false),
   keepDefault("kubernetes_service_account.automount_service_account_token", false),
   keepDefault("kubernetes_{daemonset,stateful_set}.wait_for_rollout", false),

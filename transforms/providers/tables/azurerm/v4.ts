@@ -147,7 +147,7 @@ export const toVersion4 = (): Rule[] => [
     keepDefault(`${pool}.kubelet_config.cpu_cfs_quota_enabled`, false),
   ]),
   drop("azurerm_kusto_cluster.engine"),
-  keepDefault("azurerm_{lb,public_ip}.sku", "Basic"),
+  keepDefault("azurerm_{lb,public_ip}.sku", "Basic", { risk: "Azure has retired Basic, so a new one cannot be made." }),
   move(`${SCALE_SETS}.scale_in_policy`, "scale_in.rule"),
   rename(`${SCALE_SETS}.gallery_applications.package_reference_id`, "version_id"),
   rename(`${SCALE_SETS}.gallery_applications.configuration_reference_blob_uri`, "configuration_blob_uri"),

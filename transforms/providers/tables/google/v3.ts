@@ -1,9 +1,11 @@
 import {
+  changedBehaviour,
   custom,
   drop,
   expression,
   gone,
   keepDefault,
+  literal,
   move,
   notEmpty,
   nowRequired,
@@ -13,14 +15,15 @@ import {
   type Rule,
   removedFeature,
   rename,
-  renamedValues,
   switchToBlock,
+  textsInSight,
 } from "../../operations/index.ts";
 import { oldIds } from "./ids.ts";
 import { projectServices } from "./project-services.ts";
 import { unprotected } from "./protection.ts";
 
 const CLUSTER = "google_container_cluster";
+const OLD_BIGQUERY = "bigquery-json.googleapis.com";
 const OWN_SUBNET = "Declare the cluster's subnet as a google_compute_subnetwork, import it, and name it in subnetwork.";
 
 export const FLOW_LOGS: Readonly<Record<string, string>> = {
@@ -38,8 +41,7 @@ export const toVersion3 = (): Rule[] => [
   keepDefault("google_compute_backend_bucket.cdn_policy.signed_url_cache_max_age_sec", 3600),
   drop("google_compute_disk.disk_encryption_key_sha256", { read: "one(self.disk_encryption_key[*].sha256)" }),
   drop("google_compute_forwarding_rule.ip_version"),
-  notEmpty("google_compute_health_check.{http,tcp}_health_check", { port: "80" }),
-  notEmpty("google_compute_health_check.{https,ssl}_health_check", { port: "443" }),
+  notEmpty("google_compute_health_check.{http,https,ssl,tcp}_health_check", { proxy_header: '"NONE"' }),
   notEmpty("google_compute_{instance,instance_template}.{scheduling,shielded_instance_config}"),
   notEmpty("google_compute_instance.boot_disk.initialize_params"),
   rename(
@@ -89,7 +91,16 @@ export const toVersion3 = (): Rule[] => [
   drop("google_monitoring_uptime_check_config.{is_internal,internal_checkers}"),
   projectServices(),
   gone("data.google_project_services", "Read each service with the data source google_project_service."),
-  renamedValues("google_project_service.service", { "bigquery-json.googleapis.com": "bigquery.googleapis.com" }),
+  {
+    ...changedBehaviour(
+      "google_project_service.service",
+      `google 3 refuses ${OLD_BIGQUERY}. Writing its new name alone would turn BigQuery off and on again.`,
+      "Write bigquery.googleapis.com, and take the old one out of the state with `state rm` before you apply.",
+      (place) => textsInSight(place.body.value("service") ?? literal(null), place).includes(OLD_BIGQUERY),
+    ),
+    isEvident: true,
+    sample: OLD_BIGQUERY,
+  },
   nowRequired("google_pubsub_subscription.expiration_policy.ttl", '""'),
   drop("google_service_account_key.pgp_key", {
     ifOneOf: [""],

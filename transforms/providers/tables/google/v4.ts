@@ -32,7 +32,7 @@ export const toVersion4 = (): Rule[] => [
   custom("google_compute_firewall.source_ranges", { shows: "nothing", write: openToAll }),
   renamedValues("google_compute_instance{,_template}.service_account.scopes", {
     "trace-append": "trace",
-    "trace-ro": "trace",
+    "trace-ro": "https://www.googleapis.com/auth/trace.readonly",
   }),
   gone("google_compute_{,region_}instance_group_manager.update_policy.min_ready_sec", ONLY_IN_BETA),
   gone("google_compute_instance_template.enable_display", ONLY_IN_BETA),
