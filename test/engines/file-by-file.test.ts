@@ -131,7 +131,7 @@ test("where nothing states the version, the batch asks rather than guesses", () 
   const asked = migrate({ cwd: folder }).findings.filter(({ severity }) => severity === "review");
   assert.equal(
     [...new Set(asked.map(({ transform, path }) => `${transform} ${basename(path)}`))],
-    ["dialect division.tf", "dialect variables.tf"],
+    ["dialect division.tf"],
   );
 });
 

@@ -7,7 +7,7 @@ import { type Code, code, type Fragment, onOneLine, rewrite } from "../../src/ed
 import { bracketed, hasComments, type Placement, placeItems, type Row } from "../../src/edit/items.ts";
 import { defineTransform } from "../../src/edit/transform.ts";
 import type { EntryNode, Expression, ListNode } from "../../src/syntax/nodes.ts";
-import { loneInterpolation } from "../../src/syntax/tree.ts";
+import { literalText, loneInterpolation } from "../../src/syntax/tree.ts";
 
 export default defineTransform({
   id: "list-brackets",
@@ -63,10 +63,20 @@ export default defineTransform({
 });
 
 /** 0.11 let a map in brackets stand for the map. */
-function takesMap(entry: EntryNode, { slots, flow, variables }: Analysis): boolean {
+function takesMap(entry: EntryNode, { slots, flow, variables, references, shapes }: Analysis): boolean {
   const destination = flow.destinationOf(entry);
   if (destination?.kind !== "variable") return slots.of(entry).field?.type === "map";
-  return destination.variables.some((variable) => variables.statedTypeOf(variable).type === "map");
+  const isReadAsMap = (reference: Expression): boolean => {
+    const { parent } = reference;
+    const key = parent?.kind === "index" && parent.target === reference ? literalText(parent.key) : undefined;
+    return key === undefined ? shapes.demandedOf(reference) === "map" : !/^\d+$/.test(key);
+  };
+  return destination.variables.some((variable) => {
+    const { type } = variables.statedTypeOf(variable);
+    // A module that was migrated first may have given its map this type.
+    if (type !== "any") return type === "map";
+    return variables.defaultOf(variable)?.kind === "object" || references.to(variable).some(isReadAsMap);
+  });
 }
 
 /** Calls the function on the items, with brackets around each run of single ones. One argument needs no call. */
