@@ -156,6 +156,11 @@ test("a source that a container mounts is found by the end of its path", () => {
 test("what the cache folder breaks and no setting mends gets a review", () => {
   for (const [files, review] of [
     [{ "main.tf": 'output "a" {\n  value = "${file("../key")}"\n}\n' }, "leaves the repository"],
+    [{ "main.tf": 'resource "local_file" "a" {\n  filename = "hosts"\n}\n' }, "writes its file there"],
+    [
+      { ".gitignore": "state.tf\n", "state.tf": 'terraform {\n  backend "local" {\n    path = "hush"\n  }\n}\n' },
+      "path from a file that git ignores",
+    ],
     [{ ".terraform/environment": "prod" }, "workspace select prod"],
     [{ "terraform.tfvars": parentWith('arguments = ["-state=a.tfstate"]') }, "path from extra_arguments"],
   ] as const) {

@@ -36,11 +36,12 @@ export function localStateBlock(unit: Unit, context: Context): string | undefine
   const words = unit
     .blocks("extra_arguments")
     .flatMap(({ body, place }) => textsOf(entryNamed(body, "arguments")?.value, place));
-  if (words.some((word) => /^--?(?:backend-config|state)\b/.test(word))) {
+  // No text of an ignored file may be copied.
+  const isPrivate = backend !== undefined && workspace.repository.isPrivate(backend.label.file.path);
+  if (isPrivate || words.some((word) => /^--?(?:backend-config|state)\b/.test(word))) {
     context.review(headOf(unit.own), {
-      message:
-        "This unit gets its local state's path from extra_arguments. A relative one now leads into .terragrunt-cache, where there is no state.",
-      remedy: `Start the path with ${OWN_FOLDER}.`,
+      message: `This unit gets its local state's path from ${isPrivate ? "a file that git ignores" : "extra_arguments"}. A relative one now leads into .terragrunt-cache, where there is no state.`,
+      remedy: `Give the path in remote_state, and start it with ${OWN_FOLDER}.`,
     });
     return undefined;
   }

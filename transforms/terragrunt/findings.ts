@@ -1,6 +1,8 @@
 /** What a conversion leaves to its user. */
+import { modulesUnder } from "../../src/analysis/states/roots.ts";
 import type { Advice, Context } from "../../src/edit/transform.ts";
 import { relativePath } from "../../src/support/paths.ts";
+import { headerOf } from "../../src/workspace/declarations.ts";
 import { pathIn } from "../../src/workspace/disk.ts";
 import { describeSource } from "../../src/workspace/module-sources.ts";
 import { UNKNOWN } from "../../src/workspace/scripts.ts";
@@ -41,6 +43,23 @@ export function reviewUndeclared({ units }: Family, { analysis, review }: Contex
         message: `Later engines reject this -var for a module that does not declare ${option.name}, such as ${relativePath(repository.root, moduleFolder as string)}.`,
         remedy: `Set ${option.name} in inputs instead, which such a module ignores. Variable files then outrank it.`,
         cause: `${option.value.node.file.path}\0${option.name}`,
+      });
+    }
+  }
+}
+
+export function reviewWrittenFiles({ folder }: Unit, { analysis, review }: Context): void {
+  const { workspace } = analysis;
+  for (const module of modulesUnder(workspace.moduleAt(folder), analysis)) {
+    for (const resource of module.ofKind("resource").filter(({ type }) => /^local_(?:sensitive_)?file$/.test(type))) {
+      const name = module.argument(resource, "filename")?.value;
+      // A path that starts otherwise is absolute, or has its own review.
+      const [start] = name?.kind === "template" ? name.parts : [];
+      if (start?.kind !== "text" || /^[/~]/.test(start.value)) continue;
+      review(headerOf(resource), {
+        message: `Terragrunt now runs this in a copy under .terragrunt-cache, so ${resource.address} writes its file there.`,
+        remedy:
+          "To keep the file's place, read the folder from a variable, and set that to get_terragrunt_dir() in inputs.",
       });
     }
   }

@@ -9,7 +9,13 @@ import { headOf, isParent, newPathOf } from "../../src/workspace/terragrunt/fami
 import { copyArguments, localStateBlock, runsInPlace } from "./cache-folder.ts";
 import { expressionEdits } from "./expressions.ts";
 import { type FileInFamily, filesIn } from "./file-in-family.ts";
-import { adviseOnRelease, reviewRemoteSources, reviewUndeclared, reviewWorkspace } from "./findings.ts";
+import {
+  adviseOnRelease,
+  reviewRemoteSources,
+  reviewUndeclared,
+  reviewWorkspace,
+  reviewWrittenFiles,
+} from "./findings.ts";
 import { reasonToKeepFile, reasonToKeepVariable } from "./inputs.ts";
 import { joinParagraphs, layOut } from "./layout.ts";
 import {
@@ -132,6 +138,7 @@ function forCacheFolder(
 ): { edits: Edit[]; blocks: string[] } {
   if (!ownUnit || !runsInPlace(ownUnit, context)) return { edits: [], blocks: [] };
   reviewWorkspace(ownUnit, context);
+  reviewWrittenFiles(ownUnit, context);
   const state = localStateBlock(ownUnit, context);
   const blocks = state ? [state] : [];
   const lines = copyArguments(ownUnit, context).join("\n\n");
