@@ -14,6 +14,7 @@ import {
   UsageError,
 } from "../index.ts";
 import { isInside, realPath } from "../support/paths.ts";
+import { DiskWatcher } from "./watch.ts";
 
 /** As the engine names it, with links resolved. A buffer that is not a file on this machine has none. */
 export function pathOf(uri: string): string | undefined {
@@ -29,10 +30,12 @@ export class Project {
   /** The editor's workspace folders. Where there is neither git nor a config file, one stands for the repository. */
   folders: readonly string[] = [];
   readonly #openDocuments: () => TextDocument[];
+  #watcher: DiskWatcher;
   readonly #analyses = new Map<string, Migration>();
 
-  constructor(openDocuments: () => TextDocument[]) {
+  constructor(openDocuments: () => TextDocument[], onDiskChange: () => void) {
     this.#openDocuments = openDocuments;
+    this.#watcher = new DiskWatcher(onDiskChange);
   }
 
   /** By path. */
@@ -46,13 +49,18 @@ export class Project {
   }
 
   /** Any file can bear on any other, so one change makes every analysis stale. */
-  invalidate(): void {
+  invalidate(cause: "typing" | "disk"): void {
     this.#analyses.clear();
+    if (cause === "disk" || !this.#watcher.isComplete) this.#watcher = this.#watcher.renewed();
   }
 
-  /** Like `migrateFile`, but kept until something changes. */
+  /** Like `migrateFile`, but it reads only what has changed on disk, and is kept until something does. */
   analyse(path: string): Migration {
-    return this.#analyses.getOrInsertComputed(path, () => this.migrateFile(path));
+    return this.#analyses.getOrInsertComputed(path, () => {
+      const watcher = this.#watcher;
+      for (const name of [path, findConfig(path) ?? path]) watcher.watch(name, false);
+      return this.run(path, { paths: [path], watcher });
+    });
   }
 
   /** What the filter gives. */
@@ -75,7 +83,7 @@ export class Project {
   }
 
   /** With the config that holds for `path`. */
-  run(path: string, scope: Pick<MigrateOptions, "paths" | "select">): Migration {
+  run(path: string, scope: Pick<MigrateOptions, "paths" | "select" | "watcher">): Migration {
     const buffers = new Map([...this.documents()].map(([name, document]) => [name, document.getText()]));
     return checked(migrate({ ...this.#optionsFor(path), ...scope, buffers }));
   }

@@ -1,6 +1,6 @@
 /** The language server: the protocol's messages, wired to the engine. */
 
-import { basename, dirname } from "node:path";
+import { basename } from "node:path";
 import {
   type CodeAction,
   createConnection,
@@ -13,7 +13,7 @@ import {
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { CONFIG_NAME, findConfig, roleOf } from "../index.ts";
+import { CONFIG_NAME, roleOf } from "../index.ts";
 import { packageVersion } from "../support/package.ts";
 import { messageOf } from "../support/text.ts";
 import { ACTION_KINDS, listActions, resolveAction } from "./actions.ts";
@@ -21,7 +21,6 @@ import { diagnosticsFor, fileDiagnostic, hoverFor } from "./diagnostics.ts";
 import type { Client } from "./edits.ts";
 import { Project, pathOf } from "./project.ts";
 import { requestHandlers } from "./requests.ts";
-import { FolderWatcher } from "./watch.ts";
 
 /** The file being typed in is checked at once. The other open files wait for a pause of this length. */
 const PAUSE_MS = 200;
@@ -29,8 +28,7 @@ const PAUSE_MS = 200;
 export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStream): void {
   const connection = createConnection(input, output);
   const documents = new TextDocuments(TextDocument);
-  const project = new Project(() => documents.all());
-  const watcher = new FolderWatcher(changed);
+  const project = new Project(() => documents.all(), changed);
   const timers = new Map<string, NodeJS.Timeout>();
   let client: Client = { capabilities: {} };
 
@@ -61,16 +59,11 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   }
 
   function changed(typedIn?: string): void {
-    project.invalidate();
+    project.invalidate(typedIn === undefined ? "disk" : "typing");
     for (const { uri } of documents.all()) {
       clearTimeout(timers.get(uri));
       timers.set(uri, setTimeout(publish, uri === typedIn ? 0 : PAUSE_MS, uri));
     }
-  }
-
-  function watchOpenFolders(): void {
-    const paths = [...project.documents().keys()].flatMap((path) => [path, findConfig(path) ?? path]);
-    watcher.watchOnly(new Set([...paths.map((path) => dirname(path)), ...project.folders]));
   }
 
   connection.onInitialize(({ capabilities, clientInfo, workspaceFolders, rootUri }) => {
@@ -98,12 +91,10 @@ export function serve(input: NodeJS.ReadableStream, output: NodeJS.WritableStrea
   });
 
   connection.onDidChangeWatchedFiles(() => changed());
-  documents.onDidOpen(watchOpenFolders);
   documents.onDidChangeContent(({ document }) => changed(document.uri));
   documents.onDidSave(() => changed());
   documents.onDidClose(({ document: { uri } }) => {
     void connection.sendDiagnostics({ uri, diagnostics: [] });
-    watchOpenFolders();
     changed();
   });
 

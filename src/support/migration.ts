@@ -33,7 +33,14 @@ export interface MigrateOptions {
   readonly buffers?: ReadonlyMap<string, string>;
   /** Makes only these changes, and those that keep the meaning of the files that they edit. */
   readonly select?: (change: Change) => boolean;
+  /** Runs that get the same watcher share what they have read from the disk. Give a new one once any of that changes. */
+  readonly watcher?: Watcher;
   readonly onProgress?: (modulesDone: number, modules: number) => void;
+}
+
+export interface Watcher {
+  /** Called before a run first looks at a path, which need not exist, or lists a folder. */
+  watch(path: string, isListed: boolean): void;
 }
 
 /** Lines and columns count from 1, columns in UTF-16 units. The end is exclusive. */

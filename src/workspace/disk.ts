@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { distinct } from "../support/collections.ts";
-import { memoize } from "../support/memoize.ts";
-import type { FileChange } from "../support/migration.ts";
+import { memoizeWeakly } from "../support/memoize.ts";
+import type { FileChange, Watcher } from "../support/migration.ts";
 import { MAX_FILE_BYTES } from "../syntax/limits.ts";
 import { roleOf } from "./file-names.ts";
 
@@ -31,19 +31,45 @@ export interface Listing {
   readonly variables: readonly string[];
 }
 
+type Kind = "file" | "folder" | "other";
+
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const TOO_LARGE = `This file is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB, which is the limit.`;
 
+/** What has been read from the file system. It lasts for one run, or for all that share a watcher. */
+class Contents {
+  readonly texts = new Map<string, string>();
+  readonly listings = new Map<string, Listing>();
+  readonly realPaths = new Map<string, string>();
+  readonly kinds = new Map<string, Kind | undefined>();
+  readonly watcher: Watcher | undefined;
+
+  constructor(watcher?: Watcher) {
+    this.watcher = watcher;
+  }
+}
+
+const contentsFor = memoizeWeakly((watcher: Watcher) => new Contents(watcher));
+
 /** The file system as one run sees it: read once, with editors' buffers laid over it. */
 export class Disk {
-  readonly #buffers = new Map<string, string>();
+  #buffers = new Map<string, string>();
+  #contents: Contents;
+  /** These two differ from the file system, by a buffer or by what earlier phases have done. */
   #texts = new Map<string, string>();
   #listings = new Map<string, Listing>();
   /** What earlier phases have made, and no one has written yet. */
   #made = new Map<string, "file" | "folder">();
 
-  constructor(buffers: ReadonlyMap<string, string> = new Map()) {
+  constructor(buffers: ReadonlyMap<string, string> = new Map(), watcher?: Watcher) {
+    this.#contents = watcher ? contentsFor(watcher) : new Contents();
     for (const [path, text] of buffers) this.#buffers.set(this.realPath(path), text);
+    for (const path of this.#buffers.keys()) {
+      const folder = dirname(path);
+      const { files, folders, links } = this.list(folder);
+      if (!files.includes(basename(path)))
+        this.#listings.set(folder, listingOf(folder, [...files, basename(path)], folders, links));
+    }
   }
 
   isBuffer(path: string): boolean {
@@ -52,7 +78,9 @@ export class Disk {
 
   /** A disk that reads as if the changes had been written. */
   after(changes: readonly FileChange[]): Disk {
-    const disk = new Disk(this.#buffers);
+    const disk = new Disk();
+    disk.#contents = this.#contents;
+    disk.#buffers = new Map(this.#buffers);
     disk.#texts = new Map(this.#texts);
     disk.#listings = new Map(this.#listings);
     disk.#made = new Map(this.#made);
@@ -85,13 +113,22 @@ export class Disk {
   }
 
   /** Resolves links as far as the path exists. */
-  readonly realPath: (path: string) => string = memoize((path) => {
+  readonly realPath = (path: string): string => this.#once(this.#contents.realPaths, path, this.#resolve);
+
+  readonly #resolve = (path: string): string => {
     try {
       return realpathSync.native(path);
     } catch {
       return dirname(path) === path ? path : join(this.realPath(dirname(path)), basename(path));
     }
-  });
+  };
+
+  #once<Result>(known: Map<string, Result>, path: string, read: (path: string) => Result): Result {
+    return known.getOrInsertComputed(path, () => {
+      this.#contents.watcher?.watch(path, known === this.#contents.listings);
+      return read(path);
+    });
+  }
 
   stat(path: string): Stats | undefined {
     try {
@@ -101,13 +138,14 @@ export class Disk {
     }
   }
 
-  readonly #kindOf: (path: string) => "file" | "folder" | "other" | undefined = memoize((path) => {
-    const stats = this.stat(path);
-    return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
-  });
-
-  #kindAt(path: string): "file" | "folder" | "other" | undefined {
-    return this.#made.get(path) ?? this.#kindOf(path);
+  #kindAt(path: string): Kind | undefined {
+    return (
+      this.#made.get(path) ??
+      this.#once(this.#contents.kinds, path, () => {
+        const stats = this.stat(path);
+        return stats && (stats.isFile() ? "file" : stats.isDirectory() ? "folder" : "other");
+      })
+    );
   }
 
   exists(path: string): boolean {
@@ -124,12 +162,7 @@ export class Disk {
 
   /** Names in order. A folder that cannot be listed is empty. */
   list(folder: string): Listing {
-    let listing = this.#listings.get(folder);
-    if (!listing) {
-      listing = this.#readListing(folder);
-      this.#listings.set(folder, listing);
-    }
-    return listing;
+    return this.#listings.get(folder) ?? this.#once(this.#contents.listings, folder, () => this.#readListing(folder));
   }
 
   #readListing(folder: string): Listing {
@@ -147,9 +180,6 @@ export class Disk {
       else if (entry.isSymbolicLink() && this.#leadsToFile(folder, name)) links.push(name);
     }
     files.push(...links);
-    for (const path of this.#buffers.keys()) {
-      if (dirname(path) === folder && !files.includes(basename(path))) files.push(basename(path));
-    }
     return listingOf(folder, files, folders.sort(), links);
   }
 
@@ -161,11 +191,7 @@ export class Disk {
 
   /** Throws an `UnreadableError`. */
   read(path: string): string {
-    let text = this.#buffers.get(path) ?? this.#texts.get(path);
-    if (text === undefined) {
-      text = readText(path);
-      this.#texts.set(path, text);
-    }
+    const text = this.#buffers.get(path) ?? this.#texts.get(path) ?? this.#once(this.#contents.texts, path, readText);
     if (text.length > MAX_FILE_BYTES) throw new UnreadableError(TOO_LARGE);
     return text;
   }

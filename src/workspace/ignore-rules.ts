@@ -4,6 +4,7 @@ import ignore, { type Ignore } from "ignore";
 import { memoize } from "../support/memoize.ts";
 import { below, isInside } from "../support/paths.ts";
 import { type Disk, pathIn } from "./disk.ts";
+import { cacheByFile } from "./file-cache.ts";
 
 /** Copies that engines and package managers make. They are never the user's code. */
 const GENERATED_FOLDERS: ReadonlySet<string> = new Set([".git", ".terraform", ".terragrunt-cache", "node_modules"]);
@@ -12,6 +13,9 @@ interface Layer {
   readonly folder: string;
   readonly rules: Ignore;
 }
+
+/** Each remembers its answers, which an editor's next run asks for again. */
+const rulesIn = cacheByFile((text) => ignore({ ignorecase: false, allowRelativePaths: true }).add(text));
 
 /** The .gitignore files from a root downwards, and the user's own excludes. */
 export class IgnoreRules {
@@ -71,7 +75,6 @@ export class IgnoreRules {
   #layerFrom(folder: string, name: string): Layer[] {
     const path = join(folder, name);
     const text = this.#disk.isFile(path) ? readFileSync(path, "utf8") : "";
-    const hasRules = /^[^#\s]/m.test(text);
-    return hasRules ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) }] : [];
+    return /^[^#\s]/m.test(text) ? [{ folder, rules: rulesIn(text, path) }] : [];
   }
 }

@@ -25,7 +25,7 @@ export class Repository {
 
   constructor(
     options: MigrateOptions,
-    disk: Disk = new Disk(options.buffers),
+    disk: Disk = new Disk(options.buffers, options.watcher),
     migrated: ReadonlySet<string> = new Set(),
     earlier?: Repository,
   ) {

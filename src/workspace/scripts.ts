@@ -1,7 +1,8 @@
 /** What scripts and pipelines give an engine. Only `-var-file` says that a file of any other name holds variables. */
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
+import { memoizeWeakly } from "../support/memoize.ts";
 import { captures } from "../support/text.ts";
-import { pathIn } from "./disk.ts";
+import { type Listing, pathIn } from "./disk.ts";
 import { cacheByFile, textSearch } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import type { Repository } from "./repository.ts";
@@ -25,12 +26,13 @@ const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
 export const variablesDeclaredIn = textSearch((text) => captures(text, DECLARED_NAME));
 
 export function scriptsIn({ disk, folders }: Repository): string[] {
-  return folders.flatMap((folder) => {
-    const others = SCRIPT_FOLDERS.get(basename(folder));
-    const names = disk.list(folder).files.filter((name) => SCRIPT_NAME.test(name) || others?.test(name));
-    return names.map((name) => pathIn(folder, name));
-  });
+  return folders.flatMap((folder) => scriptsAmong(disk.list(folder), folder));
 }
+
+const scriptsAmong = memoizeWeakly(({ files }: Listing, folder: string) => {
+  const others = SCRIPT_FOLDERS.get(basename(folder));
+  return files.filter((name) => SCRIPT_NAME.test(name) || others?.test(name)).map((name) => pathIn(folder, name));
+});
 
 /** The files that scripts pass with `-var-file`, and whose names do not say so, by their folder. */
 export function passedVariableFiles(repository: Repository): ReadonlyMap<string, readonly string[]> {
@@ -65,9 +67,18 @@ function filesMeantBy(name: string, script: string, { disk, folders }: Repositor
     const name = FIRST_ASSIGNED.exec(disk.readIfPossible(path) ?? "")?.[1];
     return name !== undefined && folders.some((folder) => variablesDeclaredIn(disk, folder).includes(name));
   };
-  const end = new RegExp(`/${patternOf(name.replace(/^(?:\.\.?\/|\0\/|\/)+/, ""))}$`);
+  const ending = name.replace(/^(?:\.\.?\/|\0\/|\/)+/, "");
+  const [end, endOfName] = [new RegExp(`/${patternOf(ending)}$`), new RegExp(`^${patternOf(basename(ending))}$`)];
+  // A name that is all unknown fits every file, but few folders have the right end.
+  const endOfFolder = new RegExp(ending.includes("/") ? `(?:^|[\\\\/])${patternOf(basename(dirname(ending)))}$` : "");
   return folders
-    .flatMap((folder) => disk.list(folder).files.map((each) => join(folder, each)))
+    .filter((folder) => endOfFolder.test(folder))
+    .flatMap((folder) =>
+      disk
+        .list(folder)
+        .files.filter((each) => endOfName.test(each))
+        .map((each) => pathIn(folder, each)),
+    )
     .filter((path) => end.test(path.replaceAll(sep, "/")) && !roleOf(basename(path)))
     .filter((path) => !SCRIPT_NAME.test(basename(path)) && setsVariable(path));
 }

@@ -5,7 +5,7 @@ import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { migrate } from "../../src/index.ts";
 import { OUTPUT, OUTPUT_MIGRATED, TEMPLATE } from "../cli/support.ts";
-import { readTree, repositoryWith } from "../support/scratch.ts";
+import { readTree, repositoryWith, writeTree } from "../support/scratch.ts";
 import { FULL_CLIENT, withEditor } from "./client.ts";
 
 const test = suite("language server");
@@ -124,6 +124,19 @@ test("changes on disk are picked up, the config file's too", async () => {
     assert.is((await onDisk("other.tf", "output {{", /not checked until other\.tf:1/)).length, 1);
     assert.is((await onDisk(".tflift.json", '{ "too": 1 }', /Unknown key "too"/)).length, 1);
     assert.equal(await onDisk(".tflift.json", '{ "exclude": ["*.tf"] }', /^$/), []);
+  });
+});
+
+test("a change in a distant folder is picked up, also in one that is new", async () => {
+  const root = repositoryWith({ "m/main.tf": OUTPUT });
+  await withEditor(root, FULL_CLIENT, async (editor) => {
+    const onDisk = (text, isBlocked) => {
+      writeTree(root, { "m/env/new/prod.tfvars": text });
+      return editor.diagnostics("m/main.tf", ([first]) => first?.message.includes("not checked") === isBlocked);
+    };
+    await editor.type("m/main.tf");
+    assert.match((await onDisk("name = = 1\n", true))[0].message, "m/env/new/prod.tfvars:1");
+    assert.ok((await onDisk('name = "a"\n', false)).length > 1);
   });
 });
 
