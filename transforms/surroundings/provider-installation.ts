@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { LOCK_FILE, mayPredate013 } from "../../src/analysis/states/engines.ts";
 import { isRoot, modulesUnder } from "../../src/analysis/states/roots.ts";
+import type { Analysis } from "../../src/decisions/analysis.ts";
 import { hasUpperBound, isSurelyRoot, newPin } from "../../src/decisions/provider-pins.ts";
 import { remainingProviders } from "../../src/decisions/requirements.ts";
 import { span } from "../../src/edit/edits.ts";
@@ -8,6 +9,7 @@ import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { Declaration } from "../../src/workspace/declarations.ts";
 import type { Module } from "../../src/workspace/module.ts";
 import { COMMANDS } from "../../src/workspace/releases.ts";
+import { roleOfModule } from "../../src/workspace/roles.ts";
 import { filesAround, spanOfMatch } from "./files.ts";
 
 const CLI_CONFIGURATION = /(?:\/\.?terraformrc|\/terraform\.rc|\.tfrc)$/;
@@ -35,12 +37,7 @@ function noteUnpinned(completed: ReadonlySet<Module>, { analysis, target, note }
   const { repository } = analysis.workspace;
   const unpinned = new Map<string, Declaration>();
   for (const root of completed) {
-    if (
-      !repository.isGiven(root.folder) ||
-      !mayPredate013(root, repository) ||
-      !(isRoot(root, analysis) || isSurelyRoot(root, analysis))
-    )
-      continue;
+    if (!repository.isGiven(root.folder) || !mayPredate013(root, repository) || !mayBeRoot(root, analysis)) continue;
     const modules = [...modulesUnder(root, analysis)];
     for (const [name, [user]] of modules.flatMap((module) => [...remainingProviders(module, analysis)])) {
       const getsPin = analysis.scope.isEnabled("required-providers") && newPin(root, name, analysis, target)?.release;
@@ -53,6 +50,13 @@ function noteUnpinned(completed: ReadonlySet<Module>, { analysis, target, note }
     message: `Some modules that may be roots are left with no upper bound for ${[...unpinned.keys()].sort().join(", ")}, so ${COMMANDS[target]} init takes the newest release, which may plan changes of its own.`,
     remedy: "Pin each to the release in use, which the old engine's version command prints, and upgrade it afterwards.",
   });
+}
+
+/** A note costs a reusable module little, so a doubtful root gets one, though it gets no pin. */
+function mayBeRoot(module: Module, analysis: Analysis): boolean {
+  return (
+    isSurelyRoot(module, analysis) || (isRoot(module, analysis) && roleOfModule(module, analysis.workspace) === "root")
+  );
 }
 
 function noteLockFile({ folder }: Module, { analysis, note }: Context): void {
