@@ -84,6 +84,7 @@ export class Analysis implements Facts {
   readonly possible: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.typeOf(variable),
     forAnyCaller: (variable, value) => this.variables.forAnyCaller(variable, value),
+    isMigratedFlag: (variable) => this.variables.isMigratedFlag(variable),
     respell: (_, value) => value,
   });
 
@@ -91,6 +92,7 @@ export class Analysis implements Facts {
   readonly after: Evaluator = new Evaluator(this, {
     typeOf: (variable) => this.variables.typeOf(variable),
     forAnyCaller: (variable, value) => this.variables.forAnyCaller(variable, value, SCALAR),
+    isMigratedFlag: (variable) => this.variables.isMigratedFlag(variable),
     respell: (node, value) => this.spelling.respell(node, value),
     isExpression: (declaration) => isConvertedTemplate(declaration, this),
   });

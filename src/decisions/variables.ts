@@ -75,6 +75,12 @@ export class Variables extends VariableDeclarations {
     return forAnyCaller(value, fallback && this.#analysis.before.of(fallback), isUnconverted ? leafTypes : 0);
   }
 
+  /** An earlier run on its own file has made it a bool. One that is compared with its word was never such a flag. */
+  isMigratedFlag(variable: Declaration): boolean {
+    if (this.statedTypeOf(variable).type !== "bool" || this.defaultOf(variable)?.kind === "template") return false;
+    return !(this.#analysis.ownUses.ofDeclaration(variable) & Use.wordTest);
+  }
+
   /**
    * The comparisons with "true" or "false" that go if the variable becomes a bool. None unless one of them decides a
    * count, and every value known is one of those two words.

@@ -60,6 +60,14 @@ test("a boolean is converted although its variable's file was migrated first", (
   assert.match(migrateTexts(first, { from: "0.11" }).texts["main.tf"], "x${var.on ? 1 : 0}");
 });
 
+test("a switch that was made a bool by hand still passes its comparison", () => {
+  const files = {
+    "variables.tf": 'variable "on" {\n  type = bool\n  default = true\n}\n',
+    "main.tf": 'locals {\n  a = "${var.on == "true" ? 1 : 0}"\n}\n',
+  };
+  assert.match(migrateTexts(files, { from: "0.11" }).texts["main.tf"], "a = var.on ? 1 : 0");
+});
+
 test("a use is found although the value comes back to its module through another call", () => {
   const { texts } = migrateTexts({
     "child/main.tf": `variable "in" {}\nvariable "own" {}\noutput "out" {\n  value = "\${var.in != "" ? var.in : var.own}"\n}\noutput "json" {\n  value = "\${jsonencode(var.in)}"\n}\n`,

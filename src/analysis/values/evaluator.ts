@@ -35,6 +35,8 @@ export interface Stage {
   respell(node: Expression, value: Value): Value;
   /** Widens the values that a variable is given in sight. */
   forAnyCaller?(variable: Declaration, value: Value): Value;
+  /** The variable is a bool already, and code that is still 0.11 means "1" and "0" by it. */
+  isMigratedFlag?(variable: Declaration): boolean;
   /** The data source has become an expression, whose result is as sensitive as what goes into it. */
   isExpression?(declaration: Declaration): boolean;
   /** Stands in for a variable's inputs, so that none of its callers has to be read. */
@@ -223,7 +225,7 @@ export class Evaluator {
     const { module, declaration, rest } = resolution;
     if (declaration.kind === "variable") {
       const value = descend(this.#stage.declaredValueOf?.(declaration) ?? this.#remembered(declaration), rest);
-      return node.isLegacy && this.#isMigratedFlag(declaration) ? asMigratedFlag(value) : value;
+      return node.isLegacy && this.#stage.isMigratedFlag?.(declaration) ? asMigratedFlag(value) : value;
     }
     if (declaration.kind === "local")
       return descend(this.#valueOfEntry(valueEntryOf(declaration, module) as EntryNode), rest);
@@ -240,11 +242,6 @@ export class Evaluator {
     const isWhole = rest.length === 0 && declarationAround(node) !== declaration;
     if (isWhole && module.argument(declaration, "for_each")) return values.mapOf(one);
     return isWhole && module.argument(declaration, "count") ? values.listOf(one) : one;
-  }
-
-  /** An earlier run on its own file has made it a bool, and the files that read it still mean "1" and "0". */
-  #isMigratedFlag(variable: Declaration): boolean {
-    return this.#stage.forAnyCaller !== undefined && this.#facts.variables.statedTypeOf(variable).type === "bool";
   }
 
   #attribute(resolution: Resolution, attributes: readonly Name[]): Value {
