@@ -13,7 +13,7 @@ export function migrate(options: MigrateOptions = {}): Migration {
 export function migrationOf(run: Run): Migration {
   // Editors never ask for the steps, and finding the roots means parsing the callers.
   const steps = once(() => stateStepsOf(run));
-  const { describeChanges, ...known } = run.migration;
+  const { describeChanges, origins: _, ...known } = run.migration;
   const changes = once(describeChanges);
   const { repository, units } = run.analysis.workspace;
   const givenUnits = units.all.filter(({ path }) => repository.isEditable(path));

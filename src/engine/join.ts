@@ -8,7 +8,7 @@ import { tracerOf } from "./trace.ts";
 
 /** `own` are the transforms that only the later pass has. What the others find there, they have mostly said before. */
 export function joinResults(earlier: Result, later: Result, own: readonly Transform[]): Result {
-  const traceBack = tracerOf(earlier.files);
+  const traceBack = tracerOf(earlier);
   const keyOf = ({ transform, path, line, message }: Finding): string =>
     own.some(({ id }) => id === transform) ? [transform, path, line, message].join("\0") : `${transform}\0${message}`;
   const said = new Set(earlier.findings.map(keyOf));
@@ -16,6 +16,10 @@ export function joinResults(earlier: Result, later: Result, own: readonly Transf
   return {
     root: earlier.root,
     modules: distinct([...earlier.modules, ...later.modules]),
+    origins: new Map([
+      ...earlier.origins,
+      ...later.origins.entries().map(([path, at]) => [path, traceBack(at)] as const),
+    ]),
     files: joinFiles(earlier.files, later.files),
     describeChanges: () => [...earlier.describeChanges(), ...later.describeChanges().map(traceBack)],
     changeCount: earlier.changeCount + later.changeCount,

@@ -3,14 +3,14 @@
 import { SchemaCatalog } from "../analysis/schema/catalog.ts";
 import { Analysis } from "../decisions/analysis.ts";
 import type { Transform } from "../edit/transform.ts";
-import type { Change, MigrateOptions, Migration } from "../support/migration.ts";
+import type { Change, Location, MigrateOptions, Migration } from "../support/migration.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Repository } from "../workspace/repository.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { describeChange, widenSelection } from "./changes.ts";
-import { Findings } from "./findings.ts";
+import { Findings, locate } from "./findings.ts";
 import { reportLeftBehind } from "./left-behind.ts";
 import { Permissions } from "./permissions.ts";
 import { type Fault, type Proposal, Proposer } from "./proposals.ts";
@@ -21,6 +21,8 @@ import { visitModule } from "./visit-module.ts";
 
 export type Result = Omit<Migration, "changes" | "stateSteps" | "unfinished"> & {
   describeChanges(): readonly Change[];
+  /** The user does not have a created file yet, so what is found in it points at the code that it was made for. */
+  readonly origins: ReadonlyMap<string, Location>;
 };
 
 export interface Pass {
@@ -118,6 +120,7 @@ export function runPass(
     root: repository.root,
     modules: modules.filter((module) => module.files.length + module.failures.length > 0).map(({ folder }) => folder),
     files,
+    origins: originsOf(applied),
     describeChanges: () => applied.map(describeChange),
     changeCount: applied.length,
     withheld: chosen.withheld.map(describeChange),
@@ -127,6 +130,14 @@ export function runPass(
   const unfinished = foldersOf([...modules.filter((module) => !completed.has(module)), ...leftBehind]);
   const migrated = foldersOf([...markedBy(applied)].filter(wasLegacy));
   return { migration, analysis, modules, applied, frozen, unfinished, migrated };
+}
+
+function originsOf(changes: readonly Proposal[]): Map<string, Location> {
+  const origins = new Map<string, Location>();
+  for (const { at, edits } of changes) {
+    for (const edit of edits) if (edit.kind === "create" && !edit.isCopy) origins.set(edit.path, locate(at));
+  }
+  return origins;
 }
 
 function markedBy(changes: readonly Proposal[]): Set<Module> {

@@ -56,7 +56,7 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
     const folders = concernedFolders(group, repository);
     if (folders?.length === 0) return;
     const { select } = options;
-    const traceBack = tracerOf(migration?.files ?? []);
+    const traceBack = migration && tracerOf(migration);
     const result = runPass(
       {
         all,
@@ -68,7 +68,7 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
         folders,
         unfinished: dialect?.unfinished,
       },
-      { ...options, select: select && ((change: Change) => select(traceBack(change))) },
+      { ...options, select: select && ((change: Change) => select(traceBack?.(change) ?? change)) },
     );
     if (migratesDialect) dialect = result;
     migration = migration ? joinResults(migration, result.migration, own) : result.migration;

@@ -1,14 +1,21 @@
 /** Findings and changes point into the files as the user has them, whichever pass made them. */
+
 import { diffLines, type LineDiff } from "../support/lines.ts";
 import { memoize } from "../support/memoize.ts";
-import type { Change, FileChange, Finding, Location } from "../support/migration.ts";
+import type { Location } from "../support/migration.ts";
 import { partition } from "../syntax/source-file.ts";
+import type { Result } from "./pass.ts";
 
 /** From a place in the changed files to where it was in the original. On a line that changed, that is the whole line. */
-export function tracerOf(files: readonly FileChange[]): <Place extends Change | Finding>(place: Place) => Place {
+export function tracerOf({
+  files,
+  origins,
+}: Pick<Result, "files" | "origins">): <Place extends Location>(place: Place) => Place {
   const byPath = new Map(files.map((file) => [file.path, file]));
   const diffOf = memoize(diffLines);
   return (place) => {
+    const origin = origins.get(place.path);
+    if (origin) return { ...place, ...origin, ...("excerpt" in place && { excerpt: "" }) };
     const file = byPath.get(place.path);
     if (!file || file.status === "created") return place;
     const diff = diffOf(file);
@@ -25,7 +32,7 @@ export function tracerOf(files: readonly FileChange[]): <Place extends Change | 
     return {
       ...place,
       ...location,
-      ...("excerpt" in place && place.excerpt && !isSame && { excerpt: text.trimEnd() }),
+      ...("excerpt" in place && place.excerpt !== "" && !isSame && { excerpt: text.trimEnd() }),
     };
   };
 }

@@ -55,6 +55,15 @@ test("a later phase reads the result, and its findings and state steps reach the
   assert.equal([note.line, note.excerpt], [7, "  b = 1"]);
 });
 
+test("what a later phase finds in a created file points at a file that the user has", () => {
+  const advice = { message: "m", remedy: "r" };
+  const look = later("look", {
+    file: (file, { note }) => file.path.endsWith("versions.tf") && note(file.body, advice),
+  });
+  const { findings } = run({ "main.tf": LEGACY }, look);
+  assert.is(basename(findings.find(({ transform }) => transform === "look").path), "main.tf");
+});
+
 test("a phase visits only the modules that it concerns", () => {
   const visited = [];
   const spy = later(
