@@ -76,6 +76,11 @@ export class Disk {
     return this.#buffers.has(path);
   }
 
+  /** The texts that differ from the file system's, by path. */
+  unsaved(): [path: string, text: string][] {
+    return [...this.#buffers, ...this.#texts];
+  }
+
   /** A disk that reads as if the changes had been written. */
   after(changes: readonly FileChange[]): Disk {
     const disk = new Disk();

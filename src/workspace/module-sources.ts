@@ -5,13 +5,14 @@ import { distinct } from "../support/collections.ts";
 import { captures } from "../support/text.ts";
 import type { Disk } from "./disk.ts";
 import { textSearch } from "./file-cache.ts";
-
 import type { Repository } from "./repository.ts";
+import { survey } from "./survey.ts";
 import { admits, compareVersions, parseConstraint, parseVersion, type Version } from "./version-constraint.ts";
 
 const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
 
-const sourcesIn = textSearch((text) => captures(text, SOURCE_ARGUMENT));
+const sourcesNamed = (text: string): string[] => captures(text, SOURCE_ARGUMENT);
+const sourcesIn = textSearch(sourcesNamed);
 
 /** 0.11 also took a bare path, such as `modules/network`, for a folder. */
 export function localFolder(disk: Disk, from: string, source: string): string | undefined {
@@ -76,13 +77,16 @@ export function possibleChildren(disk: Disk, folder: string): string[] {
 }
 
 /** For each folder, the folders whose text names it as a source. */
-export function possibleCallers({ disk, folders }: Repository): Map<string, Set<string>> {
-  const callers = new Map<string, Set<string>>();
-  for (const folder of folders) {
-    for (const child of possibleChildren(disk, folder)) callers.getOrInsert(child, new Set()).add(folder);
-  }
-  return callers;
-}
+export const possibleCallers: (repository: Repository) => ReadonlyMap<string, ReadonlySet<string>> = survey(
+  ({ disk, folders }) => {
+    const callers = new Map<string, Set<string>>();
+    for (const folder of folders) {
+      for (const child of possibleChildren(disk, folder)) callers.getOrInsert(child, new Set()).add(folder);
+    }
+    return callers;
+  },
+  sourcesNamed,
+);
 
 /** A remote source for a message, without the password or key that its URL may carry. */
 export function describeSource(source: string, version?: string): string {

@@ -8,6 +8,7 @@ import { Disk, pathIn } from "./disk.ts";
 import { roleOf } from "./file-names.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 import { passedVariableFiles } from "./scripts.ts";
+import { survey } from "./survey.ts";
 
 /** Where the code is, and which of it this run may change. Every path has its links resolved. */
 export class Repository {
@@ -16,7 +17,7 @@ export class Repository {
   readonly root: string;
   /** The folders of the modules that an earlier phase of this run took wholly from 0.11. */
   readonly migrated: ReadonlySet<string>;
-  readonly #options: MigrateOptions;
+  readonly options: MigrateOptions;
   readonly #givenFolders: readonly string[];
   readonly #givenFiles: ReadonlySet<string>;
   readonly #ignoreRules: IgnoreRules;
@@ -29,7 +30,7 @@ export class Repository {
     migrated: ReadonlySet<string> = new Set(),
     earlier?: Repository,
   ) {
-    this.#options = options;
+    this.options = options;
     this.migrated = migrated;
     this.#editable = earlier ? earlier.#editable : new Map();
     const cwd = disk.realPath(resolve(options.cwd ?? "."));
@@ -60,7 +61,7 @@ export class Repository {
 
   /** The repository as if the changes had been written. What is ignored, and what may change, stay the same. */
   after(changes: readonly FileChange[], migrated: ReadonlySet<string>): Repository {
-    return new Repository(this.#options, this.disk.after(changes), this.migrated.union(migrated), this);
+    return new Repository(this.options, this.disk.after(changes), this.migrated.union(migrated), this);
   }
 
   /** Every folder of the repository that is not ignored, parents first. */
@@ -91,7 +92,13 @@ export class Repository {
   readonly #passedVariableFiles: () => ReadonlyMap<string, readonly string[]> = once(() => passedVariableFiles(this));
 
   /** The folder and those below it that are not ignored, parents first. */
-  readonly foldersUnder: (top: string) => readonly string[] = memoize((top) => this.#walk(top, []));
+  readonly foldersUnder: (top: string) => readonly string[] = memoize((top) =>
+    top === this.root ? Repository.#allFolders(this) : this.#walk(top, []),
+  );
+
+  static readonly #allFolders: (repository: Repository) => readonly string[] = survey((each) =>
+    each.#walk(each.root, []),
+  );
 
   #walk(folder: string, found: string[]): string[] {
     found.push(folder);
@@ -133,7 +140,7 @@ export class Repository {
   isFromGivenFor(folder: string): boolean {
     const isNamed =
       this.#givenFolders.includes(folder) || this.#givenFiles.values().some((path) => dirname(path) === folder);
-    return isNamed && !this.#options.isFromDefault;
+    return isNamed && !this.options.isFromDefault;
   }
 
   /** The nearest file of that name, in the folder or above it within the repository. */

@@ -1,11 +1,11 @@
 /** What scripts and pipelines give an engine. Only `-var-file` says that a file of any other name holds variables. */
 import { basename, dirname, resolve, sep } from "node:path";
-import { memoizeWeakly } from "../support/memoize.ts";
 import { captures } from "../support/text.ts";
-import { type Listing, pathIn } from "./disk.ts";
+import { pathIn } from "./disk.ts";
 import { cacheByFile, textSearch } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import type { Repository } from "./repository.ts";
+import { survey } from "./survey.ts";
 
 /** Stands for a part of a text that is only known when it runs. */
 export const UNKNOWN = "\0";
@@ -23,25 +23,31 @@ const FIRST_ASSIGNED = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*)?"?([\w-]+)"?\s*[
 
 const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
 
-export const variablesDeclaredIn = textSearch((text) => captures(text, DECLARED_NAME));
+const declaredNames = (text: string): string[] => captures(text, DECLARED_NAME);
 
-export function scriptsIn({ disk, folders }: Repository): string[] {
-  return folders.flatMap((folder) => scriptsAmong(disk.list(folder), folder));
-}
+export const variablesDeclaredIn = textSearch(declaredNames);
 
-const scriptsAmong = memoizeWeakly(({ files }: Listing, folder: string) => {
-  const others = SCRIPT_FOLDERS.get(basename(folder));
-  return files.filter((name) => SCRIPT_NAME.test(name) || others?.test(name)).map((name) => pathIn(folder, name));
-});
+export const scriptsIn: (repository: Repository) => readonly string[] = survey(({ disk, folders }) =>
+  folders.flatMap((folder) => {
+    const others = SCRIPT_FOLDERS.get(basename(folder));
+    const names = disk.list(folder).files.filter((name) => SCRIPT_NAME.test(name) || others?.test(name));
+    return names.map((name) => pathIn(folder, name));
+  }),
+);
 
 /** The files that scripts pass with `-var-file`, and whose names do not say so, by their folder. */
-export function passedVariableFiles(repository: Repository): ReadonlyMap<string, readonly string[]> {
-  const { disk } = repository;
-  const paths = scriptsIn(repository).flatMap((script) =>
-    namesPassedIn(disk.readIfPossible(script) ?? "", script).flatMap((name) => filesMeantBy(name, script, repository)),
-  );
-  return Map.groupBy(new Set(paths), (path) => dirname(path));
-}
+export const passedVariableFiles: (repository: Repository) => ReadonlyMap<string, readonly string[]> = survey(
+  (repository) => {
+    const { disk } = repository;
+    const paths = scriptsIn(repository).flatMap((script) =>
+      namesPassedIn(disk.readIfPossible(script) ?? "", script).flatMap((name) =>
+        filesMeantBy(name, script, repository),
+      ),
+    );
+    return Map.groupBy(new Set(paths), (path) => dirname(path));
+  },
+  declaredNames,
+);
 
 const namesPassedIn = cacheByFile((text) => {
   if (!text.includes("-var-file")) return [];
