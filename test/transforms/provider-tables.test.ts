@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { faultOf } from "../../scripts/providers/claims.ts";
+import { coveragePage, PAGE } from "../../scripts/providers/coverage.ts";
 import { MAJOR_RELEASES } from "../../src/analysis/schema/majors.ts";
 import { drop, keepDefault, listToSet, nowRequired, rename } from "../../transforms/providers/operations/index.ts";
 import { rulesOf, TABLES } from "../../transforms/providers/tables/index.ts";
@@ -33,6 +35,10 @@ test("a rule with a slip in it is found", () => {
   assert.match(faultIn(6, nowRequired("aws_eip.domain", '"vpc"')), "required");
   assert.match(faultIn(6, listToSet("aws_eip.tags")), "shape");
   assert.match(faultIn(6, keepDefault("aws_eip.domian", "vpc")), "does not have");
+});
+
+test("the counts in the docs are current: run npm run docs", () => {
+  assert.is(readFileSync(PAGE, "utf8"), coveragePage());
 });
 
 test.run();

@@ -32,6 +32,8 @@ export interface Rule {
   readonly isOptional?: boolean;
   /** It shows nothing, but the provider refuses the old form all the same. So it applies from any start. */
   readonly isEvident?: boolean;
+  /** A provider that shares this table, and has kept what the rule is about. */
+  readonly staysIn?: string;
   /** It only asks for a review. */
   readonly isReview?: boolean;
   /** For the review of what the schema rejects at this path, once the rules are done. */
@@ -115,11 +117,13 @@ export interface Place {
   /** The same. The check against the schema then says no more about the item. */
   review(item: Item | undefined, advice: Advice): void;
   /** Changes the type in the header and in every reference. A resource keeps its object as `keptBy` says. */
-  retype(type: string, keptBy?: "moved" | { readonly id: string }): void;
+  retype(type: string, keptBy?: "moved" | { readonly id: string; readonly isCreateHarmless?: boolean }): void;
   /** Writes a resource after the declaration, with an `import` block. Gives an expression for this instance of it. */
   adopt(adoption: Adoption): Value;
   /** A data source with no arguments, for the declaration's provider. The module gets one if it has none. */
   dataSource(type: string): Value;
+  /** What it has written needs this release of the engine. */
+  needsVersion(version: string): void;
   /** For changes outside the declaration, which are made together with those in it. */
   edit(edits: readonly Edit[]): void;
   /** `self` in this instance's own terms, such as `aws_vpc.main[count.index]`. For the body of an adopted resource. */

@@ -86,6 +86,8 @@ export function removedFeature(at: string, whether: (body: Body) => Value, remed
           place.review(block, {
             message: `${place.release} no longer supports ${place.name}, and here it may be on.`,
             remedy,
+            // As the check against the schema names it, which then says nothing of the reads.
+            cause: `${place.module.folder}\0${place.declaration.address}\0${at}`,
           });
       }
     },

@@ -2,7 +2,16 @@
 
 import type { Start } from "../../../src/decisions/provider-majors.ts";
 import type { Module } from "../../../src/workspace/module.ts";
-import { changedBehaviour, drop, rename } from "../operations/index.ts";
+import {
+  bodyOf,
+  changedBehaviour,
+  custom,
+  drop,
+  expression,
+  literal,
+  type Place,
+  rename,
+} from "../operations/index.ts";
 import type { Ceiling, Table } from "../rule.ts";
 
 const CERTIFICATE = /^tls_(?:cert_request|(?:locally|self)_signed_cert)$/;
@@ -21,13 +30,7 @@ export const UTILITIES: Readonly<Record<string, Table>> = {
   cloudinit: table("cloudinit"),
   external: table("external"),
   http: table("http", {
-    3: () => [
-      changedBehaviour(
-        "data.http",
-        "From http 3 on, a status other than 200 no longer stops the plan, so an error page can end up in what reads it.",
-        "Add a postcondition on self.status_code.",
-      ),
-    ],
+    3: () => [custom("data.http", { shows: "nothing", isOptional: true, write: insistOnSuccess })],
   }),
   local: table("local"),
   null: table("null"),
@@ -54,4 +57,15 @@ function keepCertificates(module: Module, start: Start): Ceiling | undefined {
     );
   const advice = { message: `${REPLACED} So tls stays at 3, which plans no change.`, remedy: ROUTE };
   return declaration && { major: 3, declaration, advice };
+}
+
+/** From http 3 on any status will do, so an error page would end up in whatever reads the body. */
+function insistOnSuccess(place: Place): void {
+  const body = bodyOf({
+    condition: expression("self.status_code == 200"),
+    error_message: literal("The request did not succeed."),
+  });
+  if (!place.lacks("lifecycle")) return;
+  for (const lifecycle of place.body.open(["lifecycle"])) lifecycle.add({ name: "postcondition", body });
+  place.needsVersion("1.2");
 }

@@ -2,6 +2,7 @@
 
 import { dependentsIn } from "../../../src/analysis/names/dependencies.ts";
 import { staticText } from "../../../src/analysis/names/providers.ts";
+import { schemaAt } from "../../../src/analysis/schema/majors.ts";
 import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
 import { withComments } from "../../../src/edit/comments.ts";
 import { code, type Edit, insert, replace, span } from "../../../src/edit/edits.ts";
@@ -189,20 +190,37 @@ export function retype(draft: Draft, step: Step, type: string, keptBy: Parameter
     draft.needsVersion = MOVES_BETWEEN_TYPES;
     return;
   }
-  draft.edits.push(
-    ...addBlock(declaration, ["removed"], bodyOf({ from, lifecycle: bodyOf({ destroy: literal(false) }) })),
-  );
-  draft.needsVersion = MOVES_BETWEEN_TYPES;
   const reason = `In ${course.release(step.major)}, ${declaration.type} has become ${type}.`;
+  if (schemaAt(course.provider, course.target, "resource", declaration.type)) {
+    draft.edits.push(
+      ...addBlock(declaration, ["removed"], bodyOf({ from, lifecycle: bodyOf({ destroy: literal(false) }) })),
+    );
+    draft.needsVersion = MOVES_BETWEEN_TYPES;
+  } else forgetByHand(reason, draft, step);
   const id = keptBy && idFromArguments(keptBy.id, draft);
   const [count, forEach] = [metaOf(draft, "count"), metaOf(draft, "for_each")];
   if (!id || !isSurelyRoot(module, analysis) || (count && readsInstance(id))) {
-    importInto(address, {}, reason, draft, step);
+    if (!keptBy?.isCreateHarmless) importInto(address, {}, reason, draft, step);
     return;
   }
+  draft.needsVersion ??= IMPORTS;
   const keys = forEach ?? (count && expression("[for index in range(count) : index]", { count }));
   const to = addressIn(declaration, keys ? `${address}[each.key]` : address);
   draft.edits.push(...addBlock(declaration, ["import"], bodyOf({ for_each: keys, to, id })));
+}
+
+/** A `removed` block needs the old type's schema, which the provider no longer has. */
+function forgetByHand(reason: string, draft: Draft, step: Step): void {
+  const { course, declaration } = draft;
+  const isRoot = isSurelyRoot(course.module, course.analysis);
+  if (isRoot)
+    draft.stateSteps.push({ root: course.module.folder, when: "after", args: ["state", "rm", declaration.address] });
+  course.remark(isRoot ? "note" : "review", headerOf(declaration), step.major, {
+    message: `${reason} No plan can be made while the old one is in the state.`,
+    remedy: isRoot
+      ? `The state script takes it out, with state rm ${declaration.address}.`
+      : `Run in each root that has it: state rm MODULE_PATH.${declaration.address}.`,
+  });
 }
 
 /** The old resource is gone from the code, so `self.x` has to stand for what the argument `x` is set to. */

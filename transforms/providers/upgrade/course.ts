@@ -7,6 +7,7 @@ import type { Start } from "../../../src/decisions/provider-majors.ts";
 import type { Edit, Span } from "../../../src/edit/edits.ts";
 import type { Advice } from "../../../src/edit/transform.ts";
 import { memoize } from "../../../src/support/memoize.ts";
+import type { StateStep } from "../../../src/support/migration.ts";
 import type { Node } from "../../../src/syntax/nodes.ts";
 import type { Module } from "../../../src/workspace/module.ts";
 import type { Table } from "../rule.ts";
@@ -25,6 +26,7 @@ export interface Rewrite {
   /** A second run would make it again, so it is made only together with the move of the pin. */
   readonly isOnce: boolean;
   readonly needsVersion?: string;
+  readonly stateSteps?: readonly StateStep[];
 }
 
 export interface Remark {

@@ -5,6 +5,7 @@ import { type Field, fieldAt, fieldsOf, type SchemaKind } from "../../../src/ana
 import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
 import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
 import type { Edit, Span } from "../../../src/edit/edits.ts";
+import type { StateStep } from "../../../src/support/migration.ts";
 import type { ObjectNode } from "../../../src/syntax/nodes.ts";
 import { type Declaration, declarationAt, headerOf } from "../../../src/workspace/declarations.ts";
 import { Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
@@ -35,6 +36,7 @@ export interface Draft {
   readonly adopted: Map<string, string>;
   /** Those outside its own bodies. */
   readonly edits: Edit[];
+  readonly stateSteps: StateStep[];
   needsVersion?: string;
 }
 
@@ -68,6 +70,7 @@ function upgradeDeclaration(declaration: Declaration, course: Course): void {
     reviewed: new Set(),
     adopted: new Map(),
     edits: [],
+    stateSteps: [],
   };
 
   let isOnce = false;
@@ -85,7 +88,13 @@ function upgradeDeclaration(declaration: Declaration, course: Course): void {
   if (kind !== "provider") rewriteReads(draft);
   const edits = [...bodies.flatMap(editsOf), ...rewriteIgnoredChanges(draft), ...draft.edits];
   if (edits.length > 0)
-    course.rewrites.push({ at: headerOf(declaration), edits, isOnce, needsVersion: draft.needsVersion });
+    course.rewrites.push({
+      at: headerOf(declaration),
+      edits,
+      isOnce,
+      needsVersion: draft.needsVersion,
+      stateSteps: draft.stateSteps,
+    });
   checkBody(draft);
 }
 
@@ -132,6 +141,9 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     adopt(adoption) {
       const override = top !== bodies[0] && top.origin && declarationAt(top.origin);
       return override ? adoptInOverride(draft, step, adoption, override) : adopt(draft, step, adoption);
+    },
+    needsVersion(version) {
+      draft.needsVersion ??= version;
     },
     dataSource: (type) => dataSource(draft, type),
     edit: (edits) => void draft.edits.push(...edits),

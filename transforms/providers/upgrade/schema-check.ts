@@ -119,6 +119,7 @@ function report(draft: Draft, path: readonly string[], at: Span, problem: string
   const major = last === -1 ? undefined : majors[last + 1];
   if (major === undefined) return;
   const name = [typeKey(kind, type), ...path].join(".");
+  if (draft.steps.some((step) => step.at === name && step.staysIn === course.provider)) return;
   const remedy = draft.steps.findLast((step) => step.remedy && step.at === name)?.remedy;
   course.remark("review", at, major, {
     message: `Since ${major}.0, ${course.provider} ${problem} ${name}. No rewrite would mean the same here.`,

@@ -58,7 +58,7 @@ export function planFrom(first: Module, provider: string, table: Table, wanted: 
 }
 
 function proposeRepeatable({ rewrites, remarks }: Course, context: Context): void {
-  for (const { at, edits, isOnce, needsVersion } of rewrites) if (!isOnce) context.change(at, edits, { needsVersion });
+  for (const { at, edits, isOnce, ...details } of rewrites) if (!isOnce) context.change(at, edits, details);
   for (const { severity, at, advice } of remarks) context[severity](at, advice);
 }
 
@@ -67,6 +67,7 @@ function proposeMove(courses: readonly Course[], pins: readonly PinMove[], leade
   const once = courses.flatMap(({ rewrites }) => rewrites.filter(({ isOnce }) => isOnce));
   const edits = [...pins, ...once].flatMap((each) => each.edits);
   change(pins[0]?.node ?? once[0]?.at ?? placeIn(leader), edits, {
+    stateSteps: once.flatMap(({ stateSteps }) => stateSteps ?? []),
     needsVersion: once.find(({ needsVersion }) => needsVersion)?.needsVersion,
     note: {
       message: `The code now needs ${leader.release(leader.target)}. Its first plan may show updates in place that only store new defaults.`,

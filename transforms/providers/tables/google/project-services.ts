@@ -2,7 +2,7 @@
 
 import { type Edit, insert, replace, span } from "../../../../src/edit/edits.ts";
 import type { ReferenceNode } from "../../../../src/syntax/nodes.ts";
-import { custom, expression, type Place, type Rule } from "../../operations/index.ts";
+import { custom, expression, type Place, type Rule, type Value, written } from "../../operations/index.ts";
 import { traversalFrom } from "../../reads/traversal.ts";
 
 export const projectServices = (): Rule =>
@@ -16,20 +16,27 @@ function oneForEachService(place: Place): void {
   const isOverridden = module.definitionsOf(declaration).length > 1;
   if (!services || body.has("for_each") || isPerInstance || isOverridden || reads.includes(undefined)) return;
 
-  const forEach = expression(count ? "toset(count > 0 ? services : [])" : "toset(services)", {
-    count: count?.value,
-    services: services.value,
-  });
+  const all = count
+    ? expression("isOn ? services : []", { isOn: isPositive(count.value), services: services.value })
+    : services.value;
+  const forEach = expression("toset(all)", { all });
   const [first = services] = body.items;
   if (count) body.replace(count, { ...count, name: "for_each", value: forEach });
   else body.replace(first, { name: "for_each", value: forEach }, first);
   body.replace(services, { name: "service", value: expression("each.value") });
   place.edit(reads.flatMap((edits) => edits ?? []));
-  place.retype("google_project_service", { id: '"${self.project}/${each.value}"' });
+  place.retype("google_project_service", { id: '"${self.project}/${each.value}"', isCreateHarmless: true });
   place.note(undefined, {
     message: "A service that is on but not listed here now stays on.",
     remedy: "Nothing to do.",
   });
+}
+
+function isPositive(count: Value): Value {
+  const { node } = count;
+  const isSwitch =
+    node?.kind === "conditional" && written(node.whenTrue).constant === 1 && written(node.whenFalse).constant === 0;
+  return isSwitch ? written(node.condition) : expression("count > 0", { count });
 }
 
 /** The edits that keep a read's value. Absent for a read that they cannot keep. */
@@ -42,6 +49,7 @@ function readOfAll(reference: ReferenceNode, hasCount: boolean): Edit[] | undefi
     insert(node.file, node.start, before),
     replace(span(node.file, first.start, node.end), after),
   ];
+  if (hasCount && steps[0]?.index === 0 && /^\w+\.(?:project|id)$/.test(path)) return around("values(", ")[0].project");
   if (hasCount) return /^splat\.(?:project|id)$/.test(path) ? around("distinct(values(", ")[*].project)") : undefined;
   if (path === "services") return around("toset(keys(", "))");
   return /^(?:project|id)$/.test(path) ? around("values(", ")[0].project") : undefined;

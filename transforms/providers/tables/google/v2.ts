@@ -10,6 +10,7 @@ import {
   rename,
   truthOf,
 } from "../../operations/index.ts";
+import { onlyInBeta } from "./beta.ts";
 
 export const toVersion2 = (): Rule[] => [
   ...["cluster_id", "num_nodes", "storage_type", "zone"].map((name) =>
@@ -32,6 +33,12 @@ export const toVersion2 = (): Rule[] => [
   move("google_compute_instance_template.on_host_maintenance", "scheduling.on_host_maintenance"),
   move("google_compute_snapshot.snapshot_encryption_key_raw", "snapshot_encryption_key.raw_key"),
   move("google_compute_snapshot.source_disk_encryption_key_raw", "source_disk_encryption_key.raw_key"),
+  onlyInBeta("google_compute_{,region_}instance_group_manager.{auto_healing_policies,version}"),
+  onlyInBeta(
+    "google_container_cluster.{enable_binary_authorization,enable_intranode_visibility,enable_tpu,pod_security_policy_config}",
+  ),
+  onlyInBeta("google_container_{cluster,node_pool}.node_config.{sandbox_config,taint,workload_metadata_config}"),
+  onlyInBeta("google_container_cluster.node_pool.node_config.{sandbox_config,taint,workload_metadata_config}"),
   drop("google_dataproc_cluster.cluster_config.delete_autogen_bucket", {
     ifOneOf: [false],
     otherwise: "Remove it. For a bucket that goes with the cluster, declare one and name it in staging_bucket.",

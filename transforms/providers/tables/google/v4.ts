@@ -2,7 +2,6 @@ import {
   custom,
   drop,
   expression,
-  gone,
   keepDefault,
   literal,
   nowRequired,
@@ -13,11 +12,11 @@ import {
   renameWithValues,
   truthOf,
 } from "../../operations/index.ts";
+import { onlyInBeta } from "./beta.ts";
 import { providersProject } from "./project.ts";
 import { unprotected } from "./protection.ts";
 
 const CLUSTER = "google_container_cluster";
-const ONLY_IN_BETA = "Only google-beta has it now. Set provider = google-beta here.";
 const NODE_CONFIGS = [
   `${CLUSTER}.node_config`,
   `${CLUSTER}.node_pool.node_config`,
@@ -34,8 +33,8 @@ export const toVersion4 = (): Rule[] => [
     "trace-append": "trace",
     "trace-ro": "https://www.googleapis.com/auth/trace.readonly",
   }),
-  gone("google_compute_{,region_}instance_group_manager.update_policy.min_ready_sec", ONLY_IN_BETA),
-  gone("google_compute_instance_template.enable_display", ONLY_IN_BETA),
+  onlyInBeta("google_compute_{,region_}instance_group_manager.update_policy.min_ready_sec"),
+  onlyInBeta("google_compute_instance_template.enable_display"),
   drop("google_compute_snapshot.source_disk_link", {
     read: '"projects/${self.project}/zones/${self.zone}/disks/${basename(self.source_disk)}"',
   }),
@@ -48,6 +47,7 @@ export const toVersion4 = (): Rule[] => [
   drop(`data.${CLUSTER}.instance_group_urls`, { read: "flatten(self.node_pool[*].managed_instance_group_urls)" }),
   drop(`${CLUSTER}.master_auth.{username,password}`, {
     ifOneOf: [""],
+    read: ({ top, name }) => (top.bodiesAt(["master_auth"]).some((body) => body.has(name)) ? undefined : '""'),
     otherwise: "GKE no longer has basic authentication. Remove it, and give clients a token from google_client_config.",
   }),
   custom(`${CLUSTER}.master_auth.client_certificate_config`, { shows: "required", write: dropIdleMasterAuth }),
@@ -59,7 +59,7 @@ export const toVersion4 = (): Rule[] => [
       'Turn on workload identity and write mode = "GKE_METADATA", or expose the metadata with "GCE_METADATA".',
     ),
   ),
-  gone(`${CLUSTER}.pod_security_policy_config`, ONLY_IN_BETA),
+  onlyInBeta(`${CLUSTER}.pod_security_policy_config`),
   rename(`${CLUSTER}.workload_identity_config.identity_namespace`, "workload_pool"),
   rename(`data.${CLUSTER}.workload_identity_config.identity_namespace`, "workload_pool"),
 
@@ -73,8 +73,8 @@ export const toVersion4 = (): Rule[] => [
   drop("google_privateca_certificate_authority.access_urls.crl_access_url", { read: "self.crl_access_urls[0]" }),
   custom("google_project_iam_{audit_config,binding,member}.project", { shows: "required", write: nameProject }),
   rename("google_pubsub_subscription.path", "id"),
-  gone("google_runtimeconfig_{config,config_iam_binding,config_iam_member,config_iam_policy,variable}", ONLY_IN_BETA),
-  gone("data.google_runtimeconfig_config", ONLY_IN_BETA),
+  onlyInBeta("google_runtimeconfig_{config,config_iam_binding,config_iam_member,config_iam_policy,variable}"),
+  onlyInBeta("data.google_runtimeconfig_config"),
   keepDefault("google_spanner_instance.num_nodes", 1, { when: ({ body }) => !body.has("processing_units") }),
   nowRequired("google_sql_database_instance.database_version", '"MYSQL_5_6"'),
   drop("google_sql_database_instance.settings.{authorized_gae_applications,crash_safe_replication,replication_type}"),
