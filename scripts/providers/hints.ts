@@ -21,6 +21,30 @@ export const HINTS: Readonly<Record<string, Hint>> = {
   "aws_kinesis_firehose_delivery_stream.redshift_configuration": { set: { "s3_configuration.role_arn": true } },
   "aws_route.destination_cidr_block": { set: { destination_ipv6_cidr_block: true } },
   aws_secretsmanager_secret: { set: { rotation_lambda_arn: true, "rotation_rules.automatically_after_days": true } },
+  "data.aws_lb_listener_rule": { set: { arn: true } },
+  aws_api_gateway_deployment: { set: { stage_name: true } },
+  aws_bedrock_model_invocation_logging_configuration: {
+    set: {
+      "logging_config.cloudwatch_config.log_group_name": true,
+      "logging_config.cloudwatch_config.role_arn": true,
+      "logging_config.cloudwatch_config.large_data_delivery_s3_config.bucket_name": true,
+      "logging_config.s3_config.bucket_name": true,
+    },
+  },
+  "aws_dms_endpoint.s3_settings": {
+    set: { engine_name: '"s3"', "s3_settings.bucket_name": true, "s3_settings.service_access_role_arn": true },
+  },
+  aws_elasticache_replication_group: { set: { auth_token: true } },
+  aws_rekognition_stream_processor: {
+    set: {
+      "input.kinesis_video_stream.arn": true,
+      "output.s3_destination.bucket": true,
+      "settings.connected_home.labels": true,
+    },
+  },
+  aws_resiliencehub_resiliency_policy: {
+    set: { "policy.az.rpo": true, "policy.hardware.rpo": true, "policy.software.rpo": true },
+  },
   aws_codepipeline: { skip: "it needs two stages" },
   aws_cognito_user_pool: { set: { "password_policy.minimum_length": true } },
   "aws_emr_cluster.core_instance_count": { set: { core_instance_type: true } },

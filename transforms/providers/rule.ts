@@ -60,6 +60,8 @@ export interface Reading extends Read {
   readonly analysis: Analysis;
   /** The module is surely on an earlier major than the rule's. */
   readonly isFromBefore: boolean;
+  /** As for a `Place`, but it gives the address. */
+  dataSource(type: string): string;
 }
 
 /** The rules that take code to each major, in the order in which they apply. */
@@ -120,6 +122,8 @@ export interface Place {
   retype(type: string, keptBy?: "moved" | { readonly id: string; readonly isCreateHarmless?: boolean }): void;
   /** Writes a resource after the declaration, with an `import` block. Gives an expression for this instance of it. */
   adopt(adoption: Adoption): Value;
+  /** A resource that the module already has stands for an adopted one, instance for instance. */
+  handOver(heir: Declaration): void;
   /** A data source with no arguments, for the declaration's provider. The module gets one if it has none. */
   dataSource(type: string): Value;
   /** What it has written needs this release of the engine. */

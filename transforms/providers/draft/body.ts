@@ -29,6 +29,8 @@ export interface Block {
 export interface Repeat {
   readonly forEach: Value;
   readonly iterator: string;
+  /** For a block that a rule has added, and that is there once if this holds. */
+  readonly when?: Value;
 }
 
 export type Item = Argument | Block;

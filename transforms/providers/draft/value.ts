@@ -76,6 +76,10 @@ export function truthOf({ constant }: Value): boolean | undefined {
   return text === "true" || text === "1" ? true : text === "false" || text === "0" ? false : undefined;
 }
 
+export function mentions({ code: { pieces } }: Value, pattern: RegExp): boolean {
+  return pieces.some((piece) => pattern.test(typeof piece === "string" ? piece : piece.span.file.slice(piece.span)));
+}
+
 /** Its code, in parentheses if it binds less tightly than this. */
 export function bound(value: Value, precedence: number): Code {
   // The engine knows best how an embedded node binds, since another edit may rewrite it.

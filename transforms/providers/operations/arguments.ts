@@ -2,7 +2,7 @@
 
 import { Body, type Item, type Repeat } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import { type Constant, mayBe, truthOf, type Value } from "../draft/value.ts";
+import { type Constant, literal, mayBe, truthOf, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
 
@@ -63,8 +63,7 @@ export function move(at: string, to: string, { as, read, when }: Move = {}): Rul
             remedy: `Set ${to} to the value that the block gives it, and remove it here.`,
           });
         else {
-          if (first && start.blocks(first).length === 0)
-            start.add({ name: first, body: new Body(), repeat: condition && onlyWhen(condition, first) });
+          if (first) provideBlock(start, first, condition ?? literal(true));
           for (const body of start.open(first ? [first, ...rest] : [])) {
             if (!item.body && body.has(name)) mergeTwins(place, item, successor, body);
             else body.add(successor);
@@ -74,6 +73,15 @@ export function move(at: string, to: string, { as, read, when }: Move = {}): Rul
       }
     },
   };
+}
+
+/** Sees to it that the block is there whenever the condition holds, besides whenever it already was. */
+function provideBlock(body: Body, name: string, condition: Value): void {
+  const [block] = body.blocks(name);
+  const before = block?.repeat?.when;
+  if (!block) body.add({ name, body: new Body(), repeat: onlyWhen(condition, name) });
+  else if (before)
+    body.replace(block, { ...block, repeat: onlyWhen(expression("before || condition", { before, condition }), name) });
 }
 
 /** A block that only holds `null` would still be there. */
@@ -86,7 +94,9 @@ function conditionFor(value: Value, when = "true"): Value {
 
 /** How a block repeats that is there only when the condition holds. */
 export function onlyWhen(condition: Value, iterator: string): Repeat | undefined {
-  return truthOf(condition) ? undefined : { forEach: expression("value ? [1] : []", { value: condition }), iterator };
+  return truthOf(condition)
+    ? undefined
+    : { forEach: expression("value ? [1] : []", { value: condition }), iterator, when: condition };
 }
 
 function isRepeated(body: Body, [name, ...rest]: readonly string[]): boolean {

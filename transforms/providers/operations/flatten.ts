@@ -4,7 +4,7 @@ import { code } from "../../../src/edit/edits.ts";
 import { Precedence } from "../../../src/edit/precedence.ts";
 import type { Block } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
-import type { Value } from "../draft/value.ts";
+import { itemsOf, mentions, type Value, written } from "../draft/value.ts";
 import type { Rule } from "../rule.ts";
 import { pathOf } from "../subject.ts";
 
@@ -46,6 +46,16 @@ export function valueFrom({ body, repeat }: Block, text: string, defaults: Flatt
   ]);
   const value = expression(text, Object.fromEntries(names));
   if (!repeat || value.constant === null) return value;
+  const condition = onceWhen(repeat.forEach);
+  if (condition && !mentions(value, new RegExp(`\\b${repeat.iterator}\\.(?:key|value)\\b`)))
+    return expression("condition ? value : null", { condition, value });
   const pairs = expression("[for key, value in all : { key = key, value = value }]", { all: repeat.forEach });
   return { code: code`one([for ${repeat.iterator} in ${pairs.code} : ${value.code}])`, precedence: Precedence.primary };
+}
+
+/** The `x` of `x ? [1] : []`. */
+function onceWhen({ node }: Value): Value | undefined {
+  if (node?.kind !== "conditional") return undefined;
+  const [yes, no] = [node.whenTrue, node.whenFalse].map((branch) => itemsOf(written(branch))?.length);
+  return yes === 1 && no === 0 ? written(node.condition) : undefined;
 }

@@ -4,7 +4,7 @@ export { type Block, Body, bodyOf, copyOf, type Item } from "../draft/body.ts";
 export { expression } from "../draft/expression.ts";
 export { entriesOf, itemsOf, listOf, literal, mayBe, truthOf, type Value, written } from "../draft/value.ts";
 export type { Place, Reading, Rule, Table } from "../rule.ts";
-export { custom, drop, gone, move, onlyWhen, rename } from "./arguments.ts";
+export { conversionOf, custom, drop, gone, move, onlyWhen, rename } from "./arguments.ts";
 export {
   asSet,
   attributeToBlocks,

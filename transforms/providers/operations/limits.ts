@@ -41,16 +41,17 @@ function nullIfEmpty(value: Value, place: Place): Value {
 
 /** The argument was ignored when one of the others was set, and now conflicts with it. */
 export function yieldsTo(at: string, ...others: string[]): Rule {
-  return adjust("conflict", at, (value, { body }) =>
-    others.reduce((result, name) => {
-      const [item] = body.named(name);
-      if (!item) return result;
-      const isSet = item.body
-        ? expression(item.repeat ? "length(all) > 0" : "true", { all: item.repeat?.forEach })
-        : whenSet(item.value);
-      return expression("isSet ? null : result", { isSet, result });
-    }, value),
-  );
+  return adjust("conflict", at, (value, { body }) => {
+    const tests = body.original
+      .filter(({ name }) => others.includes(name))
+      .map((item) =>
+        item.body
+          ? expression(item.repeat ? "length(all) > 0" : "true", { all: item.repeat?.forEach })
+          : whenSet(item.value),
+      );
+    const isSet = tests.reduce((left, right) => expression("left || right", { left, right }), expression("false"));
+    return expression("isSet ? null : value", { isSet, value });
+  });
 }
 
 export function mayBeUnset(value: Value): boolean {

@@ -52,7 +52,8 @@ export function sourcesOf(start: Expression, analysis: Analysis): Expression[] {
   const nodes = new Set([start]);
   for (const node of nodes) {
     const earlier = node.kind === "reference" ? valuesBehind(node, analysis) : partsOf(node);
-    if (earlier.length === 0) sources.push(node);
+    // A variable is a source too, since a caller out of sight may give it anything.
+    if (earlier.length === 0 || (node.kind === "reference" && node.root === "var")) sources.push(node);
     for (const each of earlier) nodes.add(each);
   }
   return sources;

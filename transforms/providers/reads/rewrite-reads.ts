@@ -8,6 +8,7 @@ import { declarationAround } from "../../../src/workspace/declarations.ts";
 import type { Body } from "../draft/body.ts";
 import { expression, parseExpression } from "../draft/expression.ts";
 import { bound, type Value, written } from "../draft/value.ts";
+import { dataSource } from "../upgrade/addresses.ts";
 import type { Step } from "../upgrade/course.ts";
 import type { Draft } from "../upgrade/declaration.ts";
 import { checkPath, fieldIn } from "../upgrade/schema-check.ts";
@@ -78,7 +79,14 @@ function successorOf(original: readonly string[], draft: Draft, read?: Read): Su
     }
     const name = subject.at(-1) as string;
     const isFromBefore = course.start.high < step.major;
-    const reading = read && { ...read, name, top: draft.bodies[0] as Body, analysis: course.analysis, isFromBefore };
+    const reading = read && {
+      ...read,
+      name,
+      top: draft.bodies[0] as Body,
+      analysis: course.analysis,
+      isFromBefore,
+      dataSource: (type: string) => dataSource(draft, type),
+    };
     if ((reading && step.spares?.(reading)) || (step.readFrom && !draft.adopted.has(step.readFrom))) continue;
     const result = typeof step.read === "function" ? reading && step.read(reading) : step.read;
     const cause = `${course.module.folder}\0${draft.declaration.address}\0${step.at}`;

@@ -14,7 +14,7 @@ import { Body, bodyOf } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { printBody } from "../draft/print.ts";
 import { printJson } from "../draft/print-json.ts";
-import { literal, truthOf, type Value } from "../draft/value.ts";
+import { literal, mentions, truthOf, type Value } from "../draft/value.ts";
 import type { Adoption, Place } from "../rule.ts";
 import type { Step } from "./course.ts";
 import type { Draft } from "./declaration.ts";
@@ -93,7 +93,8 @@ export function adoptInOverride(draft: Draft, step: Step, { type, body }: Adopti
   return instanceOf(address, draft);
 }
 
-export function dataSource(draft: Draft, type: string): Value {
+/** Gives its address. */
+export function dataSource(draft: Draft, type: string): string {
   const { course, declaration } = draft;
   const provider = metaOf(draft, "provider");
   const chosen = provider?.node && staticText(provider.node);
@@ -106,15 +107,11 @@ export function dataSource(draft: Draft, type: string): Value {
   if (!course.module.find(address) && !course.added.has(address))
     draft.edits.push(...addBlock(declaration, ["data", type, name], bodyOf({ provider })));
   course.added.add(address);
-  return expression(address);
+  return address;
 }
 
-function readsInstance({ code: { pieces } }: Value): boolean {
-  return pieces.some((piece) =>
-    /\b(?:count\.index|each\.(?:key|value))\b/.test(
-      typeof piece === "string" ? piece : piece.span.file.slice(piece.span),
-    ),
-  );
+function readsInstance(value: Value): boolean {
+  return mentions(value, /\b(?:count\.index|each\.(?:key|value))\b/);
 }
 
 type Import = Pick<Adoption, "id" | "idNames" | "when">;

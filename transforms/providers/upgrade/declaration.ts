@@ -9,6 +9,7 @@ import type { StateStep } from "../../../src/support/migration.ts";
 import type { ObjectNode } from "../../../src/syntax/nodes.ts";
 import { type Declaration, declarationAt, headerOf } from "../../../src/workspace/declarations.ts";
 import { Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
+import { expression } from "../draft/expression.ts";
 import { editsOf } from "../draft/print.ts";
 import { sourcesOf } from "../reads/observers.ts";
 import { rewriteReads } from "../reads/rewrite-reads.ts";
@@ -145,7 +146,8 @@ function placeOf(step: Step, draft: Draft, top: Body, body: Body): Place {
     needsVersion(version) {
       draft.needsVersion ??= version;
     },
-    dataSource: (type) => dataSource(draft, type),
+    dataSource: (type) => expression(dataSource(draft, type)),
+    handOver: ({ type, address }) => void draft.adopted.set(type, address),
     edit: (edits) => void draft.edits.push(...edits),
     fieldIn: (major) => fieldAt(schemaAt(course.provider, major, draft.kind, draft.type), step.path),
     get self() {

@@ -1,5 +1,6 @@
 /** Settings that have become resources of their own. */
 
+import type { Declaration } from "../../../../src/workspace/declarations.ts";
 import {
   Body,
   bodyOf,
@@ -7,6 +8,7 @@ import {
   type Item,
   mayBeUnset,
   type Place,
+  type Reading,
   truthOf,
   type Value,
   valueFrom,
@@ -79,7 +81,13 @@ export function deploymentStage(place: Place): void {
   const stage = body.value("stage_name");
   const [description, canary] = [body.value("stage_description"), body.blocks("canary_settings")];
   for (const name of ["stage_name", "stage_description", "canary_settings"]) body.take(name);
-  if (!stage || truthOf(whenSet(stage)) === false || hasOwnStage(place, stage)) return;
+  if (!stage || truthOf(whenSet(stage)) === false) return;
+  const own = ownStage(place, stage);
+  const isSingle = (each: Declaration): boolean =>
+    !["count", "for_each"].some((key) => place.module.argument(each, key));
+  if (own && isSingle(own) && isSingle(place.declaration) && !readsDeployment(own, "stage_name", place))
+    place.handOver(own);
+  if (own) return;
   const deployment = expression("self.id", { self });
   for (const block of canary) block.body.set("deployment_id", deployment);
   const settings = bodyOf({
@@ -98,17 +106,35 @@ export function deploymentStage(place: Place): void {
   });
 }
 
-/** The module already has a resource for the stage of that name, on this deployment. */
-function hasOwnStage({ module, declaration }: Place, { node }: Value): boolean {
-  return module.ofKind("resource").some((each) => {
-    if (each.type !== "aws_api_gateway_stage") return false;
-    const [name = "", deployment = ""] = ["stage_name", "deployment_id"].map((key) => {
-      const value = module.argument(each, key)?.value;
-      return value?.file.slice(value);
-    });
-    const names = new RegExp(`${RegExp.escape(declaration.address)}[.[]`);
-    return names.test(deployment) && (name === node?.file.slice(node) || names.test(name));
-  });
+/** The resource that the module already has for the stage of that name, on this deployment. */
+function ownStage(place: Place, { node }: Value): Declaration | undefined {
+  return place.module
+    .ofKind("resource")
+    .filter((each) => each.type === "aws_api_gateway_stage" && readsDeployment(each, "deployment_id", place))
+    .find(
+      (each) =>
+        textOf(each, "stage_name", place) === node?.file.slice(node) || readsDeployment(each, "stage_name", place),
+    );
+}
+
+function readsDeployment(stage: Declaration, name: string, place: Place): boolean {
+  return new RegExp(`${RegExp.escape(place.declaration.address)}[.[]`).test(textOf(stage, name, place));
+}
+
+function textOf(declaration: Declaration, name: string, { module }: Place): string {
+  const value = module.argument(declaration, name)?.value;
+  return value?.file.slice(value) ?? "";
+}
+
+/** A deployment with no stage gave its API's address and a slash, to which code appends a stage. */
+export function withoutStage({ top, name, dataSource }: Reading): string | undefined {
+  if (top.original.some((item) => item.name === "stage_name" && !item.body && item.value.constant !== ""))
+    return undefined;
+  const [cloud, region] = [dataSource("aws_partition"), dataSource("aws_region")];
+  if (name === "invoke_url")
+    return `"https://\${self.rest_api_id}.execute-api.\${${region}.region}.\${${cloud}.dns_suffix}/"`;
+  const account = `${dataSource("aws_caller_identity")}.account_id`;
+  return `"arn:\${${cloud}.partition}:execute-api:\${${region}.region}:\${${account}}:\${self.rest_api_id}/"`;
 }
 
 /** Only an endpoint that is surely for S3, with nothing that its successor lacks. */

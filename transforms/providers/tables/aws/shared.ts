@@ -2,14 +2,18 @@
 
 import { fieldAt, fieldsOf } from "../../../../src/analysis/schema/field.ts";
 import { schemaAt } from "../../../../src/analysis/schema/majors.ts";
+import type { Analysis } from "../../../../src/decisions/analysis.ts";
 import { type Code, code, joinCode, span } from "../../../../src/edit/edits.ts";
 import type { Expression, Range } from "../../../../src/syntax/nodes.ts";
 import { callAround, literalText, unwrap } from "../../../../src/syntax/tree.ts";
 import {
   changedBehaviour,
+  conversionOf,
   drop,
   itemsOf,
+  literal,
   objectsToBlocks,
+  type Place,
   type Reading,
   type Rule,
   type Value,
@@ -52,11 +56,31 @@ const TRIMS_WILDCARD =
 
 /** The code takes a log group's `:*` off again, or gives it to an argument that did. */
 export function dropsWildcard({ traversal, analysis }: Reading): boolean {
+  return hidesWildcard(traversal.node, analysis);
+}
+
+function hidesWildcard(start: Expression, analysis: Analysis): boolean {
   return endsOnlyAt(
-    traversal.node,
+    start,
     analysis,
     (node) => trims(node, /^(?::\*|\/:\\\*\$?\/)$/) || TRIMS_WILDCARD.test(argumentAt(node) ?? ""),
   );
+}
+
+/**
+ * For an argument that used to take the `:*` off by itself. With it a flow log would be replaced, and any variable or
+ * output may carry it, so only a value that plainly lacks it stays as it is.
+ */
+export function withoutWildcard(value: Value, { analysis }: Place): Value | undefined {
+  if (typeof value.constant === "string")
+    return value.constant.endsWith(":*") ? literal(value.constant.slice(0, -2)) : undefined;
+  const isPlain = (node: Expression): boolean => {
+    const text = node.file.slice(node);
+    if (/^(?:data\.)?aws_cloudwatch_log_group\./.test(text)) return hidesWildcard(node, analysis);
+    if (node.kind === "template") return !text.endsWith(':*"');
+    return /^(?:(?:data\.)?aws_|null$|trimsuffix\(|replace\()/.test(text);
+  };
+  return value.sources?.().every(isPlain) ? undefined : conversionOf(value, 'trimsuffix(value, ":*")');
 }
 
 /** `trimsuffix(x, END)`, `trim(x, END)` or `replace(x, END, "")`. */

@@ -25,7 +25,7 @@ import {
   valueFrom,
 } from "../../operations/index.ts";
 import { dotDoesNotShow, validationOptions, withoutDot } from "./domain-names.ts";
-import { dropsWildcard, orderNowCounts, routesAsBlocks } from "./shared.ts";
+import { dropsWildcard, orderNowCounts, routesAsBlocks, withoutWildcard } from "./shared.ts";
 
 const RUN_COMMAND = "task_invocation_parameters.run_command_parameters";
 
@@ -47,6 +47,7 @@ export const toVersion3 = (): Rule[] => [
   adjust("changed argument", "aws_acm_certificate.{domain_name,subject_alternative_names}", withoutDot),
   custom("aws_acm_certificate.domain_validation_options", { shows: "retyped", read: validationOptions }),
   keepUnmanaged("aws_api_gateway_method_settings.settings.throttling_{burst,rate}_limit"),
+  adjust("changed argument", "aws_{api_gateway,apigatewayv2}_stage.access_log_settings.destination_arn", withoutWildcard),
   rename("aws_appmesh_virtual_node.spec.service_discovery.dns.service_name", "hostname"),
   changedBehaviour("aws_autoscaling_attachment", "In aws 3 and 4 a group detaches the load balancers that it does not list itself.", "Add load_balancers and target_group_arns to the group's ignore_changes, or move on to aws 5.", ({ target }) => target < 5),
   custom("aws_autoscaling_group.availability_zones", { shows: "nothing", isHarmless: true, write: zonesOrSubnets }),
@@ -67,6 +68,7 @@ export const toVersion3 = (): Rule[] => [
   move("aws_emr_cluster.core_instance_type", "core_instance_group.instance_type"),
   move("aws_emr_cluster.core_instance_count", "core_instance_group.instance_count"),
   custom("aws_emr_cluster.instance_group", { write: instanceGroups, remedy: "Write master_instance_group and core_instance_group blocks, and import each task group as an aws_emr_instance_group." }),
+  adjust("changed argument", "aws_flow_log.log_destination", withoutWildcard),
   keepDefault("aws_glue_classifier.csv_classifier.disable_value_trimming", false),
   rename("aws_glue_job.allocated_capacity", "max_capacity"),
   gone("aws_iam_access_key.ses_smtp_password", "Read ses_smtp_password_v4, which is another password, and which only a key made with aws 2.50 or later has. SES no longer takes the old one."),

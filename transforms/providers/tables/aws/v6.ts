@@ -5,6 +5,7 @@ import {
   changedValue,
   custom,
   drop,
+  emptyToNull,
   expression,
   gone,
   keepDefault,
@@ -25,7 +26,7 @@ import {
   yieldsTo,
 } from "../../operations/index.ts";
 import { anyOwner } from "./images.ts";
-import { clusterLogging, deploymentStage, s3Endpoint, snapshotCopy } from "./own-resources.ts";
+import { clusterLogging, deploymentStage, s3Endpoint, snapshotCopy, withoutStage } from "./own-resources.ts";
 import { droppedEndpoints, routesAsBlocks, withAttribute } from "./shared.ts";
 
 const OPSWORKS =
@@ -63,6 +64,7 @@ export const toVersion6 = (): Rule[] => [
   custom("aws_api_gateway_deployment.stage_name", { write: deploymentStage, readFrom: STAGE, read: "self.stage_name", remedy: NO_STAGE }),
   custom("aws_api_gateway_deployment.stage_description", { readFrom: STAGE, read: "self.description" }),
   ...["invoke_url", "execution_arn", "canary_settings"].map((name) => custom(`aws_api_gateway_deployment.${name}`, { readFrom: STAGE, read: `self.${name}`, remedy: NO_STAGE })),
+  custom("aws_api_gateway_deployment.{invoke_url,execution_arn}", { read: withoutStage, remedy: NO_STAGE }),
   attributeToBlocks("aws_auditmanager_assessment.roles", "roles", { role_arn: "value.role_arn", role_type: "value.role_type" }),
   rename("aws_batch_compute_environment.compute_environment_name_prefix", "name_prefix"),
   attributeToBlocks("aws_batch_job_queue.compute_environments", "compute_environment_order", { order: "key", compute_environment: "value" }, "self.compute_environment_order[*].compute_environment"),
@@ -75,6 +77,7 @@ export const toVersion6 = (): Rule[] => [
   { ...changedValue("aws_cognito_user_in_group.id", () => otherValue("id was random, and is now made of the pool, the group and the user.")), isReview: true },
   nowRequired("aws_cur_report_definition.s3_prefix", '""'),
   yieldsTo("aws_db_instance.character_set_name", "replicate_source_db", "restore_to_point_in_time", "s3_import", "snapshot_identifier"),
+  emptyToNull("aws_db_instance.snapshot_identifier"),
   custom("aws_dms_endpoint.s3_settings", { write: s3Endpoint, remedy: "Write an aws_dms_s3_endpoint with these settings, and import the endpoint into it." }),
   rename("aws_dx_gateway_association.vpn_gateway_id", "associated_gateway_id"),
   drop("{data.,}aws_ecs_task_definition.inference_accelerator", { read: "[]" }),
@@ -115,7 +118,7 @@ export const toVersion6 = (): Rule[] => [
   routesAsBlocks(),
   changedValue("aws_sagemaker_image_version.id", "self.image_name"),
   drop("aws_sagemaker_notebook_instance.accelerator_types", { read: "[]" }),
-  drop("aws_spot_instance_request.block_duration_minutes", { ifOneOf: [0, "0"], otherwise: "AWS no longer sells Spot blocks. Remove it, and expect interruptions." }),
+  drop("aws_spot_instance_request.block_duration_minutes", { read: "0" }),
   drop("aws_spot_instance_request.network_interface.network_card_index"),
   custom("aws_ssm_association.instance_id", { to: "targets", write: instanceTarget }),
   nowRequired("aws_ssoadmin_account_assignment.target_type", '"AWS_ACCOUNT"'),
