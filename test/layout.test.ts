@@ -47,4 +47,13 @@ test("each folder imports only from those before it", () => {
   );
 });
 
+test("the front ends use the API, and the small helpers in src/support", () => {
+  const isFrontEnd = (path) => /^src\/(?:cli|lsp|vscode)\//.test(path);
+  const isOpen = (path) => isFrontEnd(path) || path === "src/index.ts" || path.startsWith("src/support/");
+  assert.equal(
+    IMPORTS.filter(([from, to]) => isFrontEnd(from) && !isOpen(to)),
+    [],
+  );
+});
+
 test.run();

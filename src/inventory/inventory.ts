@@ -12,6 +12,7 @@ import type { Dialect, FileChange, MigrateOptions, Migration } from "../support/
 import { entryNamed, literalText } from "../syntax/tree.ts";
 import { blocksNamed } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
+import { describeSource } from "../workspace/module-sources.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { UNKNOWN } from "../workspace/scripts.ts";
 import type { Unit } from "../workspace/terragrunt/unit.ts";
@@ -167,13 +168,9 @@ function dialectOf({ folder, files, failures, dialect }: Module, { analysis }: R
   return isWhole && dialect.usual === "0.11" ? "0.11" : "mixed";
 }
 
-/** Without a password, and without the text of a file that git ignores. */
 function shownSource({ source }: Unit, repository: Repository): string | undefined {
-  if (source && repository.isPrivate(source.node.file.path)) return "*";
-  return source?.text
-    .replaceAll(UNKNOWN, "*")
-    .replace(/(?<=https?:\/\/)[^/]*@/, "*@")
-    .replace(/(?<=sshkey=)[^&]*/, "*");
+  if (!source) return undefined;
+  return repository.isPrivate(source.node.file.path) ? "*" : describeSource(source.text).replaceAll(UNKNOWN, "*");
 }
 
 function backendOf(module: Module): string {

@@ -23,6 +23,8 @@ export function workspaceEdit(
   };
 
   const steps = files.flatMap((file): Step[] => {
+    if (file.isExecutable)
+      throw new UsageError(`An editor cannot make ${file.path} executable. Run "tflift --write" instead.`);
     const source = file.renamedFrom ?? file.path;
     // An open document keeps the editor's own spelling of its address, which may go through a link.
     const document = documents.get(source);

@@ -11,6 +11,7 @@ import type { Requests } from "../lsp/requests.ts";
 export const FILES = [
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars,hcl}" },
   { scheme: "file", pattern: "**/*.{tf,tofu,tfvars}.json" },
+  { scheme: "file", pattern: "**/.terragrunt" },
 ] satisfies DocumentSelector;
 
 const HOW_TO_INSTALL =

@@ -241,7 +241,7 @@ test("Terragrunt units are roots, after their sources and their dependencies, in
   assert.equal(Object.values(column(found, "dialect")), ["0.11", "0.12", "0.12", "0.11"]);
   assert.equal(column(found, "callers").code, ["live/app"]);
   assert.is(column(found, "backend")["live/dns"], "s3");
-  assert.is(column(found, "source")["live/net"], "git::https://*@example.com/net.git");
+  assert.is(column(found, "source")["live/net"], "git::https://example.com/net.git");
 });
 
 test.run();
