@@ -37,8 +37,9 @@ export interface Installation {
   readonly version: string | undefined;
 }
 
-/** Where `init` in that root has put a remote module. Of a registry's releases, the newest that the constraint admits. */
-export function installationOf(disk: Disk, root: string, source: string, constraint = ""): Installation | undefined {
+/** Where `init` has put a module that this folder calls. Of a registry's releases, the newest that the constraint admits. */
+export function installationOf(disk: Disk, from: string, source: string, constraint = ""): Installation | undefined {
+  const [root = from] = from.split(/[\\/]\.terraform[\\/]/);
   const store = join(root, ".terraform", "modules");
   const manifest = join(store, "modules.json");
   if (!disk.isFile(manifest)) return undefined;
@@ -60,10 +61,6 @@ export function installationOf(disk: Disk, root: string, source: string, constra
   const [top = ""] = relative(store, folder).split(sep);
   const packageFolder = disk.realPath(top === ".." ? folder : join(store, top));
   return { folder: disk.realPath(folder), packageFolder, version: match.Version || undefined };
-}
-
-export function installedFolder(disk: Disk, root: string, source: string, constraint?: string): string | undefined {
-  return installationOf(disk, root, source, constraint)?.folder;
 }
 
 /** It holds a copy of a remote module, under `.terraform`. */

@@ -10,13 +10,7 @@ import { Dialects, type DialectVerdict, type FileDialect, type ProviderSigns } f
 import { cacheByFile } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
 import { Module, type ReadFailure } from "./module.ts";
-import {
-  installedFolder,
-  isInstalledFolder,
-  localFolder,
-  possibleCallers,
-  possibleChildren,
-} from "./module-sources.ts";
+import { installationOf, isInstalledFolder, localFolder, possibleCallers, possibleChildren } from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
 import { valuesGivenBy } from "./terragrunt/given-values.ts";
@@ -191,7 +185,8 @@ export class Workspace {
       const source = literalText(caller.argument(declaration, "source")?.value);
       if (source === undefined) continue;
       const local = localFolder(disk, caller.folder, source);
-      const folder = local ?? installedFolder(disk, caller.folder.split(/[\\/]\.terraform[\\/]/)[0] as string, source);
+      const version = literalText(caller.argument(declaration, "version")?.value);
+      const folder = local ?? installationOf(disk, caller.folder, source, version)?.folder;
       if (folder === undefined) continue;
       const child = this.moduleAt(folder);
       if (child.files.length > 0 && child.failures.length === 0) children.set(declaration.address, child);

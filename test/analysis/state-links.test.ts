@@ -28,6 +28,8 @@ const BY_SETTINGS = [
   ["s3", 'backend "s3" {\n# key = "old"\nkey = "p/net.tfstate"\n}', 'key = "${var.env}/net.tfstate"'],
   ["s3", 'backend "s3" { key = "p/net.tfstate" }', 'key = "${format("%s/%s.tfstate", var.env, "net")}"'],
   ["s3", 'backend "s3" { key = "net.tfstate" }', 'key = "env:/${terraform.workspace}/net.tfstate"'],
+  ["s3", 'backend "s3" {\nkey = "net"\nworkspace_key_prefix = ""\n}', 'key = "prod/net"'],
+  ["s3", 'backend "s3" { key = "./p//net.tfstate" }', 'key = "p/./net.tfstate"'],
   ["gcs", 'backend "gcs" {\nbucket = "b"\nprefix = "state/net/"\n}', 'bucket = "b"\nprefix = "state/net"'],
   ["gcs", 'backend "gcs" { prefix = "state/net" }', 'path = "state/net/default.tfstate"'],
   ["azure", 'backend "azurerm" {\ncontainer_name = "net"\nkey = "a"\n}', 'container_name = "net"\nkey = "a"'],

@@ -111,4 +111,17 @@ test("count on a call stays where a 0.11 child has no such variable", () => {
   assert.is(migrateTexts({ "main.tf": main, "m/main.tf": 'variable "a" {}\n' }).texts["main.tf"], main);
 });
 
+test("a -backend-config file that git ignores stays, with a review that quotes nothing of it", () => {
+  const settings = 'secret_key = "hunter2"\nlock_table = "locks"\n';
+  const files = {
+    "main.tf": 'terraform {\n  backend "s3" {}\n}\n',
+    "backend.hcl": settings,
+    ".gitignore": "backend.hcl\n",
+  };
+  const { texts, findings } = migrateTexts(files);
+  assert.is(texts["backend.hcl"], settings);
+  assert.ok(findings.some(({ severity, transform }) => severity === "review" && transform === "backend-settings"));
+  assert.not.match(JSON.stringify(findings), "hunter2");
+});
+
 test.run();

@@ -22,8 +22,7 @@ export function fetchedCalls(caller: Module, workspace: Workspace): RemoteCall[]
     );
     if (!source || !caller.isFirst(declaration) || source.startsWith(".") || localFolder(disk, caller.folder, source))
       return [];
-    const lookIn = ({ folder }: Module): Installation | undefined =>
-      installationOf(disk, folder.split(/[\\/]\.terraform[\\/]/)[0] as string, source, version);
+    const lookIn = ({ folder }: Module): Installation | undefined => installationOf(disk, folder, source, version);
     const isTop = (): boolean => isInstalledFolder(caller.folder) || backendOfRoot(caller) !== undefined;
     const installation = lookIn(caller) ?? (isTop() ? [] : callersAbove(caller, workspace)).map(lookIn).find(Boolean);
     const child = installation && workspace.moduleAt(installation.folder);
