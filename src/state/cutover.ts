@@ -3,7 +3,9 @@
 import type { Run } from "../engine/run.ts";
 import { addToGroup } from "../support/collections.ts";
 import type { StateStep } from "../support/migration.ts";
+import { hasLegacyStyle } from "../workspace/dialect-signs.ts";
 import { TOO_MANY_ADDRESSES } from "./addresses.ts";
+import { backupOf } from "./backups.ts";
 import { obstaclesOf, obstaclesToReader, unfinishedUnder } from "./obstacles.ts";
 import {
   allStacks,
@@ -20,6 +22,9 @@ import { upgradedProviders } from "./upgrades.ts";
 export interface Move {
   readonly stack: Stack;
   readonly steps: readonly StateStep[];
+  readonly isFrom011: boolean;
+  /** It cannot go forward, but an earlier script has backed it up. */
+  readonly isOnlyForRollback?: boolean;
   readonly upgradesProviders: boolean;
   /** Its state is in 0.11's form, so the new engine has to write it once with the old providers. */
   readonly needsInterimCode: boolean;
@@ -47,12 +52,20 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
 
   const moves = new Map<Stack, Move>();
   const leftOut: LeftOut[] = [];
+  const waysBack = new Map<Stack, Move>();
   for (const stack of stacksReachedBy(run)) {
     const route = routes.get(stack);
     const upgradesProviders = route !== undefined && upgradedProviders(stack.root, run).length > 0;
+    const isFrom011 = runsOn011(stack);
+    const looksOld = isFrom011 || stack.root.files.some(hasLegacyStyle);
+    const backup = looksOld ? backupOf(stack, analysis.workspace.repository) : undefined;
+    const wayBack = { stack, steps: [], upgradesProviders: false, needsInterimCode: false, oldReaders: [] };
+    if (backup) waysBack.set(stack, { ...wayBack, isFrom011: backup === "0.11", isOnlyForRollback: true });
+    // Beside a converted state, the old code passes for modern.
+    if (backup === "0.11" && !isFrom011 && !route?.changesEngine && !upgradesProviders) continue;
     const isFinished = unfinishedUnder(stack, run).length === 0;
     if (route?.steps?.length === 0 && !route.changesEngine && !upgradesProviders && isFinished) continue;
-    const needsInterimCode = upgradesProviders && runsOn011(stack);
+    const needsInterimCode = upgradesProviders && isFrom011;
     const reasons = [
       ...obstaclesOf(stack, run, cwd),
       ...(route && !route.steps ? [TOO_MANY_ADDRESSES] : []),
@@ -62,7 +75,7 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
     ];
     const oldReaders = readers.get(stack) ?? [];
     if (reasons.length > 0 || !route?.steps) leftOut.push({ root: stack.folder, reasons });
-    else moves.set(stack, { stack, steps: route.steps, upgradesProviders, needsInterimCode, oldReaders });
+    else moves.set(stack, { stack, steps: route.steps, isFrom011, upgradesProviders, needsInterimCode, oldReaders });
   }
 
   // One that is left out is a reader that stays behind, so one removal may cause another.
@@ -73,5 +86,6 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
       if (reasons.length > 0 && moves.delete(stack)) leftOut.push({ root: stack.folder, reasons });
     }
   }
-  return { moves: producersFirst(moves.keys(), analysis).flatMap((stack) => moves.get(stack) ?? []), leftOut };
+  const all = new Map([...waysBack, ...moves]);
+  return { moves: producersFirst(all.keys(), analysis).flatMap((stack) => all.get(stack) ?? []), leftOut };
 }

@@ -13,7 +13,6 @@ import { realPath, relativePath } from "../support/paths.ts";
 import { printable } from "../support/text.ts";
 import { COMMANDS } from "../workspace/releases.ts";
 import { cutoverOf, type LeftOut, type Move } from "./cutover.ts";
-import { runsOn011 } from "./stacks.ts";
 import { resultOf } from "./upgrades.ts";
 import { backendOf, namingOf, variableFilesByWorkspace } from "./workspaces.ts";
 
@@ -41,8 +40,10 @@ export function shellQuote(text: string): string {
 
 /** Like `migrate`, with the state script for the same run. It is to be run in `options.cwd`. */
 export function migrateWithScript(options: MigrateOptions, command: StepsCommand): Migration & StateScript {
-  const run = runPhases(phases, options);
-  const cwd = realPath(resolve(options.cwd ?? "."));
+  return withScript(runPhases(phases, options), realPath(resolve(options.cwd ?? ".")), command);
+}
+
+export function withScript(run: Run, cwd: string, command: StepsCommand): Migration & StateScript {
   const { moves, leftOut } = cutoverOf(run, cwd);
   const script = moves.length > 0 ? scriptOf(moves, run, cwd, command) : undefined;
   return { ...migrationOf(run), script, leftOut, untouched: [...run.frozen].map(({ folder }) => folder) };
@@ -106,8 +107,9 @@ function describeRoot(move: Move, run: Run, cwd: string): string[] {
     backend,
     naming: namingOf(stack),
     init_option: (unit || (backend !== "none" && backend !== "local")) && staysBackend && "-reconfigure",
-    old_engine: currentEngine(root, workspace.repository) === "opentofu" && "tofu",
-    old_release: runsOn011(stack) && "Terraform v0.11.",
+    old_engine: !move.isFrom011 && currentEngine(root, workspace.repository) === "opentofu" && "tofu",
+    old_release: move.isFrom011 && "Terraform v0.11.",
+    is_only_for_rollback: move.isOnlyForRollback && "yes",
     upgrades: move.upgradesProviders && "yes",
     interim: move.needsInterimCode && "yes",
     has_later_steps: later.length > 0 && "yes",

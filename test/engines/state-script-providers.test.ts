@@ -64,12 +64,14 @@ test("verify and the script go from 0.11 to the newest provider, with one write 
     estate.makeScript();
     await estate.passes("before");
     estate.write();
+    estate.environment.TF_CLI_ARGS_init = `-backend-config="workspace_dir=terraform.tfstate.d" -plugin-dir=${mirror}`;
     assert.equal(await estate.passes("after"), ["app default no change", "app stage no change"]);
     await estate.passes("apply");
     assert.match(readFileSync(join(estate.folder, "app/.terraform.lock.hcl"), "utf8"), `"${newest}"`);
     assert.equal(ids(), original);
 
     estate.restoreCode();
+    delete estate.environment.TF_CLI_ARGS_init;
     await estate.passes("rollback");
   }));
 

@@ -70,6 +70,7 @@ if grep -q source terraform.tfvars; then
   mkdir -p .terragrunt-cache/old && cp ../../modules/node/main.tf terraform.tfvars .terragrunt-cache/old && cd .terragrunt-cache/old
   [ "$1" != init ] || set -- "$@" "-backend-config=path=$state"
 fi
+[ "$1" = init ] || [ -d .terraform/plugins ] || [ "$TERRAGRUNT_AUTO_INIT" != false ] || exit 1
 exec "$TERRAGRUNT_TFPATH" "$@"
 `;
 

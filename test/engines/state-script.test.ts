@@ -2,6 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs
 import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
+import { runPhases } from "../../src/engine/run.ts";
+import { withScript } from "../../src/state/script.ts";
+import { phases } from "../../transforms/index.ts";
 import { idsIn, inScratchFolder, parallelTest, ScriptedEstate, terraform011, writeTree } from "./support/index.ts";
 
 const test = suite("the state script on local states");
@@ -135,7 +138,7 @@ function rowsFor(roots, result) {
   return roots.flatMap((root) => Object.keys(STATES).map((workspace) => `${root} ${workspace} ${result}`));
 }
 
-const SINGLE = { "main.tf": 'resource "random_id" "1st" {\n  byte_length = 8\n}\n' };
+const SINGLE = { "main.tf": 'resource "random_id" "1st" {\n  byte_length = "${8}"\n}\n' };
 const OPTIONS = ["--to", "opentofu", "--with", "rename-resources"];
 const stateOf = ({ folder }) => readFileSync(join(folder, "terraform.tfstate"), "utf8");
 
@@ -203,6 +206,24 @@ parallelTest(test, "0.11's init does not empty a local state in a fresh clone", 
     estate.restoreCode();
     await estate.passes("rollback");
     assert.equal(idsIn(stateOf(estate)), ids);
+  }),
+);
+
+parallelTest(test, "the steps that a change carries are run, each once", () =>
+  inScratchFolder(async (scratch) => {
+    const estate = new ScriptedEstate(scratch, { "main.tf": SINGLE["main.tf"].replace("1st", "a") }, OPTIONS);
+    await estate.applyOld(["."]);
+    const stateSteps = [
+      { root: estate.folder, when: "before", args: ["state", "rm", "random_id.a"] },
+      { root: estate.folder, when: "after", args: ["import", "random_id.a", "AAAAAAAAAAE"] },
+    ];
+    const run = { ...runPhases(phases, { cwd: estate.folder, to: "opentofu" }), stateSteps };
+    writeTree(scratch, { "steps.sh": withScript(run, estate.folder, { program: [], args: [] }).script });
+    await estate.passes("before");
+    await estate.passes("before");
+    estate.write();
+    for (const _ of [1, 2]) assert.equal(await estate.passes("after"), [". default no change"]);
+    assert.equal(idsIn(stateOf(estate)), ["AAAAAAAAAAE"]);
   }),
 );
 

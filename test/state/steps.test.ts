@@ -160,6 +160,24 @@ test("the script stops if its old engine is too old for a reader that stays behi
     assert.is(status, 1);
   }));
 
+test("a root with a backup keeps its way back, if it is left out or now passes for modern", () => {
+  const files = {
+    "infra/stuck/main.tf": rootWith('provider "aws" {\n  version = "~> 1.60"\n}'),
+    "infra/converted/main.tf": rootWith('output "a" {\n  value = "${path.module}"\n}'),
+    "infra/converted/.terraform.lock.hcl": "",
+    "tflift-backups/infra/stuck/default.tfstate": '{"version": 3}',
+    "tflift-backups/infra-123/converted/prod.tfstate": '{"version": 3}',
+  };
+  withFiles(files, (home) => {
+    const options = { cwd: join(home, "infra"), env: { PATH: process.env.PATH, HOME: home }, encoding: "utf8" };
+    const input = tflift(options.cwd, ["steps", "--to", "opentofu"], options).stdout;
+    assert.is(input.match(/old_release='Terraform v0\.11\.'/g).length, 2);
+    const rows = (phase) => spawnSync("sh", ["-s", phase], { ...options, input }).stdout;
+    assert.is(rows("after").match(/left out: only "rollback" takes it/g).length, 2);
+    assert.is(rows("rollback").match(/Cannot run terraform|and this needs Terraform v0\.11/g).length, 2);
+  });
+});
+
 const unitWith = (settings) => `terragrunt = {\n${settings}\n}\n`;
 const sourced = (source) => `terraform {\n  source = "${source}"\n}`;
 const IN_S3 = 'remote_state {\n  backend = "s3"\n  config {\n    key = "a"\n  }\n}';

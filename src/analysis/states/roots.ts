@@ -1,18 +1,20 @@
 /** Root modules, which have a state, and the modules that they call. */
 import { entryNamed } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
+import { roleOfModule } from "../../workspace/roles.ts";
 import type { Facts } from "../facts.ts";
 import { backendOfRoot, cloudBlockOf } from "./backend-uses.ts";
 
 const TRACES_OF_STATE = /^(?:terraform\.tfstate(?:\.d)?|\.terraform)$/;
 
-/** A module that nothing calls is a library only if it cannot be applied as it stands. */
+/** A module that nothing calls is a library if it lies among modules, or cannot be applied as it stands. */
 export function isRoot(module: Module, { workspace }: Facts): boolean {
   if (backendOfRoot(module) || cloudBlockOf(module)) return true;
   if (module.files.length === 0 || workspace.callsTo(module).length > 0) return false;
   const { files, folders } = workspace.repository.disk.list(module.folder);
+  if ([...files, ...folders].some((name) => TRACES_OF_STATE.test(name))) return true;
+  if (roleOfModule(module, workspace) === "child") return false;
   return (
-    [...files, ...folders].some((name) => TRACES_OF_STATE.test(name)) ||
     workspace.variableFilesOf(module).files.length > 0 ||
     module
       .ofKind("provider")

@@ -46,6 +46,8 @@ enter_interim_code() {
     stop "There is no code for the old providers in $backups. Run the phase \"before\" on the old code."
   naming=usual upgrades=
   unset TF_DATA_DIR
+  # Its backend is a local one.
+  TF_CLI_ARGS_init=$(printf '%s\n' "${TF_CLI_ARGS_init:-}" | sed -E "s/[\"']?--?backend-config[= ](\"[^\"]*\"|'[^']*'|[^ ])*//g")
 }
 
 check_states() {

@@ -1,5 +1,6 @@
 # ---- The backup folder. It has a folder for each root, with these files for each workspace:
 #   NAME.tfstate    the backup
+#   NAME.script     the checksum of the script that made it
 #   NAME.ready      the version that "before" left, or "converting" and the lineage once "after" has begun
 #   NAME.converted  "after" is through; it lists the resources that its plan updates
 #   NAME.left       the state as this script last left it

@@ -16,7 +16,6 @@ check_and_back_up() {
   check_readers
   initialize || fail "init failed. Is the old code in place?"
   list_workspaces
-  contents .terraform.lock.hcl | keep "$saved/lock-file"
   in_each_workspace back_up
 }
 
@@ -39,7 +38,10 @@ back_up() {
   if is_converted; then stop 'The state is converted already. To start again, run "rollback".'; fi
   if [ "$version" = empty ]; then report "no state" && return; fi
   if has_backup; then
-    case $(contents "$files.ready") in converting*) stop 'The phase "after" has begun. To start again, run "rollback".' ;; esac
+    # Another script is a later move, which needs a backup of its own.
+    case $(contents "$files.script")$(contents "$files.ready") in
+      "$script"converting*) stop 'The phase "after" has begun. To start again, run "rollback".' ;;
+    esac
     is_looking=yes has_moved=
     on_old_code
     # After a step the old code no longer fits the state, and the first backup is the one to keep.
@@ -58,11 +60,13 @@ back_up() {
   cmp -s "$state" "$files.tfstate" || set_aside "$files.tfstate"
   keep "$files.tfstate" <"$state"
   keep "$files.left" <"$state"
+  printf '%s\n' "$script" >"$files.script"
   rm -f "$files.ready" "$files.converted" "$files.done"
   report "$result"
 }
 
 rename() {
+  contents .terraform.lock.hcl | keep "$saved/lock-file"
   in_each_workspace rename_in_workspace
   has_stopped || keep "$saved/workspaces.list" <"$notes.workspaces"
 }

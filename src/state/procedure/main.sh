@@ -2,7 +2,7 @@
 
 load_root() {
   workspace='' init_option='' old_release='' old_engine=terraform
-  is_unit='' upgrades='' interim='' has_later_steps='' is_looking=''
+  is_unit='' is_only_for_rollback='' upgrades='' interim='' has_later_steps='' is_looking=''
   variable_files() { :; }
   needed_by_readers() { :; }
   on_old_code() { :; }
@@ -57,7 +57,7 @@ case $phase in
   *) printf '%s\n' "Usage: sh $0 before|after|apply|rollback [ROOT...]" >&2 && exit 2 ;;
 esac
 
-STOPPED=3
+STOPPED=3 script=$(contents "$0" | cksum)
 if [ -n "${TFLIFT_BACKUPS:-}" ]; then
   backups=$(absolute "$TFLIFT_BACKUPS") backups_of_0_1=
 else
@@ -69,18 +69,22 @@ state=$scratch/state log=$backups/$phase.log
 trap 'rm -rf "$scratch"' EXIT
 trap 'exit 1' HUP INT TERM
 
+: >"$scratch/chosen"
 chosen='' needs_interim_code=''
 for root in $roots; do
   load_root "$root"
   is_named=$(($# == 0))
   for name; do [ "${name%/}" != "$folder" ] || is_named=1; done
   [ "$is_named" = 1 ] || continue
+  if [ "$is_only_for_rollback" ] && [ "$phase" != rollback ]; then
+    report 'left out: only "rollback" takes it' && continue
+  fi
   chosen="$chosen $root" needs_interim_code=$needs_interim_code$interim
   printf '%s\n' "$folder" >>"$scratch/chosen"
   report "not reached"
 done
 for name; do
-  is_chosen "${name%/}" 2>/dev/null || { printf '%s\n' "There is no root named $name here." >&2 && exit 2; }
+  is_chosen "${name%/}" || { printf '%s\n' "This phase takes no root named $name." >&2 && exit 2; }
 done
 
 (umask 077 && mkdir -p "$backups" && printf '\n==== %s, %s\n' "$phase" "$(date)" >>"$log")

@@ -61,6 +61,6 @@ print_table() {
           name = names[roots[i], j]
           if ((roots[i], name) in result) printf row, roots[i], name, result[roots[i], name]
         }
-    }' "$scratch/results"
+    }' "$scratch/results" | tr '\001-\011\013-\037' '[?*]'
   printf '\n%s\n' "The engines' output is in $log"
 }

@@ -22,6 +22,7 @@ check_way_back() {
   undo_new_init
   # On a converted state init records the backend, and then fails. The state commands need only that record.
   initialize $init_option || [ "$backend" = none ] || [ -s "$record" ] || is_too_new || fail "init failed."
+  [ -z "$is_unit" ] || pass_for_initialized
   list_workspaces
   in_each_workspace check_restorable
 }

@@ -21,6 +21,9 @@ through_terragrunt() {
   esac
 }
 
+# Terragrunt 0.18 runs no command where init has not got as far as the providers.
+pass_for_initialized() { find . -type d -name .terraform -prune -exec sh -c 'mkdir -p "$1/plugins"' sh {} ';'; }
+
 # The cache keeps files that the unit no longer has, which the other engine would refuse.
 clear_cache() {
   [ -d .terragrunt-cache ] || return 0

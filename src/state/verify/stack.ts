@@ -283,7 +283,9 @@ function relocated({ action, values }: OldChange, copy: PrivateCopy): OldChange 
 
 function adviceFor(message: string, { isOnline }: VerifyOptions): string {
   if (/No value for required variable/.test(message)) return "Give the variables with --var-file or --var.";
-  if (/Failed to (?:query available|install) provider/.test(message))
+  if (/Failed to download module|Error accessing remote module/.test(message))
+    return "A remote module has to be fetched. Run this where its source can be reached.";
+  if (/Failed to (?:query available|resolve|install) provider/.test(message))
     return "Where the registry cannot be reached, give a folder of providers with --plugin-dir.";
   if (/flatmap/.test(message))
     return "Newer providers refuse a state in 0.11's form. Verify the old code with --providers and --online, which converts a copy.";

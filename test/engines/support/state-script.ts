@@ -96,7 +96,8 @@ export class ScriptedEstate {
   }
 
   #tflift(command: string): string {
-    const { status, stdout, stderr } = tflift(this.folder, [command, ...this.#options]);
+    const env = { ...process.env, ...this.environment };
+    const { status, stdout, stderr } = tflift(this.folder, [command, ...this.#options], { env });
     assert.ok(status === 0 || status === 1, stderr); // 1 asks for a review.
     return stdout;
   }
