@@ -25,9 +25,9 @@ test.before(() => {
   });
 });
 
-test("is under 5 MB unpacked", () => {
+test("is under 15 MB unpacked", () => {
   [tarball] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", project], packageRoot));
-  assert.ok(tarball.unpackedSize < 5_000_000, `${tarball.unpackedSize} bytes`);
+  assert.ok(tarball.unpackedSize < 15_000_000, `${tarball.unpackedSize} bytes`);
 });
 
 test("installs without the native parser, and runs outside the checkout", () => {

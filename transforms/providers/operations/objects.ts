@@ -15,7 +15,10 @@ export function objectsToBlocks(at: string): Rule {
     write({ body, name, from, target, fieldIn }) {
       const item = body.argument(name);
       const [old, field] = [fieldIn(from), fieldIn(target) ?? fieldIn(from) ?? fieldIn(target - 1)];
-      if (item && field) body.succeed(item, blocksOf(name, item.value, field, old));
+      // Where both forms are taken, only `= []` says that there are to be none.
+      const isNone =
+        item && itemsOf(item.value)?.length === 0 && fieldIn(target)?.isBlock === undefined && fieldIn(target);
+      if (item && field && !isNone) body.succeed(item, blocksOf(name, item.value, field, old));
     },
   };
 }

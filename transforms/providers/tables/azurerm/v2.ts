@@ -205,10 +205,14 @@ export const toVersion2 = (): Rule[] => [
     id: "virtual_machine_id",
   }),
   drop("azurerm_virtual_machine_extension.location"),
+  keepDefault("azurerm_virtual_network_peering.allow_virtual_network_access", false),
   drop("azurerm_virtual_wan.security_provider_name"),
   rename("data.azurerm_client_config.service_principal_application_id", "client_id"),
   rename("data.azurerm_client_config.service_principal_object_id", "object_id"),
   rename("data.azurerm_virtual_network.address_spaces", "address_space"),
+  drop("data.azurerm_{managed_disk,public_ip}.tags"),
+  drop("data.azurerm_{managed_disk,public_ip,public_ip_prefix,redis_cache}.zones"),
+  drop("data.azurerm_batch_pool.{certificate,network_configuration,start_task}"),
   ...exactCases(2),
 ];
 

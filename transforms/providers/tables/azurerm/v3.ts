@@ -32,6 +32,7 @@ const DATABASES = "azurerm_{mariadb,mysql,postgresql}_server";
 const OLD_TLS = "Clients may use TLS 1.0.";
 const RETIRED =
   "Azure has retired the service. Remove the block, and take the object out of the state with `state rm`.";
+export const AS_PARAMETERS = "jsonencode({ for name, each in value : name => { value = each } })";
 const ZONES = 'value == "No-Zone" ? null : value == "Zone-Redundant" ? ["1", "2", "3"] : [value]';
 
 export const toVersion3 = (): Rule[] => [
@@ -208,6 +209,21 @@ export const toVersion3 = (): Rule[] => [
     "azurerm_policy_{assignment,remediation}",
     "Each scope has a type of its own now, such as azurerm_subscription_policy_assignment. Import it as that.",
   ),
+  rename("azurerm_policy_{,set_}definition.management_group_name", "management_group_id", {
+    as: '"/providers/Microsoft.Management/managementGroups/${value}"',
+    read: "basename(self.management_group_id)",
+  }),
+  rename("azurerm_policy_set_definition.policy_definition_reference.parameters", "parameter_values", {
+    as: AS_PARAMETERS,
+  }),
+  drop("azurerm_app_service_certificate.hosting_environment_profile_id"),
+  drop("azurerm_storage_blob_inventory_policy.storage_container_name", {
+    ifOneOf: [""],
+    otherwise: "Set storage_container_name in each rules block instead.",
+  }),
+  rename("data.azurerm_netapp_volume.data_protection_replication.replication_schedule", "replication_frequency"),
+  rename("data.azurerm_public_ips.attached", "attachment_status", { as: 'value ? "Attached" : "Unattached"' }),
+  drop("data.azurerm_disk_access.tags"),
   rename("data.azurerm_policy_definition.management_group_id", "management_group_name"),
   replaceType(
     "azurerm_virtual_machine_configuration_policy_assignment",

@@ -20,6 +20,7 @@ import {
 } from "../../operations/index.ts";
 import { exactCases } from "./capitals.ts";
 import { parentById } from "./parents.ts";
+import { AS_PARAMETERS } from "./v3.ts";
 
 const CLUSTER = "azurerm_kubernetes_cluster";
 const NODE_POOLS = [`${CLUSTER}.default_node_pool`, `${CLUSTER}_node_pool`];
@@ -171,6 +172,8 @@ export const toVersion4 = (): Rule[] => [
   ),
   keepDefault("azurerm_machine_learning_workspace.public_network_access_enabled", false),
   onWhenPresent("azurerm_{managed_disk,snapshot}.encryption_settings.enabled"),
+  rename("azurerm_managed_application.parameters", "parameter_values", { as: AS_PARAMETERS }),
+  drop("data.azurerm_{eventgrid_domain,eventgrid_topic,logic_app_standard,network_ddos_protection_plan}.tags"),
   drop("azurerm_management_group_policy_remediation.resource_discovery_mode"),
   rename(
     "azurerm_{management_group,resource,resource_group,subscription}_policy_remediation.policy_definition_id",

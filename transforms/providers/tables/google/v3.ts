@@ -37,6 +37,7 @@ export const toVersion3 = (): Rule[] => [
   rename("provider.dns_beta_custom_endpoint", "dns_custom_endpoint"),
   nowRequired("google_app_engine_standard_app_version.service", '"default"'),
   unprotected("google_{bigquery_table,bigtable_instance,spanner_database,sql_database_instance}.deletion_protection"),
+  drop("data.google_cloudfunctions_function.trigger_{bucket,topic}", { read: "self.event_trigger[0].resource" }),
   nowRequired("google_cloudfunctions_function.runtime", '"nodejs6"'),
   keepDefault("google_compute_backend_bucket.cdn_policy.signed_url_cache_max_age_sec", 3600),
   drop("google_compute_disk.disk_encryption_key_sha256", { read: "one(self.disk_encryption_key[*].sha256)" }),

@@ -5,6 +5,7 @@ import {
   keepDefault,
   literal,
   nowRequired,
+  objectsToBlocks,
   type Place,
   type Rule,
   rename,
@@ -51,6 +52,10 @@ export const toVersion4 = (): Rule[] => [
     otherwise: "GKE no longer has basic authentication. Remove it, and give clients a token from google_client_config.",
   }),
   custom(`${CLUSTER}.master_auth.client_certificate_config`, { shows: "required", write: dropIdleMasterAuth }),
+  // Each object would need the keys that 4 has added.
+  ...NODE_CONFIGS.map(
+    (at): Rule => ({ ...objectsToBlocks(`${at}.guest_accelerator`), shows: "nothing", isOptional: true }),
+  ),
   ...NODE_CONFIGS.map((at) =>
     renameWithValues(
       `${at}.workload_metadata_config.node_metadata`,
@@ -75,6 +80,7 @@ export const toVersion4 = (): Rule[] => [
   rename("google_pubsub_subscription.path", "id"),
   onlyInBeta("google_runtimeconfig_{config,config_iam_binding,config_iam_member,config_iam_policy,variable}"),
   onlyInBeta("data.google_runtimeconfig_config"),
+  drop("data.google_spanner_instance.{force_destroy,labels,num_nodes,processing_units}"),
   keepDefault("google_spanner_instance.num_nodes", 1, { when: ({ body }) => !body.has("processing_units") }),
   nowRequired("google_sql_database_instance.database_version", '"MYSQL_5_6"'),
   drop("google_sql_database_instance.settings.{authorized_gae_applications,crash_safe_replication,replication_type}"),

@@ -49,6 +49,7 @@ export const toVersion6 = (): Rule[] => [
     "google_compute_instance_from_template.{attached_disk,guest_accelerator,scratch_disk,service_account}",
   ),
   objectsToBlocks("google_compute_instance_from_template.network_interface.{access_config,alias_ip_range}"),
+  drop("google_compute_instance_from_template.attached_disk.disk_encryption_key_sha256"),
   drop("google_compute_managed_ssl_certificate.certificate_id"),
   custom("google_compute_subnetwork.secondary_ip_range", { shows: "retyped", write: keepEmptyRanges }),
   objectsToBlocks("google_compute_subnetwork.secondary_ip_range"),
