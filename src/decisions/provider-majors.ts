@@ -4,7 +4,7 @@ import { firstLoadableRelease } from "../analysis/names/provider-registry.ts";
 import { clausesOf, constraintsUnder, lowestAdmitted, releaseInUse } from "../analysis/names/provider-releases.ts";
 import { pinsOf, providersNamedIn, sourceOf } from "../analysis/names/providers.ts";
 import { baseProvider, MAJOR_RELEASES, majorOf, majorsOf, releaseOf } from "../analysis/schema/majors.ts";
-import { memoizeWeakly } from "../support/memoize.ts";
+import { memoize, memoizeRecursion, memoizeWeakly } from "../support/memoize.ts";
 import { type MigrateOptions, UsageError } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
 import { admitsAnyBetween, compareVersions, parseVersion } from "../workspace/version-constraint.ts";
@@ -71,8 +71,17 @@ export function markOf(provider: string, major: number): string {
         .join(".");
 }
 
-/** `below` are the modules whose start is waiting for this one. */
-export function startOf(module: Module, provider: string, analysis: Analysis, below: readonly Module[] = []): Start {
+export function startOf(module: Module, provider: string, analysis: Analysis): Start {
+  return startsIn(analysis)(provider)(module);
+}
+
+const UNKNOWN: Start = { low: 0, high: Number.POSITIVE_INFINITY };
+
+const startsIn = memoizeWeakly((analysis: Analysis) =>
+  memoize((provider: string) => memoizeRecursion((module: Module) => findStart(module, provider, analysis), UNKNOWN)),
+);
+
+function findStart(module: Module, provider: string, analysis: Analysis): Start {
   const { workspace, original } = analysis;
   const [name = provider] = localNamesOf(module, provider);
   const own = pinsOf(module, name).flatMap(clausesOf);
@@ -90,10 +99,7 @@ export function startOf(module: Module, provider: string, analysis: Analysis, be
   const clauses = constraintsUnder(module, name, workspace);
   const low = Math.max(release?.major ?? 0, majorOf(firstLoadableRelease(provider) ?? "0"));
   const high = majorsOf(provider).findLast((major) => admitsAnyBetween(clauses, [major], [major + 1])) ?? low;
-  const callers = workspace
-    .callsTo(module)
-    .filter(({ caller }) => !below.includes(caller))
-    .map(({ caller }) => startOf(caller, provider, analysis, [...below, module]));
+  const callers = workspace.callsTo(module).map(({ caller }) => startOf(caller, provider, analysis));
   if (callers.length > 0) {
     const within = (major: number): number => Math.max(low, Math.min(major, high));
     return {

@@ -77,6 +77,17 @@ test("the start, from the callers", () => {
   assert.is(outcomeWith(marked, rootOn("~> 3.0", "prod"), rootOn("~> 4.0", "stage")), "kept");
 });
 
+test("a module that is reached in 2^30 ways is asked about once", () => {
+  const layers = Array.from({ length: 30 }, (_, depth) => depth).flatMap((depth) => {
+    const calls = ["a", "b"].map((name) => `module "${name}" {\n  source = "../${name}${depth + 1}"\n}\n`);
+    return ["a", "b"].map((name) => [
+      `${name}${depth}/main.tf`,
+      [pin(">= 3.0"), ...(depth < 29 ? calls : [])].join("\n"),
+    ]);
+  });
+  assert.is(migrateTexts(Object.fromEntries(layers), LATEST).texts["a29/main.tf"], pin(">= 6.0"));
+});
+
 test("a root gets an upper bound, and a module that is called only a lower one", () => {
   const { texts } = migrateTexts({ ...LOGS, ...rootOn("~> 2.70", "prod") }, LATEST);
   assert.is(texts["prod/versions.tf"], pin("~> 6.0"));
