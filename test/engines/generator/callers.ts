@@ -144,8 +144,13 @@ function excuse(verdict: Verdict, value: string | undefined, findings: readonly 
 
 function valuesFor({ kind, text }: PublishedModule): readonly string[] {
   const values = VALUES[kind === "parts" ? kind : declaredType(kind)];
-  // An engine would set out to make that many instances, or spaces.
-  return /count =|indent\(/.test(text) ? values.filter((value) => !/^\d{4}/.test(value)) : values;
+  // An engine would set out to make millions of instances or spaces, and 0.11 crashes on a negative count.
+  const unfit = /count = "\$\{1 -/.test(text)
+    ? /^"?(?:-|[2-9]|1\d)/
+    : /count =|indent\(/.test(text)
+      ? /^"?(?:-|\d{4})/
+      : undefined;
+  return values.filter((value) => !unfit?.test(value));
 }
 
 function otherSpelling(value: string): string {

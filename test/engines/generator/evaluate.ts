@@ -9,7 +9,7 @@ export function evaluate(engine: Engine, files: Files): Promise<Outputs> {
     writeTree(folder, files);
     try {
       await engine.initIfNeeded(folder);
-      await engine.apply(folder);
+      await engine.apply(folder, "-refresh=false");
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
       const reasons = engine === terraform011 ? reasonsByName(error.printed) : reasonsByLine(error.printed, files);

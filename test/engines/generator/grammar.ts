@@ -225,7 +225,7 @@ export const PRINTED_VALUES: readonly string[] = [
 
 /** What published modules do with their variables, beside computing an output. */
 export const PUBLISHED_BODIES: readonly string[] = [
-  ...options`#flag ¦ #positive ¦ #positive - 1 ¦ #bool ? 1 : 0 ¦ #flag * #positive ¦ 1 - #flag ¦ #flag == 1 ? 1 : 0 ¦ #positive / 2`.map(
+  ...options`#flag ¦ #positive ¦ #bool ? 1 : 0 ¦ #flag * #positive ¦ 1 - #flag ¦ #flag == 1 ? 1 : 0 ¦ #positive / 2`.map(
     (count) =>
       `data "null_data_source" "each" {\n  count = "\${${count}}"\n}\n\noutput "out" {\n  value = "\${length(data.null_data_source.each.*.id)}"\n}`,
   ),
