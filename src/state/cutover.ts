@@ -3,7 +3,8 @@
 import type { Run } from "../engine/run.ts";
 import { addToGroup } from "../support/collections.ts";
 import type { StateStep } from "../support/migration.ts";
-import { hasLegacyStyle } from "../workspace/dialect-signs.ts";
+import type { SourceFile } from "../syntax/source-file.ts";
+import { loneInterpolation } from "../syntax/tree.ts";
 import { TOO_MANY_ADDRESSES } from "./addresses.ts";
 import { backupOf } from "./backups.ts";
 import { obstaclesOf, obstaclesToReader, unfinishedUnder } from "./obstacles.ts";
@@ -57,7 +58,7 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
     const route = routes.get(stack);
     const upgradesProviders = route !== undefined && upgradedProviders(stack.root, run).length > 0;
     const isFrom011 = runsOn011(stack);
-    const looksOld = isFrom011 || stack.root.files.some(hasLegacyStyle);
+    const looksOld = isFrom011 || stack.root.files.some(quotesAValue);
     const backup = looksOld ? backupOf(stack, analysis.workspace.repository) : undefined;
     const wayBack = { stack, steps: [], upgradesProviders: false, needsInterimCode: false, oldReaders: [] };
     if (backup) waysBack.set(stack, { ...wayBack, isFrom011: backup === "0.11", isOnlyForRollback: true });
@@ -88,4 +89,9 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
   }
   const all = new Map([...waysBack, ...moves]);
   return { moves: producersFirst(all.keys(), analysis).flatMap((stack) => all.get(stack) ?? []), leftOut };
+}
+
+/** `"${x}"`, as 0.11 had to write it. */
+function quotesAValue({ isJson, nodes }: SourceFile): boolean {
+  return !isJson && nodes.some((node) => node.kind === "entry" && loneInterpolation(node.value) !== undefined);
 }
