@@ -11,6 +11,8 @@ export interface RemoteCall extends ModuleCall {
   readonly source: string;
   readonly child: Module;
   readonly installation: Installation;
+  /** Every root above the caller has fetched the same release. */
+  readonly hasOneRelease: boolean;
 }
 
 /** The module's calls to remote modules that are fetched, in its own folder or in that of a root above it. */
@@ -24,11 +26,13 @@ export function fetchedCalls(caller: Module, workspace: Workspace): RemoteCall[]
       return [];
     const lookIn = ({ folder }: Module): Installation | undefined => installationOf(disk, folder, source, version);
     const isTop = (): boolean => isInstalledFolder(caller.folder) || backendOfRoot(caller) !== undefined;
-    const installation = lookIn(caller) ?? (isTop() ? [] : callersAbove(caller, workspace)).map(lookIn).find(Boolean);
+    const own = lookIn(caller);
+    const all = own ? [own] : isTop() ? [] : callersAbove(caller, workspace).flatMap((each) => lookIn(each) ?? []);
+    const [installation] = all;
     const child = installation && workspace.moduleAt(installation.folder);
-    return child?.files.length
-      ? [{ caller, declaration, source, child, installation: installation as Installation }]
-      : [];
+    if (!installation || !child?.files.length) return [];
+    const hasOneRelease = all.every((each) => each.version === installation.version);
+    return [{ caller, declaration, source, child, installation, hasOneRelease }];
   });
 }
 

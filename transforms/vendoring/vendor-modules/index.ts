@@ -49,7 +49,8 @@ export default defineTransform({
         if (home === undefined) continue;
         const copy = copiesIn(home).of(call);
         const isShared = workspace.modulesOf(call.declaration.file).length > 1;
-        const obstacle = isShared ? "several modules share this file, and each would need another path" : undefined;
+        const sharing = isShared ? "several modules share this file, and each would need another path" : undefined;
+        const obstacle = call.hasOneRelease ? sharing : "the roots that use this call have fetched different releases";
         const edits = pointAt(call, call.caller.folder, copy.folder);
         useCopy(call, copy, { at: headerOf(call.declaration), edits, obstacle }, context);
       }
