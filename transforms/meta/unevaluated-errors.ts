@@ -59,7 +59,7 @@ function guardUnreadArguments(call: Declaration, { analysis, change }: Context):
 }
 
 /** Handing a variable on to another that is not read does not count as reading it. */
-function isUnread(argument: EntryNode, analysis: Analysis, seen: ReadonlySet<Node> = new Set()): boolean {
+export function isUnread(argument: EntryNode, analysis: Analysis, seen: ReadonlySet<Node> = new Set()): boolean {
   const destination =
     argument.name === undefined || seen.has(argument) ? undefined : analysis.flow.destinationOf(argument);
   if (destination?.kind !== "variable" || destination.variables.length === 0) return false;

@@ -5,6 +5,7 @@ import { rewrite } from "../../src/edit/edits.ts";
 import { type Context, defineTransform } from "../../src/edit/transform.ts";
 import type { Expression } from "../../src/syntax/nodes.ts";
 import { isCall, unwrap } from "../../src/syntax/tree.ts";
+import { isUnread } from "../meta/unevaluated-errors.ts";
 
 /** `x.y[0].id`, or a splat of the same: a resource, and one of its attributes. */
 const FIRST = /^([\w.-]+?)(?:\[0\]|\.0)\.([\w-]+)$/;
@@ -28,6 +29,8 @@ export default defineTransform({
     call(call, context) {
       const [first, second, ...more] = call.args;
       if (!first || !second || more.length > 0) return;
+      // There the try() is the guard that unevaluated-errors writes, and a second run must leave it.
+      if (call.parent?.kind === "entry" && isCall(call, "try") && isUnread(call.parent, context.analysis)) return;
       if (isCall(call, "try") && second.kind === "null") simplify(call, FIRST.exec(textOf(first)), context);
       const list = unwrap(first);
       if (call.name.text === "element" && textOf(second) === "0" && isCall(list, "concat") && list.args.length === 2) {
