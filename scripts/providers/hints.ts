@@ -60,6 +60,7 @@ export const HINTS: Readonly<Record<string, Hint>> = {
   "azurerm_lb.frontend_ip_configuration.zones": {
     set: { sku: '"Standard"', "frontend_ip_configuration.subnet_id": true },
   },
+  azurerm_postgresql_flexible_server: { set: { delegated_subnet_id: true } },
   "azurerm_public_ip.zones": { set: { sku: '"Standard"' } },
   google_bigtable_instance: { set: { cluster_id: true, zone: true } },
   "google_compute_instance_group_manager.rolling_update_policy": BETA,

@@ -78,7 +78,7 @@ export function checkRules(provider: string, major: number, picks = (_: DatedRul
 
 function outcomeOf({ name, text }: Example, { files, reviewed }: Omit<Result, "errors">): Verdict["outcome"] {
   if (reviewed.has(`${name}.tf`)) return "reviewed";
-  return files[`${name}.tf`]?.replaceAll(" ", "") === text.replaceAll(" ", "") ? "untouched" : "rewritten";
+  return files[`${name}.tf`]?.replaceAll(/ +/g, " ") === text.replaceAll(/ +/g, " ") ? "untouched" : "rewritten";
 }
 
 function filesOf(provider: string, major: number, examples: readonly Example[]): Files {

@@ -77,6 +77,9 @@ export const toVersion3 = (): Rule[] => [
       id: "data_factory_id",
     }),
   ),
+  renamedValues("azurerm_data_factory.identity.type", {
+    "SystemAssigned,UserAssigned": "SystemAssigned, UserAssigned",
+  }),
   drop("azurerm_data_factory_linked_service_odbc.resource_group_name"),
   rename("azurerm_data_factory_dataset_snowflake.structure_column", "schema_column"),
   rename("azurerm_data_factory_integration_runtime_self_hosted.auth_key_1", "primary_authorization_key"),
@@ -134,6 +137,7 @@ export const toVersion3 = (): Rule[] => [
   drop("data.azurerm_key_vault.soft_delete_enabled", { read: "true" }),
   renamedValues("azurerm_key_vault_key.curve", { SECP256K1: "P-256K" }),
   ...clusterToVersion3(),
+  renamedValues("azurerm_kubernetes_cluster.sku_tier", { Paid: "Standard" }),
   ...["auto_stop", "disk_encryption", "purge"].map((name) =>
     rename(`azurerm_kusto_cluster.enable_${name}`, `${name}_enabled`),
   ),
@@ -194,6 +198,7 @@ export const toVersion3 = (): Rule[] => [
     "Move it to the server's or the database's azurerm_mssql_…_extended_auditing_policy, and import that.",
   ),
   drop("azurerm_{mssql,sql}_database.threat_detection_policy.use_server_default"),
+  renamedValues("azurerm_mssql_database.storage_account_type", { GRS: "Geo", LRS: "Local", ZRS: "Zone" }),
   keepDefault("azurerm_mssql_server.minimum_tls_version", "Disabled", { risk: OLD_TLS }),
   link("azurerm_nat_gateway.public_ip_address_ids", "azurerm_nat_gateway_public_ip_association", {
     content: { nat_gateway_id: "self.id", public_ip_address_id: "value" },
@@ -234,6 +239,7 @@ export const toVersion3 = (): Rule[] => [
   nowRequiredBlock("azurerm_purview_account.identity", { type: '"SystemAssigned"' }),
   { ...nowRequiredBlock("azurerm_synapse_workspace.identity", { type: '"SystemAssigned"' }), shows: "nothing" },
   keepDefault("azurerm_redis_cache.minimum_tls_version", "1.0", { risk: OLD_TLS }),
+  keepUnmanaged("azurerm_search_service.{partition,replica}_count"),
   replaceType("azurerm_security_center_assessment_metadata", "azurerm_security_center_assessment_policy"),
   rename("azurerm_sentinel_alert_rule_ms_security_incident.text_whitelist", "display_name_filter"),
   rename("azurerm_sentinel_alert_rule_scheduled.incident_configuration.grouping.group_by", "group_by_entities"),

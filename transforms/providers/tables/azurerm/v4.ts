@@ -121,7 +121,16 @@ export const toVersion4 = (): Rule[] => [
   drop("azurerm_{eventhub,servicebus}_namespace.zone_redundant"),
   keepUnmanaged("azurerm_{eventhub,servicebus}_namespace.minimum_tls_version"),
   drop("azurerm_hdinsight_kafka_cluster.roles.kafka_management_node.username"),
-  keepUnmanaged("azurerm_iothub.event_hub_partition_count"),
+  keepUnmanaged("azurerm_iothub.{event_hub_partition_count,min_tls_version}"),
+  keepUnmanaged("azurerm_iothub.fallback_route.enabled"),
+  keepUnmanaged("azurerm_iotcentral_application.template"),
+  keepUnmanaged("azurerm_netapp_volume.snapshot_directory_visible"),
+  keepDefault("azurerm_api_management_diagnostic.operation_name_format", "Name"),
+  keepDefault("azurerm_log_analytics_cluster.size_gb", 1000),
+  // It used to follow from having a subnet.
+  keepDefault("azurerm_postgresql_flexible_server.public_network_access_enabled", false, {
+    when: ({ body }) => body.has("delegated_subnet_id"),
+  }),
 
   move(`${CLUSTER}.api_server_authorized_ip_ranges`, "api_server_access_profile.authorized_ip_ranges"),
   rename(`${CLUSTER}.api_server_access_profile.vnet_integration_enabled`, "virtual_network_integration_enabled"),
