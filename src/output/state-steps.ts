@@ -1,3 +1,4 @@
+import { shellQuote } from "../state/script.ts";
 import type { StateStep } from "../support/migration.ts";
 
 export function describeStateStep({ when, args }: StateStep): string {
@@ -6,5 +7,5 @@ export function describeStateStep({ when, args }: StateStep): string {
 
 /** So that it can be pasted into a shell: an address may hold brackets and quotes. */
 function quoted(word: string): string {
-  return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w./:=@+-]+$/.test(word) ? word : shellQuote(word);
 }

@@ -29,7 +29,11 @@ test.before(async () => {
   const copy = folderWith(FILES);
   migrateInPlace(copy);
   batch = readTree(copy, "utf8");
-  editor = await startCodeServer({ "editor.codeActionsOnSave": { "source.fixAll": "explicit" } });
+  editor = await startCodeServer({
+    "editor.codeActionsOnSave": { "source.fixAll": "explicit" },
+    // As if another extension had given these a language.
+    "files.associations": { "**/b/*.tf": "ini" },
+  });
   page = editor.page;
 });
 test.after(() => editor?.stop());
@@ -74,10 +78,15 @@ test("hover tells what 0.11 gave, a quick fix makes one change, and saving makes
   );
 });
 
-test("the preview is the editor's diff view, and the file can be migrated from it", async () => {
+test("the preview is the editor's diff view and follows edits, and the file can be migrated from it", async () => {
   await editor.openFile("a/name.tf");
   await editor.run("tflift: Preview This File");
   await shown(".monaco-diff-editor .modified .view-line", "value = var.name");
+  await page.locator(".monaco-diff-editor .original .view-line").last().click();
+  await page.keyboard.insertText("#typed");
+  await shown(".monaco-diff-editor .modified .view-line", "#typed");
+  await page.keyboard.press("Control+z");
+  await page.locator(".view-line", { hasText: "#typed" }).last().waitFor({ state: "detached" });
   assert.is(onDisk("a/name.tf"), OUTPUT);
   await editor.run("tflift: Migrate This File");
   await shown(".notification-toast", "written in 1 file");

@@ -14,6 +14,7 @@ import { launchBrowser } from "./browser.ts";
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "editor.scrollBeyondLastLine": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
   "git.enabled": false,
