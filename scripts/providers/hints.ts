@@ -42,9 +42,18 @@ export const HINTS: Readonly<Record<string, Hint>> = {
       "settings.connected_home.labels": true,
     },
   },
+  "aws_rekognition_stream_processor.regions_of_interest.bounding_box": {
+    set: Object.fromEntries(
+      ["height", "left", "top", "width"].map((name) => [`regions_of_interest.bounding_box.${name}`, true]),
+    ),
+  },
+  "aws_resiliencehub_resiliency_policy.policy.region": {
+    set: { "policy.region.rpo": true, "policy.region.rto": true },
+  },
   aws_resiliencehub_resiliency_policy: {
     set: { "policy.az.rpo": true, "policy.hardware.rpo": true, "policy.software.rpo": true },
   },
+  "aws_rds_cluster.scaling_configuration": { set: { engine_mode: '"serverless"' } },
   aws_codepipeline: { skip: "it needs two stages" },
   aws_cognito_user_pool: { set: { "password_policy.minimum_length": true } },
   "aws_emr_cluster.core_instance_count": { set: { core_instance_type: true } },

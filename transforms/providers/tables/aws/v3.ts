@@ -81,6 +81,7 @@ export const toVersion3 = (): Rule[] => [
   gone("aws_{lb,alb}_listener_rule.condition.values", "Read the values of host_header or path_pattern."),
   keepDefault("aws_msk_cluster.encryption_info.encryption_in_transit.client_broker", "TLS_PLAINTEXT", { risk: "Clients may connect without TLS." }),
   nowRequired("aws_qldb_ledger.permissions_mode", '"ALLOW_ALL"'),
+  custom("aws_rds_cluster.scaling_configuration", { shows: "nothing", write: serverlessScaling }),
   keepDefault("aws_rds_cluster.scaling_configuration.min_capacity", 2),
   routesAsBlocks(),
   drop("aws_s3_bucket.region"),
@@ -172,4 +173,12 @@ function taskLogging({ body, name }: Place): void {
   };
   for (const parameters of body.open(RUN_COMMAND.split(".")))
     for (const item of bodyOf(values).items) parameters.add(item);
+}
+
+/** A serverless cluster gets the block's defaults even where the block is left out. */
+function serverlessScaling(place: Place): void {
+  const mode = place.body.value("engine_mode");
+  if (!mode || !mayBe(mode, "serverless") || !place.lacks(place.name)) return;
+  const repeat = onlyWhen(expression('mode == "serverless"', { mode }), place.name);
+  place.body.add({ name: place.name, body: bodyOf({}), repeat });
 }

@@ -42,7 +42,6 @@ const FIREHOSE = "aws_kinesis_firehose_delivery_stream";
 const FIREHOSE_BUCKETS =
   "extended_s3_configuration,extended_s3_configuration.s3_backup_configuration,redshift_configuration.s3_backup_configuration";
 const PEERING = "aws_vpc_peering_connection{,_accepter,_options}.{accepter,requester}";
-const INSTANCE = { type: "aws_instance", attribute: "id" };
 const ROTATION = "aws_secretsmanager_secret_rotation";
 
 // biome-ignore format: a rule a line
@@ -109,7 +108,7 @@ export const toVersion5 = (): Rule[] => [
   keepDefault("aws_opensearch_domain.engine_version", "OpenSearch_1.1", { isOptional: true }),
   custom("aws_rds_cluster{,_instance}.engine", { shows: "required", write: firstAurora }),
   drop("{data.,}aws_redshift_cluster.cluster_security_groups", { read: "[]" }),
-  custom("aws_route.instance_id", { sample: INSTANCE, to: "network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
+  custom("aws_route.instance_id", { to: "network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
   routesAsBlocks(),
   custom("aws_route_table.route.instance_id", { to: "route.network_interface_id", write: routeToInterface, remedy: "Set network_interface_id to the instance's primary_network_interface_id." }),
   keepDefault("aws_s3_object{,_copy}.acl", "private", { isOptional: true, when: ({ body }) => !body.has("grant") }),
