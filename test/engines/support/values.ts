@@ -5,6 +5,8 @@ export function isSameValue(old: unknown, later: unknown): boolean {
   }
   if (isMap(old)) {
     const keys = Object.keys(old);
+    // 0.11 records an empty list within a map as an empty map.
+    if (keys.length === 0 && Array.isArray(later)) return later.length === 0;
     return (
       isMap(later) && keys.length === Object.keys(later).length && keys.every((k) => isSameValue(old[k], later[k]))
     );
