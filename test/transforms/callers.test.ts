@@ -85,6 +85,14 @@ test("a module gets one note, and none once it is migrated", () => {
   assert.equal(notesFor(migrateTexts(files).texts), []);
 });
 
+test("the note lists a variable that is read through a function, or converted on its way to an output", () => {
+  const noteFor = (...parts) =>
+    migrateTexts({ "main.tf": moduleWith(...parts) }).findings.find(({ transform }) => transform === "variable-types")
+      .message;
+  assert.match(noteFor('type = "string"', "${1 - lower(lower(var.in))}"), /may be refused: in\./);
+  assert.match(noteFor("default = false", '${path.module == "" ? "none" : var.in}'), /now counts as 1 or 0.*: in\./);
+});
+
 test("thirty levels of modules, each calling the next twice, are followed to the bottom", () => {
   const level = (index) =>
     ["a", "b"].map((name) => `module "${name}" {\n  source = "../m${index + 1}"\n  on = "\${var.on}"\n}\n`).join("");

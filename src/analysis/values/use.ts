@@ -47,6 +47,8 @@ export const Use = {
   encoded: 1 << 22,
   /** Its length in bytes showed on 0.11. */
   measured: 1 << 23,
+  /** Read as a number or a boolean once a function such as `lower` has had its text. */
+  readAsText: 1 << 24,
 } as const;
 
 export const SCALAR_USES: number =

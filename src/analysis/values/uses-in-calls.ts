@@ -92,13 +92,18 @@ const BY_PARAMETER: Partial<Record<Parameter, Rule>> = {
 /** A string given to one of these may be any word, and not only "true" or "false". */
 const TESTS_WORDS = /^(?:contains|index|lower|upper|coalesce)$/;
 
+const KEEPS_TEXT = /^(?:lower|upper|trimspace|chomp|coalesce)$/;
+
 export function usesInCall(argument: Argument): number {
   const { node, call } = argument;
   const name = call.name.text;
   const position = positionAmong(call.args, node);
   const parameter = parameterOf(name, position);
   if (name === "substr" && position === 0) return Use.text | Use.measured;
-  if (parameter === "string") return TESTS_WORDS.test(name) ? Use.text | Use.otherTest : Use.text;
+  if (parameter === "string") {
+    const isRead = KEEPS_TEXT.test(name) && argument.follow(call) & (Use.number | Use.condition | Use.readAsText);
+    return Use.text | (TESTS_WORDS.test(name) ? Use.otherTest : 0) | (isRead ? Use.readAsText : 0);
+  }
   if (parameter === "int" || parameter === "float" || parameter === "bool") return converted(node);
   const rule = Object.hasOwn(BY_FUNCTION, name) ? BY_FUNCTION[name] : parameter && BY_PARAMETER[parameter];
   return rule ? rule(argument, position) : Use.unknown;

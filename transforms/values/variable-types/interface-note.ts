@@ -61,7 +61,7 @@ function effectsOn(variable: Declaration, type: Field, analysis: Analysis): Effe
   if (type.type === "bool") {
     return present({
       bool: true,
-      digit: kind === "flag" && own & (Use.text | Use.numberTest),
+      digit: kind === "flag" && own & (Use.text | Use.numberTest | Use.mixedOutput),
       output: kind === "flag" && own & Use.output,
       word: own & Use.wordTest,
     });
@@ -78,7 +78,7 @@ function effectsOn(variable: Declaration, type: Field, analysis: Analysis): Effe
     empty: !fallback && analysis.references.to(variable).some((each) => isCall(callAround(each)?.call, "coalesce")),
     merged: fallback?.kind === "object" && fallback.entries.length > 0 && analysis.flow.isInRoot(variable),
     measured: own & Use.measured,
-    read: own & (Use.number | Use.condition),
+    read: own & (Use.number | Use.condition | Use.readAsText),
     digit: left & Use.switchTest || (holdsFlags && own & SHOWS_WORD),
     word: left & SHOWS_WORD,
   });
