@@ -71,10 +71,8 @@ function effectsOn(variable: Declaration, type: Field, analysis: Analysis): Effe
   const element = shape !== "string" && fallback ? before.of(fallback).element : undefined;
   const holdsFlags = kind === "digit" || (element !== undefined && has(element, Trait.mayHoldFlags));
   const left = holdsFlags || own & Use.numberTest ? usesBy(uses) : own;
-  // A list whose elements are read as strings took no others on 0.11 either.
-  const wasFlat = shape === "list" && leaves[0]?.length === 1 && own & Use.text && !(own & Use.typed);
   return present({
-    shape: type.element && !wasFlat,
+    shape: type.element,
     empty: !fallback && analysis.references.to(variable).some((each) => isCall(callAround(each)?.call, "coalesce")),
     merged: fallback?.kind === "object" && fallback.entries.length > 0 && analysis.flow.isInRoot(variable),
     measured: own & Use.measured,
