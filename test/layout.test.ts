@@ -4,6 +4,7 @@ import { join, posix } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packageRoot } from "../src/support/package.ts";
+import { transforms } from "../transforms/index.ts";
 
 const ORDER = [
   "src/support/",
@@ -45,6 +46,30 @@ test("each folder imports only from those before it", () => {
     IMPORTS.filter(([from, to]) => rankOf(to) > rankOf(from)),
     [],
   );
+});
+
+test("transforms import one file of src, which offers nothing that they do not use", () => {
+  const SURFACE = "src/edit/index.ts";
+  assert.equal(
+    IMPORTS.filter(([from, to]) => from.startsWith("transforms/") && to.startsWith("src/") && to !== SURFACE),
+    [],
+  );
+  const namesIn = (text, pattern) => new Set([...text.matchAll(pattern)].flatMap(([, names]) => names.match(/\w+/g)));
+  const code = FILES.filter((path) => path.startsWith("transforms/")).map(read);
+  const used = namesIn(code.join(), /\{([^}]*)\} from "[./]*src\/edit\/index\.ts"/g);
+  assert.equal([...namesIn(read(SURFACE), /\{([^}]*)\} from/g).difference(used)], []);
+});
+
+test("the list of transform ids has each transform's, and no other", () => {
+  const listed = read("src/support/transform-ids.ts").match(/(?<=")[\w-]+(?=")/g);
+  assert.equal(listed, transforms.map(({ id }) => id).sort());
+});
+
+test("docs/architecture.md has the folders in this order", () => {
+  const table = read("docs/architecture.md")
+    .match(/^\| `[^|]*/gm)
+    .join();
+  assert.equal(table.match(/(?<=`)(?:src|transforms)\/[^`]*/g), ORDER);
 });
 
 test("the front ends use the API, and the small helpers in src/support", () => {

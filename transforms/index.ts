@@ -1,5 +1,4 @@
-import type { Phase } from "../src/edit/phase.ts";
-import type { Transform } from "../src/edit/transform.ts";
+import type { Phase, Transform } from "../src/edit/index.ts";
 import { cleanUps } from "./clean-ups/index.ts";
 import { idioms } from "./idioms/index.ts";
 import { meta } from "./meta/index.ts";

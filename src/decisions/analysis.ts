@@ -10,6 +10,7 @@ import { Shapes } from "../analysis/values/shapes.ts";
 import { Uses } from "../analysis/values/uses.ts";
 import { SCALAR } from "../analysis/values/value.ts";
 import type { Dialect, Target } from "../support/migration.ts";
+import type { TransformId } from "../support/transform-ids.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { Repository } from "../workspace/repository.ts";
 import { Workspace } from "../workspace/workspace.ts";
@@ -22,11 +23,11 @@ export interface Scope {
   readonly target: Target;
   /** The major that each provider is to move to. */
   readonly wantedMajors: ReadonlyMap<string, number>;
-  isEnabled(transform: string): boolean;
+  isEnabled(transform: TransformId): boolean;
   /** A comment in the code turns the transform off here. */
-  isSuppressed(transform: string, node: Node): boolean;
+  isSuppressed(transform: TransformId, node: Node): boolean;
   /** The transform is on, not suppressed, and free to edit the node's file. */
-  mayChange(transform: string, node: Node): boolean;
+  mayChange(transform: TransformId, node: Node): boolean;
 }
 
 /** Facts about the original code, each computed when it is first asked for. */

@@ -71,7 +71,7 @@ export function markOf(provider: string, major: number): string {
         .join(".");
 }
 
-export function startOf(module: Module, provider: string, analysis: Analysis): Start {
+export function startingMajorOf(module: Module, provider: string, analysis: Analysis): Start {
   return startsIn(analysis)(provider)(module);
 }
 
@@ -99,7 +99,7 @@ function findStart(module: Module, provider: string, analysis: Analysis): Start 
   const clauses = constraintsUnder(module, name, workspace);
   const low = Math.max(release?.major ?? 0, majorOf(firstLoadableRelease(provider) ?? "0"));
   const high = majorsOf(provider).findLast((major) => admitsAnyBetween(clauses, [major], [major + 1])) ?? low;
-  const callers = workspace.callsTo(module).map(({ caller }) => startOf(caller, provider, analysis));
+  const callers = workspace.callsTo(module).map(({ caller }) => startingMajorOf(caller, provider, analysis));
   if (callers.length > 0) {
     const within = (major: number): number => Math.max(low, Math.min(major, high));
     return {

@@ -15,7 +15,9 @@ import type { Context } from "./transform.ts";
 const FILE_NAMES = ["versions.tf", "terraform.tf", "requirements.tf", "tflift-versions.tf"];
 
 function takesRequirements(file: SourceFile, analysis: Analysis): boolean {
-  const mayChange = ["required-version", "required-providers"].some((id) => analysis.scope.mayChange(id, file.body));
+  const mayChange = (["required-version", "required-providers"] as const).some((id) =>
+    analysis.scope.mayChange(id, file.body),
+  );
   return mayChange && !file.isJson && file.path.endsWith(".tf") && isOwnFile(file, analysis);
 }
 

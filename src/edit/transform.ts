@@ -1,6 +1,7 @@
 /** All that a transform is written against. A transform reads facts and proposes changes; it does no I/O. */
 import type { Analysis } from "../decisions/analysis.ts";
 import type { MigrateOptions, StateStep, Target } from "../support/migration.ts";
+import type { TransformId } from "../support/transform-ids.ts";
 import type { EntryNode, Expression, Node, NodeOfKind } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Declaration } from "../workspace/declarations.ts";
@@ -74,7 +75,7 @@ export type Visitors = LocalVisitors & {
 };
 
 export interface Transform {
-  readonly id: string;
+  readonly id: TransformId;
   /** A `required` transform keeps syntax or meaning, so a write always includes it. */
   readonly kind: "required" | "default" | "opt-in";
   /**

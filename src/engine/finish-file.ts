@@ -44,7 +44,7 @@ export function finishFile(
     const { text: formatted, read } = readAs("0.12");
     const left = read.legacyOnly;
     const rejection =
-      left && atCause(read.islandAt(left.offset)?.encoded.start ?? left.offset, `${left.form} is left.`);
+      left && atCause(read.jsonTemplateAt(left.offset)?.encoded.start ?? left.offset, `${left.form} is left.`);
     return { text: formatted, windows, rejection };
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;

@@ -14,7 +14,7 @@ import { Findings, locate } from "./findings.ts";
 import { reportLeftBehind } from "./left-behind.ts";
 import { Permissions } from "./permissions.ts";
 import { type Fault, type Proposal, Proposer } from "./proposals.ts";
-import { checkSuppressions, noteAssumedDialect, reportFrozen, reportUnconverted } from "./run-findings.ts";
+import { checkSuppressions, noteAssumedDialect, reportUnconverted, reportUntouched } from "./run-findings.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
 import { visitModule } from "./visit-module.ts";
@@ -46,7 +46,7 @@ export interface PassResult {
   readonly analysis: Analysis;
   readonly modules: readonly Module[];
   readonly applied: readonly Proposal[];
-  readonly frozen: ReadonlySet<Module>;
+  readonly untouched: ReadonlySet<Module>;
   readonly unfinished: ReadonlySet<string>;
   /** The folders of the modules that it took wholly from 0.11 to the newer dialect. */
   readonly migrated: ReadonlySet<string>;
@@ -69,10 +69,10 @@ export function runPass(
   });
 
   const modules = pass.folders?.map(workspace.moduleAt) ?? workspace.selectedModules();
-  const frozen = new Set(modules.filter((module) => permissions.isFrozen(module)));
+  const untouched = new Set(modules.filter((module) => permissions.staysUntouched(module)));
   for (const [index, module] of modules.entries()) {
     const files = [...module.files, ...workspace.variableFilesOf(module).files];
-    if (frozen.has(module)) reportFrozen(module, repository, permissions, findings);
+    if (untouched.has(module)) reportUntouched(module, repository, permissions, findings);
     else visitModule(module, files, proposer, triage, workspace);
     for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
     options.onProgress?.(index + 1, modules.length);
@@ -80,9 +80,9 @@ export function runPass(
   triage.admit(proposer.visitSelection(modules));
 
   const isFinished = (module: Module): boolean =>
-    !frozen.has(module) && !triage.incomplete.has(module) && !pass.unfinished?.has(module.folder);
+    !untouched.has(module) && !triage.incomplete.has(module) && !pass.unfinished?.has(module.folder);
   const completed = new Set(modules.filter((module) => isFinished(module) && module.files.length > 0));
-  const running = pass.migratesDialect ? modules.filter((module) => !frozen.has(module)) : [];
+  const running = pass.migratesDialect ? modules.filter((module) => !untouched.has(module)) : [];
   const leftBehind = reportLeftBehind(running, new Set(modules), workspace, proposer, findings);
   if (pass.migratesDialect) reportUnconverted(workspace, permissions, findings);
   const proposed = triage.accepted.length;
@@ -129,7 +129,7 @@ export function runPass(
   const wasLegacy = (module: Module): boolean => module.dialect.usual === "0.11" && module.files.every(mustBeModern);
   const unfinished = foldersOf([...modules.filter((module) => !completed.has(module)), ...leftBehind]);
   const migrated = foldersOf([...markedBy(applied)].filter(wasLegacy));
-  return { migration, analysis, modules, applied, frozen, unfinished, migrated };
+  return { migration, analysis, modules, applied, untouched, unfinished, migrated };
 }
 
 function originsOf(changes: readonly Proposal[]): Map<string, Location> {

@@ -7,6 +7,7 @@ import type { Advice, Transform } from "../edit/transform.ts";
 import { distinct } from "../support/collections.ts";
 import { memoize } from "../support/memoize.ts";
 import type { MigrateOptions, Target } from "../support/migration.ts";
+import type { TransformId } from "../support/transform-ids.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
@@ -44,15 +45,15 @@ export class Permissions implements Scope {
     this.#analysis = analysis;
   }
 
-  isEnabled(transform: string): boolean {
+  isEnabled(transform: TransformId): boolean {
     return this.#enabled.has(transform);
   }
 
-  isSuppressed(transform: string, node: Node): boolean {
+  isSuppressed(transform: TransformId, node: Node): boolean {
     return isSuppressed(transform, node);
   }
 
-  mayChange(transform: string, node: Node): boolean {
+  mayChange(transform: TransformId, node: Node): boolean {
     return this.isEnabled(transform) && !isSuppressed(transform, node) && this.mayEdit(node.file);
   }
 
@@ -65,7 +66,7 @@ export class Permissions implements Scope {
   #mayEditAlone(file: SourceFile): boolean {
     const { workspace } = this.#analysis();
     if (!workspace.repository.isEditable(file.path) || isIgnoredFile(file) || file.isDerived) return false;
-    return file.role === "plain" || !workspace.modulesOf(file).some((module) => this.isFrozen(module));
+    return file.role === "plain" || !workspace.modulesOf(file).some((module) => this.staysUntouched(module));
   }
 
   readonly mayConvert: (family: Family) => boolean = memoize(
@@ -97,7 +98,7 @@ export class Permissions implements Scope {
     return repository.isEditable(edit.path) && (disk.isFolder(folder) || disk.list(folder).files.length === 0);
   }
 
-  isFrozen(module: Module): boolean {
+  staysUntouched(module: Module): boolean {
     return this.blockedModuleOf(module) !== undefined;
   }
 

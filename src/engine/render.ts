@@ -83,8 +83,8 @@ export class Renderer {
       }
     }
     for (const { span } of file.isJson ? edits : []) {
-      const island = file.islandAt(span.start);
-      if (island) siteOf(island.encoded as Node);
+      const jsonTemplate = file.jsonTemplateAt(span.start);
+      if (jsonTemplate) siteOf(jsonTemplate.encoded as Node);
     }
     // At one offset: insertions first, and of those a bare line break last; then the widest edit, and a node before text.
     const width = (site: Site): number =>
@@ -146,9 +146,9 @@ export class Renderer {
 
   #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
     const { file } = node;
-    const island = file.isJson && file.islandOf(node);
-    if (island) {
-      const text = this.#renderSpan({ file, ...island.decoded }, substitutions, undefined, true);
+    const jsonTemplate = file.isJson && file.jsonTemplateOf(node);
+    if (jsonTemplate) {
+      const text = this.#renderSpan({ file, ...jsonTemplate.decoded }, substitutions, undefined, true);
       return { text: JSON.stringify(text), precedence: Precedence.primary };
     }
     // Parentheses go once the operation in them has become a name or a call.

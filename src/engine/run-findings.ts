@@ -16,7 +16,7 @@ import { suppressionsIn } from "./suppressions.ts";
 
 const PRIVATE_FAILURE = "This is not valid Terraform syntax in UTF-8. git ignores the file, so its text is not shown.";
 
-export function reportFrozen(
+export function reportUntouched(
   module: Module,
   repository: Repository,
   permissions: Permissions,

@@ -25,7 +25,7 @@ export interface Run {
   /** The changes that were made. */
   readonly applied: readonly Proposal[];
   /** Modules that stay untouched: a file could not be read, or a transform that they need is off. */
-  readonly frozen: ReadonlySet<Module>;
+  readonly untouched: ReadonlySet<Module>;
   /** The folders of those, and of every other module that the run needs and leaves with something of 0.11. */
   readonly unfinished: ReadonlySet<string>;
   /** The repository as the run leaves it. */
@@ -82,8 +82,8 @@ export function runPhases(phases: readonly Phase[], options: MigrateOptions): Ru
     passesOf(parts).forEach(run);
   }
   if (!dialect || !migration) throw new Error("No phase migrates the dialect.");
-  const { analysis, modules, applied, frozen, unfinished } = dialect;
-  return { migration, stateSteps, target, analysis, modules, applied, frozen, unfinished, result: current };
+  const { analysis, modules, applied, untouched, unfinished } = dialect;
+  return { migration, stateSteps, target, analysis, modules, applied, untouched, unfinished, result: current };
 }
 
 /** The runs of phases that share a parse. */

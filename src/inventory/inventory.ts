@@ -14,7 +14,7 @@ import { blocksNamed } from "../workspace/declarations.ts";
 import type { Module } from "../workspace/module.ts";
 import { describeSource } from "../workspace/module-sources.ts";
 import type { Repository } from "../workspace/repository.ts";
-import { UNKNOWN } from "../workspace/scripts.ts";
+import { UNKNOWN_PART } from "../workspace/scripts.ts";
 import type { Unit } from "../workspace/terragrunt/unit.ts";
 import { type CopiedModule, findCopies } from "./copies.ts";
 import { type DuplicateLocals, findDuplicateLocals } from "./duplicate-locals.ts";
@@ -150,7 +150,7 @@ function summarizeModules(
       providerMajors: isRoot ? providerMajorsOf(code, wanted, run.analysis) : undefined,
       upgrade: isRoot ? upgradeOf?.(modulesUnder(code, run.analysis)) : undefined,
       change: sizeOf(filesOf(node)),
-      isHeld: run.frozen.has(module),
+      isHeld: run.untouched.has(module),
       reviews: count("review"),
       errors: count("error"),
       lastChange,
@@ -170,7 +170,7 @@ function dialectOf({ folder, files, failures, dialect }: Module, { analysis }: R
 
 function shownSource({ source }: Unit, repository: Repository): string | undefined {
   if (!source) return undefined;
-  return repository.isPrivate(source.node.file.path) ? "*" : describeSource(source.text).replaceAll(UNKNOWN, "*");
+  return repository.isPrivate(source.node.file.path) ? "*" : describeSource(source.text).replaceAll(UNKNOWN_PART, "*");
 }
 
 function backendOf(module: Module): string {

@@ -5,7 +5,7 @@ import { providersUsedBy } from "../analysis/names/providers.ts";
 import { majorsOf } from "../analysis/schema/majors.ts";
 import { modulesUnder } from "../analysis/states/roots.ts";
 import type { Analysis } from "../decisions/analysis.ts";
-import { startOf } from "../decisions/provider-majors.ts";
+import { startingMajorOf } from "../decisions/provider-majors.ts";
 import { distinct } from "../support/collections.ts";
 import type { Location, Migration } from "../support/migration.ts";
 import type { Module } from "../workspace/module.ts";
@@ -31,7 +31,8 @@ export function providerMajorsOf(
   const names = distinct([...modulesUnder(root, analysis)].flatMap((module) => [...providersUsedBy(module).keys()]));
   return names.sort().map((name) => {
     const newest = majorsOf(name).at(-1);
-    if (newest !== undefined) return { name, ...startOf(root, name, analysis), newest, wanted: wanted.get(name) };
+    if (newest !== undefined)
+      return { name, ...startingMajorOf(root, name, analysis), newest, wanted: wanted.get(name) };
     const release = releaseInUse(root, name, analysis.workspace);
     return release && release.evidence !== "lower bound" ? { name, low: release.major, high: release.major } : { name };
   });

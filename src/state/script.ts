@@ -1,15 +1,13 @@
 /** The state steps as a POSIX script: first what is particular to each root, then the procedure. */
 import { readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
-import { phases } from "../../transforms/index.ts";
+import { basename, join } from "node:path";
 import { cloudBlockOf } from "../analysis/states/backend-uses.ts";
 import { currentEngine } from "../analysis/states/engines.ts";
 import { modulesUnder } from "../analysis/states/roots.ts";
-import { type Run, runPhases } from "../engine/run.ts";
-import { migrationOf } from "../migrate.ts";
-import type { MigrateOptions, Migration, StateStep } from "../support/migration.ts";
+import type { Run } from "../engine/run.ts";
+import type { StateStep } from "../support/migration.ts";
 import { packageRoot } from "../support/package.ts";
-import { realPath, relativePath } from "../support/paths.ts";
+import { relativePath } from "../support/paths.ts";
 import { printable } from "../support/text.ts";
 import { COMMANDS } from "../workspace/releases.ts";
 import { cutoverOf, type LeftOut, type Move } from "./cutover.ts";
@@ -38,15 +36,11 @@ export function shellQuote(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** Like `migrate`, with the state script for the same run. It is to be run in `options.cwd`. */
-export function migrateWithScript(options: MigrateOptions, command: StepsCommand): Migration & StateScript {
-  return withScript(runPhases(phases, options), realPath(resolve(options.cwd ?? ".")), command);
-}
-
-export function withScript(run: Run, cwd: string, command: StepsCommand): Migration & StateScript {
+/** The script is to be run in `cwd`. */
+export function stateScriptOf(run: Run, cwd: string, command: StepsCommand): StateScript {
   const { moves, leftOut } = cutoverOf(run, cwd);
   const script = moves.length > 0 ? scriptOf(moves, run, cwd, command) : undefined;
-  return { ...migrationOf(run), script, leftOut, untouched: [...run.frozen].map(({ folder }) => folder) };
+  return { script, leftOut, untouched: [...run.untouched].map(({ folder }) => folder) };
 }
 
 function scriptOf(moves: readonly Move[], run: Run, cwd: string, { program, args }: StepsCommand): string {

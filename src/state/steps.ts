@@ -22,12 +22,12 @@ export interface Route {
 
 /** One for each stack that this run reaches, unless it needs a module that stays untouched. */
 export function routesOf(run: Run): Route[] {
-  const { analysis, modules, frozen } = run;
+  const { analysis, modules, untouched } = run;
   const selected = new Set(modules);
   const carried = Map.groupBy(run.stateSteps, ({ root }) => root);
   const addressesUnder = addressLister(analysis, (each, isRenamed) => isRenamed || leavesProvider(each, analysis));
   return stacksReachedBy(run)
-    .filter(({ root }) => frozen.isDisjointFrom(modulesUnder(root, analysis)))
+    .filter(({ root }) => untouched.isDisjointFrom(modulesUnder(root, analysis)))
     .map((stack) => {
       const { root, folder, unit } = stack;
       const changesEngine = (selected.has(root) || unit !== undefined) && runsOnOldEngine(stack, analysis);

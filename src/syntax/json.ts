@@ -23,18 +23,18 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
   const entries = reader.readFile();
   const pending = reader.templates.map((template) => {
     const start = file.text.length + 1;
-    // A quote between islands stops an unclosed interpolation from running into the next one.
+    // A quote between JSON templates stops an unclosed interpolation from running into the next one.
     file.text += `"${template.value}`;
-    file.islands.push({ encoded: template.node, decoded: { start, end: file.text.length } });
+    file.jsonTemplates.push({ encoded: template.node, decoded: { start, end: file.text.length } });
     return template;
   });
   pending.forEach(({ node }, index) => {
-    const { decoded } = file.islands[index] as { decoded: Range };
+    const { decoded } = file.jsonTemplates[index] as { decoded: Range };
     let stream: TokenStream;
     let scanned: TemplateNode;
     try {
-      stream = scanIsland(file, decoded, node.isLegacy);
-      if (stream.sawModern && stream.isLegacy) stream = scanIsland(file, decoded, false);
+      stream = scanJsonTemplate(file, decoded, node.isLegacy);
+      if (stream.sawModern && stream.isLegacy) stream = scanJsonTemplate(file, decoded, false);
       scanned = buildExpression(file, stream.tokens) as TemplateNode;
     } catch (error) {
       if (!(error instanceof ParseError)) throw error;
@@ -48,10 +48,10 @@ export function readJson(file: SourceFile): readonly EntryNode[] {
   return entries;
 }
 
-function scanIsland(file: SourceFile, island: Range, isLegacy: boolean): TokenStream {
-  const stream = new TokenStream(file, island.start);
+function scanJsonTemplate(file: SourceFile, jsonTemplate: Range, isLegacy: boolean): TokenStream {
+  const stream = new TokenStream(file, jsonTemplate.start);
   stream.isLegacy = isLegacy;
-  scanBareTemplate(stream, island.end);
+  scanBareTemplate(stream, jsonTemplate.end);
   return stream;
 }
 

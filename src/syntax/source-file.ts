@@ -15,7 +15,7 @@ export interface Evidence {
 }
 
 /** A JSON string whose decoded text was appended to the file's text, so that its template has ranges of its own. */
-export interface Island {
+export interface JsonTemplate {
   readonly encoded: Range;
   readonly decoded: Range;
 }
@@ -44,7 +44,7 @@ export class SourceFile {
   /** How the file was read. Under 0.11, an argument in the newer syntax still has the newer meaning. */
   readonly reading: Dialect;
   readonly original: string;
-  /** What ranges point into: the original, and after it the islands of a JSON file. */
+  /** What ranges point into: the original, and after it the decoded templates of a JSON file. */
   text: string;
   /** The content decides, as it does for 0.11, and not the name. */
   readonly isJson: boolean;
@@ -54,7 +54,7 @@ export class SourceFile {
   readonly comments: Range[] = [];
   /** Carriage returns between tokens that no line feed follows. Only 0.11 takes them for spaces. */
   readonly strayReturns = new Set<number>();
-  readonly islands: Island[] = [];
+  readonly jsonTemplates: JsonTemplate[] = [];
   /** What Terragrunt 0.18 kept in a variable file. It is no variable, so `body` and `nodes` leave it out. */
   terragrunt: ObjectNode | undefined;
   /** It restates a value that its path holds in another form, so an edit to it would have no place. */
@@ -90,9 +90,9 @@ export class SourceFile {
     return this.text.slice(range.start, range.end);
   }
 
-  /** Counts from 1. An offset within an island gives the start of its string. */
+  /** Counts from 1. An offset within a JSON template gives the start of its string. */
   position(offset: number): Position {
-    const at = this.islandAt(offset)?.encoded.start ?? offset;
+    const at = this.jsonTemplateAt(offset)?.encoded.start ?? offset;
     const line = this.lineAt(at);
     return { line, column: at - (this.#lineStarts?.[line - 1] ?? 0) + 1 };
   }
@@ -110,16 +110,17 @@ export class SourceFile {
     return this.#lastLine;
   }
 
-  /** The island that holds this offset, if it lies past the original text. */
-  islandAt(offset: number): Island | undefined {
+  /** The JSON template that holds this offset, if it lies past the original text. */
+  jsonTemplateAt(offset: number): JsonTemplate | undefined {
     if (offset <= this.original.length) return undefined;
-    return this.islands[partition(this.islands, ({ decoded }) => decoded.end < offset)];
+    return this.jsonTemplates[partition(this.jsonTemplates, ({ decoded }) => decoded.end < offset)];
   }
 
-  /** The island of a JSON string. */
-  islandOf(string: Range): Island | undefined {
-    const island = this.islands[partition(this.islands, ({ encoded }) => encoded.start < string.start)];
-    return island?.encoded === string ? island : undefined;
+  /** The template in a JSON string. */
+  jsonTemplateOf(string: Range): JsonTemplate | undefined {
+    const jsonTemplate =
+      this.jsonTemplates[partition(this.jsonTemplates, ({ encoded }) => encoded.start < string.start)];
+    return jsonTemplate?.encoded === string ? jsonTemplate : undefined;
   }
 
   lineText(line: number): string {

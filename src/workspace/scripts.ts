@@ -8,7 +8,7 @@ import type { Repository } from "./repository.ts";
 import { survey } from "./survey.ts";
 
 /** Stands for a part of a text that is only known when it runs. */
-export const UNKNOWN = "\0";
+export const UNKNOWN_PART = "\0";
 
 const SCRIPT_NAME =
   /\.(?:sh|bash|zsh|mk|ps1|bat|cmd|groovy)$|^(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|Jenkinsfile|Dockerfile|Rakefile|\.envrc)|^(?:\.[\w-]+|buildspec.*|.*pipelines?|atlantis|Taskfile|cloudbuild)\.ya?ml$/;
@@ -60,7 +60,7 @@ const namesPassedIn = cacheByFile((text) => {
     });
   const unquoted = (word: string): string => word.replace(/\\?["']/g, "");
   return captures(text, VARIABLE_FILE)
-    .map((word) => unquoted(expand(unquoted(word))).replace(PLACEHOLDER, UNKNOWN))
+    .map((word) => unquoted(expand(unquoted(word))).replace(PLACEHOLDER, UNKNOWN_PART))
     .map((name) => name.replaceAll("\\", "/"))
     .filter((name) => /[^\0/.]/.test(name) && !roleOf(basename(name)));
 });
@@ -68,7 +68,7 @@ const namesPassedIn = cacheByFile((text) => {
 /** The path from the script's folder. Failing that, the script runs or works elsewhere, and only its end tells. */
 function filesMeantBy(name: string, script: string, { disk, folders }: Repository): string[] {
   const beside = resolve(dirname(script), name);
-  if (!name.includes(UNKNOWN) && disk.isFile(beside)) return [disk.realPath(beside)];
+  if (!name.includes(UNKNOWN_PART) && disk.isFile(beside)) return [disk.realPath(beside)];
   const setsVariable = (path: string): boolean => {
     const name = FIRST_ASSIGNED.exec(disk.readIfPossible(path) ?? "")?.[1];
     return name !== undefined && folders.some((folder) => variablesDeclaredIn(disk, folder).includes(name));
@@ -91,5 +91,5 @@ function filesMeantBy(name: string, script: string, { disk, folders }: Repositor
 
 /** A regular expression's source, in which each unknown part matches within one step of a path. */
 export function patternOf(path: string): string {
-  return path.split(UNKNOWN).map(RegExp.escape).join("[^/]*");
+  return path.split(UNKNOWN_PART).map(RegExp.escape).join("[^/]*");
 }

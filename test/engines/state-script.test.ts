@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { runPhases } from "../../src/engine/run.ts";
-import { withScript } from "../../src/state/script.ts";
+import { stateScriptOf } from "../../src/state/script.ts";
 import { phases } from "../../transforms/index.ts";
 import { idsIn, inScratchFolder, parallelTest, ScriptedEstate, terraform011, writeTree } from "./support/index.ts";
 
@@ -218,7 +218,7 @@ parallelTest(test, "the steps that a change carries are run, each once", () =>
       { root: estate.folder, when: "after", args: ["import", "random_id.a", "AAAAAAAAAAE"] },
     ];
     const run = { ...runPhases(phases, { cwd: estate.folder, to: "opentofu" }), stateSteps };
-    writeTree(scratch, { "steps.sh": withScript(run, estate.folder, { program: [], args: [] }).script });
+    writeTree(scratch, { "steps.sh": stateScriptOf(run, estate.folder, { program: [], args: [] }).script });
     await estate.passes("before");
     await estate.passes("before");
     estate.write();

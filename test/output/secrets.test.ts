@@ -6,7 +6,6 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import * as tflift from "../../src/index.ts";
 import { splitIntoPatches } from "../../src/output/patches/series.ts";
-import { migrateWithScript } from "../../src/state/script.ts";
 import { packageRoot } from "../../src/support/package.ts";
 import { folderWith, readTree } from "../support/scratch.ts";
 
@@ -41,7 +40,7 @@ async function everythingShown(cwd, options) {
   const formats = await Promise.all(
     tflift.FORMATS.map(async (each) => [each, [...(await tflift.renderReport(each, report))]]),
   );
-  const { script, ...rest } = migrateWithScript({ ...options, cwd }, { program: ["tflift"], args: [] });
+  const { script, ...rest } = tflift.migrateWithScript({ ...options, cwd }, { program: ["tflift"], args: [] });
   return {
     ...Object.fromEntries(formats),
     api: [migration, rest],

@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import forEach from "./for-each/index.ts";
 import mergeLocals from "./merge-locals.ts";
 import moduleForEach from "./module-for-each/index.ts";

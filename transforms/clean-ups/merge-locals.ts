@@ -1,12 +1,25 @@
-import { fingerprint } from "../../src/analysis/names/fingerprint.ts";
-import { removeWithComments, withComments } from "../../src/edit/comments.ts";
-import { type Edit, insert, replace } from "../../src/edit/edits.ts";
-import { commentLines, startsLine } from "../../src/edit/entries.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { memoizeRecursion } from "../../src/support/memoize.ts";
-import type { EntryNode, Name, ObjectNode } from "../../src/syntax/nodes.ts";
-import { childrenOf, descendantsOf, isCall, literalText, unwrap } from "../../src/syntax/tree.ts";
-import type { Declaration } from "../../src/workspace/declarations.ts";
+import {
+  type Context,
+  childrenOf,
+  commentLines,
+  type Declaration,
+  defineTransform,
+  descendantsOf,
+  type Edit,
+  type EntryNode,
+  fingerprint,
+  insert,
+  isCall,
+  literalText,
+  memoizeRecursion,
+  type Name,
+  type ObjectNode,
+  removeWithComments,
+  replace,
+  startsLine,
+  unwrap,
+  withComments,
+} from "../../src/edit/index.ts";
 import { obstacleTo } from "./obstacles.ts";
 
 export default defineTransform({

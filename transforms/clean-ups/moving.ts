@@ -1,8 +1,6 @@
 /** Moves state with `moved` blocks. */
 
-import { withComments } from "../../src/edit/comments.ts";
-import { type Edit, replace, span } from "../../src/edit/edits.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
+import { type Edit, type EntryNode, replace, span, withComments } from "../../src/edit/index.ts";
 
 type Move = readonly [from: string, to: string];
 

@@ -1,13 +1,17 @@
 /** What keeps any clean-up from rewriting a declaration. A reason ends the sentence "… stays as it is, because …". */
 import { basename } from "node:path";
-import type { Span } from "../../src/edit/edits.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import type { Node } from "../../src/syntax/nodes.ts";
-import { type Declaration, declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type Context,
+  type Declaration,
+  declarationAround,
+  type Node,
+  type Span,
+  type TransformId,
+} from "../../src/edit/index.ts";
 
 /** `references` are those that the clean-up would have to edit too. */
 export function obstacleTo(
-  id: string,
+  id: TransformId,
   declaration: Declaration,
   references: readonly Node[],
   { module, analysis }: Pick<Context, "module" | "analysis">,

@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import interpolation from "./interpolation.ts";
 import lookupIndex from "./lookup-index.ts";
 import matchingInstance from "./matching-instance.ts";

@@ -1,8 +1,12 @@
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { needsJsonString } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { loneInterpolation, unwrap } from "../../src/syntax/tree.ts";
+import {
+  code,
+  defineTransform,
+  loneInterpolation,
+  needsJsonString,
+  rewrite,
+  STATIC,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "interpolation",

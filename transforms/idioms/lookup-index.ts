@@ -1,7 +1,4 @@
-import { code, operand, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { accessor } from "../../src/syntax/quoting.ts";
-import { literalText, unwrap } from "../../src/syntax/tree.ts";
+import { accessor, code, defineTransform, literalText, operand, rewrite, unwrap } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "lookup-index",

@@ -1,10 +1,12 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { hasNoMoreInstances } from "../../src/analysis/names/counts.ts";
-import { isReferenceTo } from "../../src/analysis/names/references.ts";
-import { rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { unwrap } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  constantText,
+  declarationAround,
+  defineTransform,
+  hasNoMoreInstances,
+  isReferenceTo,
+  rewrite,
+  unwrap,
+} from "../../src/edit/index.ts";
 import { oneOfSplat } from "./splats.ts";
 
 const example = (size: string, id: string, equals: string): string =>

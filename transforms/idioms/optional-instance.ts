@@ -1,8 +1,15 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { type Code, code, joinCode, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { childrenOf, isCall, unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Code,
+  childrenOf,
+  code,
+  constantText,
+  defineTransform,
+  type Expression,
+  isCall,
+  joinCode,
+  rewrite,
+  unwrap,
+} from "../../src/edit/index.ts";
 import { oneOfSplat } from "./splats.ts";
 
 export default defineTransform({

@@ -1,11 +1,16 @@
-import { isOnly, SCALAR, Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { destroyTimeFateOf } from "../../src/decisions/destroy-time.ts";
-import { isConvertedTemplate } from "../../src/decisions/templates/conversions.ts";
-import type { Code, Fragment } from "../../src/edit/edits.ts";
-import { instanceAt } from "../../src/edit/references.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type Code,
+  destroyTimeFateOf,
+  type Expression,
+  type Fragment,
+  instanceAt,
+  isConvertedTemplate,
+  isOnly,
+  SCALAR,
+  Type,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 /** `x[key].attr` for `x.*.attr`, where only a missing instance can make it fail. */
 export function oneOfSplat(expression: Expression, key: Fragment, analysis: Analysis): Code | undefined {

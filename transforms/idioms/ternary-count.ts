@@ -1,10 +1,12 @@
-import { BOOL } from "../../src/analysis/schema/built-in-schemas.ts";
-import { sidesOf } from "../../src/decisions/spelling.ts";
-import { asBooleanTest } from "../../src/edit/convert.ts";
-import { respell } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { declareType } from "../../src/edit/variable-type.ts";
-import { literalText } from "../../src/syntax/tree.ts";
+import {
+  asBooleanTest,
+  BOOL,
+  declareType,
+  defineTransform,
+  literalText,
+  respell,
+  sidesOf,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "ternary-count",

@@ -1,14 +1,23 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { branchesOf, mayBeZero } from "../../src/analysis/names/counts.ts";
-import { RESOURCE_META } from "../../src/analysis/schema/built-in-schemas.ts";
-import { binding, type Code, code, type Edit, operand, rewrite } from "../../src/edit/edits.ts";
-import { removeEntry } from "../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../src/edit/gaps.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
+import {
+  binding,
+  branchesOf,
+  type Code,
+  code,
+  constantText,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  isIdentifier,
+  mayBeZero,
+  operand,
+  Precedence,
+  quote,
+  RESOURCE_META,
+  removeEntry,
+  removeTrailingGaps,
+  rewrite,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "assertions",

@@ -1,8 +1,13 @@
-import { addEntry } from "../../src/edit/entries.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { ObjectNode } from "../../src/syntax/nodes.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
-import { blocksNamed, type Declaration, headerOf } from "../../src/workspace/declarations.ts";
+import {
+  addEntry,
+  blocksNamed,
+  type Context,
+  type Declaration,
+  defineTransform,
+  entryNamed,
+  headerOf,
+  type ObjectNode,
+} from "../../src/edit/index.ts";
 
 /** The address that each provider gave 0.11 to connect to. */
 const HOSTS: readonly (readonly [RegExp, string])[] = [

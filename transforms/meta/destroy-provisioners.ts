@@ -1,9 +1,11 @@
-import { outsideReadsOf } from "../../src/decisions/destroy-time.ts";
-import { respell } from "../../src/edit/edits.ts";
-import { needsJsonString } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
+import {
+  defineTransform,
+  type Expression,
+  entryNamed,
+  needsJsonString,
+  outsideReadsOf,
+  respell,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "destroy-provisioners",

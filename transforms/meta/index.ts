@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import assertions from "./assertions.ts";
 import connectionHost from "./connection-host.ts";
 import destroyProvisioners from "./destroy-provisioners.ts";

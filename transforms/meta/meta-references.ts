@@ -1,11 +1,18 @@
-import { staticText } from "../../src/analysis/names/providers.ts";
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { code, respell, rewrite } from "../../src/edit/edits.ts";
-import { writeDependency } from "../../src/edit/rename.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
-import { bodiesOf, isIdentifier } from "../../src/syntax/tree.ts";
-import { declarationAt } from "../../src/workspace/declarations.ts";
+import {
+  bodiesOf,
+  type Context,
+  code,
+  declarationAt,
+  defineTransform,
+  type EntryNode,
+  type Expression,
+  isIdentifier,
+  respell,
+  rewrite,
+  STATIC,
+  staticText,
+  writeDependency,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "meta-references",

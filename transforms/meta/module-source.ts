@@ -1,12 +1,16 @@
 import { isAbsolute } from "node:path";
-import { fetchedCalls } from "../../src/analysis/states/remote-modules.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { insert } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { entryNamed, literalText } from "../../src/syntax/tree.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { describeSource, localFolder } from "../../src/workspace/module-sources.ts";
+import {
+  type Analysis,
+  defineTransform,
+  describeSource,
+  type Expression,
+  entryNamed,
+  fetchedCalls,
+  insert,
+  literalText,
+  localFolder,
+  type Module,
+} from "../../src/edit/index.ts";
 
 const EXPLICITLY_LOCAL = /^\.\.?[\\/]/;
 

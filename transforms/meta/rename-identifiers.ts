@@ -1,12 +1,23 @@
-import { isStateful, renamesIn, successorOf } from "../../src/decisions/renames.ts";
-import { isAlreadyModern } from "../../src/decisions/requirements.ts";
-import { isConvertedTemplate } from "../../src/decisions/templates/conversions.ts";
-import { renameEverywhere, renameKey, renameSteps } from "../../src/edit/rename.ts";
-import { type Advice, type ChangeDetails, type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Node } from "../../src/syntax/nodes.ts";
-import { literalText } from "../../src/syntax/tree.ts";
-import { type Declaration, headerOf } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import {
+  type Advice,
+  type ChangeDetails,
+  type Context,
+  type Declaration,
+  defineTransform,
+  type EntryNode,
+  headerOf,
+  isAlreadyModern,
+  isConvertedTemplate,
+  isStateful,
+  literalText,
+  type Module,
+  type Node,
+  renameEverywhere,
+  renameKey,
+  renameSteps,
+  renamesIn,
+  successorOf,
+} from "../../src/edit/index.ts";
 
 /** A module call had these meta-arguments under 0.11 too. */
 const CALL_META = /^(?:source|version|providers)$/;

@@ -1,9 +1,14 @@
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { addressWith, isStateful, renamesIn } from "../../src/decisions/renames.ts";
-import { renameEverywhere } from "../../src/edit/rename.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { type Declaration, headerOf } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import {
+  type Analysis,
+  addressWith,
+  type Declaration,
+  defineTransform,
+  headerOf,
+  isStateful,
+  type Module,
+  renameEverywhere,
+  renamesIn,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "rename-resources",

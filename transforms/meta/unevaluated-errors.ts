@@ -1,13 +1,27 @@
-import { constantFailuresIn, readsFile } from "../../src/analysis/names/constants.ts";
-import { mayBeZero } from "../../src/analysis/names/counts.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { isConvertedTemplate } from "../../src/decisions/templates/conversions.ts";
-import { binding, code, type Edit, operand, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression, Node } from "../../src/syntax/nodes.ts";
-import { childrenOf, descendantsOf, entryAround, isCall, literalText } from "../../src/syntax/tree.ts";
-import type { Declaration } from "../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  binding,
+  type Context,
+  childrenOf,
+  code,
+  constantFailuresIn,
+  type Declaration,
+  defineTransform,
+  descendantsOf,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  entryAround,
+  isCall,
+  isConvertedTemplate,
+  literalText,
+  mayBeZero,
+  type Node,
+  operand,
+  Precedence,
+  readsFile,
+  rewrite,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "unevaluated-errors",

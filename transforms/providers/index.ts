@@ -1,9 +1,13 @@
-import { baseProvider } from "../../src/analysis/schema/majors.ts";
-import { localNamesOf, wantedMajors } from "../../src/decisions/provider-majors.ts";
-import type { Phase } from "../../src/edit/phase.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import {
+  baseProvider,
+  type Context,
+  defineTransform,
+  localNamesOf,
+  type Module,
+  memoizeWeakly,
+  type Phase,
+  wantedMajors,
+} from "../../src/edit/index.ts";
 import { TABLES } from "./tables/index.ts";
 import { reviewTemplates } from "./upgrade/archived-template.ts";
 import { ID } from "./upgrade/course.ts";

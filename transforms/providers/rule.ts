@@ -1,12 +1,6 @@
 /** What a provider's tables are made of. The functions in operations/ make rules; a table only lists them. */
 
-import type { Field } from "../../src/analysis/schema/field.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import type { Start } from "../../src/decisions/provider-majors.ts";
-import type { Edit } from "../../src/edit/edits.ts";
-import type { Advice } from "../../src/edit/transform.ts";
-import type { Declaration } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import type { Advice, Analysis, Declaration, Edit, Field, Module, Start } from "../../src/edit/index.ts";
 import type { Body, Item } from "./draft/body.ts";
 import type { Constant, Value } from "./draft/value.ts";
 import type { Read } from "./reads/find-reads.ts";

@@ -1,7 +1,6 @@
 /** Reads the `at` of a rule. */
 
-import type { SchemaKind } from "../../src/analysis/schema/field.ts";
-import { distinct } from "../../src/support/collections.ts";
+import { distinct, type SchemaKind } from "../../src/edit/index.ts";
 
 export interface Subject {
   readonly kind: SchemaKind;

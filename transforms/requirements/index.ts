@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import requiredProviders from "./required-providers/index.ts";
 import requiredVersion from "./required-version.ts";
 

@@ -1,23 +1,30 @@
 import { relative } from "node:path";
-import { floorOf, isAlreadyModern, missingVersion, raisedFloor } from "../../src/decisions/requirements.ts";
-import { respell } from "../../src/edit/edits.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import { newTerraformBlock, startOf, terraformBlockOf } from "../../src/edit/terraform-block.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { literalText } from "../../src/syntax/tree.ts";
-import { requiredVersions } from "../../src/workspace/dialect.ts";
-import { pinsBelow, RELEASES } from "../../src/workspace/releases.ts";
 import {
+  addEntry,
   admits,
   admitsAnyBetween,
   type Clause,
+  type Context,
   compareVersions,
+  defineTransform,
+  type EntryNode,
+  floorOf,
+  isAlreadyModern,
+  literalText,
+  missingVersion,
+  newTerraformBlock,
   parseConstraint,
   parseVersion,
+  pinsBelow,
+  quote,
+  RELEASES,
+  raisedFloor,
+  requiredVersions,
+  respell,
+  startOf,
+  terraformBlockOf,
   type Version,
-} from "../../src/workspace/version-constraint.ts";
+} from "../../src/edit/index.ts";
 
 /** Stands for the last patch release of the newest OpenTofu that compares the constraint with its own version. */
 const LATEST_OPENTOFU: Version = [1, 11, 99];

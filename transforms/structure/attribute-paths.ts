@@ -1,12 +1,26 @@
-import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
-import type { Field } from "../../src/analysis/schema/field.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { code, type Edit, replace, rewrite, span } from "../../src/edit/edits.ts";
-import { stepWithDot } from "../../src/edit/references.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Expression, Name, ReferenceNode } from "../../src/syntax/nodes.ts";
-import { accessor } from "../../src/syntax/quoting.ts";
-import { entryNamed, isCall, isIdentifier, literalText, unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  accessor,
+  type Context,
+  code,
+  defineTransform,
+  type Edit,
+  type Expression,
+  entryNamed,
+  type Field,
+  isCall,
+  isIdentifier,
+  isInstanceStep,
+  literalText,
+  type Name,
+  type ReferenceNode,
+  type Resolution,
+  replace,
+  rewrite,
+  span,
+  stepWithDot,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "attribute-paths",

@@ -1,8 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { contentHazardOf, hasCombiningAccents } from "../../src/analysis/values/file-contents.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { entryAround } from "../../src/syntax/tree.ts";
+import {
+  type Context,
+  contentHazardOf,
+  defineTransform,
+  type Expression,
+  entryAround,
+  hasCombiningAccents,
+} from "../../src/edit/index.ts";
 import { isReadAsBytes } from "./file-hashes.ts";
 
 export default defineTransform({

@@ -1,11 +1,21 @@
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { type Code, code, joinCode, onOneLine, rewrite, span } from "../../src/edit/edits.ts";
-import { placeItems } from "../../src/edit/items.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
-import { isBareKey } from "../../src/syntax/quoting.ts";
-import { entryAround, literalText, unwrap } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type CallNode,
+  type Code,
+  code,
+  declarationAround,
+  defineTransform,
+  type Expression,
+  entryAround,
+  isBareKey,
+  joinCode,
+  literalText,
+  onOneLine,
+  rewrite,
+  STATIC,
+  span,
+  unwrap,
+} from "../../src/edit/index.ts";
+import { placeItems } from "./items.ts";
 
 export default defineTransform({
   id: "collection-calls",

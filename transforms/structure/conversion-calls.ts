@@ -1,5 +1,4 @@
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { code, defineTransform, rewrite } from "../../src/edit/index.ts";
 
 const CONVERSIONS: Readonly<Record<string, string>> = {
   String: "tostring",

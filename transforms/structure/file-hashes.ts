@@ -1,17 +1,35 @@
-import { localValueOf } from "../../src/analysis/names/constants.ts";
-import { BYTE_READERS, contentHazardOf } from "../../src/analysis/values/file-contents.ts";
-import { filesNamedBy } from "../../src/analysis/values/file-paths.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { binding, type Code, code, type Edit, operand, rewrite, span } from "../../src/edit/edits.ts";
-import { removeEntry } from "../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../src/edit/gaps.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import type { CallNode, EntryNode, Expression, Node, ObjectNode } from "../../src/syntax/nodes.ts";
-import { callAround, isCall, outermost, unwrap } from "../../src/syntax/tree.ts";
-import { type Declaration, declarationAt } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import {
+  type Analysis,
+  BYTE_READERS,
+  binding,
+  type CallNode,
+  type Code,
+  type Context,
+  callAround,
+  code,
+  contentHazardOf,
+  type Declaration,
+  declarationAt,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  filesNamedBy,
+  isCall,
+  localValueOf,
+  type Module,
+  memoizeWeakly,
+  type Node,
+  type ObjectNode,
+  operand,
+  outermost,
+  Precedence,
+  removeEntry,
+  removeTrailingGaps,
+  rewrite,
+  span,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 const ID = "file-hashes";
 

@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import attributePaths from "./attribute-paths.ts";
 import binaryStrings from "./binary-strings.ts";
 import collectionCalls from "./collection-calls.ts";

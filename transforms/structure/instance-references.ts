@@ -1,11 +1,25 @@
-import { constantText, isCountAttribute } from "../../src/analysis/legacy/legacy-types.ts";
-import { isInstanceStep, isReferenceTo, type Resolution } from "../../src/analysis/names/references.ts";
-import { code, insert, replace, rewrite, span } from "../../src/edit/edits.ts";
-import { instanceAt, stepWithDot } from "../../src/edit/references.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Expression, Name, ReferenceNode } from "../../src/syntax/nodes.ts";
-import { callAround, unwrap } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type Context,
+  callAround,
+  code,
+  constantText,
+  declarationAround,
+  defineTransform,
+  type Expression,
+  insert,
+  instanceAt,
+  isCountAttribute,
+  isInstanceStep,
+  isReferenceTo,
+  type Name,
+  type ReferenceNode,
+  type Resolution,
+  replace,
+  rewrite,
+  span,
+  stepWithDot,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "instance-references",

@@ -1,13 +1,24 @@
-import { isSplicing, splicedItems } from "../../src/analysis/legacy/splicing.ts";
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { ITEM, Use } from "../../src/analysis/values/use.ts";
-import { SEQUENCE } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { type Code, code, type Fragment, onOneLine, rewrite } from "../../src/edit/edits.ts";
-import { bracketed, hasComments, type Placement, placeItems, type Row } from "../../src/edit/items.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression, ListNode } from "../../src/syntax/nodes.ts";
-import { literalText, loneInterpolation } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type Code,
+  code,
+  defineTransform,
+  type EntryNode,
+  type Expression,
+  type Fragment,
+  ITEM,
+  isSplicing,
+  type ListNode,
+  literalText,
+  loneInterpolation,
+  onOneLine,
+  rewrite,
+  SEQUENCE,
+  STATIC,
+  splicedItems,
+  Use,
+} from "../../src/edit/index.ts";
+import { bracketed, hasComments, type Placement, placeItems, type Row } from "./items.ts";
 
 export default defineTransform({
   id: "list-brackets",

@@ -1,10 +1,20 @@
-import { Type } from "../../src/analysis/values/value.ts";
-import { type Code, code, insert, joinCode, replace, span } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Label, ObjectNode } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type Code,
+  type Context,
+  code,
+  declarationAround,
+  defineTransform,
+  type EntryNode,
+  insert,
+  isIdentifier,
+  joinCode,
+  type Label,
+  type ObjectNode,
+  quote,
+  replace,
+  span,
+  Type,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "map-arguments",

@@ -1,13 +1,24 @@
-import { isCountAttribute } from "../../src/analysis/legacy/legacy-types.ts";
-import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
-import { code, replace, rewrite, span } from "../../src/edit/edits.ts";
-import { removeEntry } from "../../src/edit/entries.ts";
-import { stepWithDot } from "../../src/edit/references.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Name, ReferenceNode } from "../../src/syntax/nodes.ts";
-import { accessor } from "../../src/syntax/quoting.ts";
-import { entryNamed, isIdentifier, literalText } from "../../src/syntax/tree.ts";
-import { type Declaration, headerOf } from "../../src/workspace/declarations.ts";
+import {
+  accessor,
+  type Context,
+  code,
+  type Declaration,
+  defineTransform,
+  entryNamed,
+  headerOf,
+  isCountAttribute,
+  isIdentifier,
+  isInstanceStep,
+  literalText,
+  type Name,
+  type ReferenceNode,
+  type Resolution,
+  removeEntry,
+  replace,
+  rewrite,
+  span,
+  stepWithDot,
+} from "../../src/edit/index.ts";
 
 /** The data source's own attributes. On 0.11 an output of the same name hid them. */
 const OWN_ATTRIBUTES = /^(?:backend|config|defaults|workspace|environment)$/;

@@ -1,8 +1,6 @@
 /** Finds the `terraform` commands in shell text, and knows what later engines make of each. */
 
-import { cleanKey } from "../../src/analysis/states/backends.ts";
-import { SUCCESSORS } from "../../src/edit/backends/settings.ts";
-import type { Advice } from "../../src/edit/transform.ts";
+import { type Advice, cleanKey, SUCCESSORS } from "../../src/edit/index.ts";
 import { type Invocation, invocationsIn, type TextChange, unquoted, type Word } from "./shell.ts";
 
 export interface Command extends Omit<Invocation, "words"> {

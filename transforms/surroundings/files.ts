@@ -1,15 +1,20 @@
 /** The files around the code: version files, pipelines, scripts and settings. */
 import { join } from "node:path";
-import { backendOfRoot } from "../../src/analysis/states/backend-uses.ts";
-import { isOn011, mayPredate013 } from "../../src/analysis/states/engines.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { type Span, span } from "../../src/edit/edits.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import { below, isInside } from "../../src/support/paths.ts";
-import { SourceFile } from "../../src/syntax/source-file.ts";
-import { UnreadableError } from "../../src/workspace/disk.ts";
-import type { Module } from "../../src/workspace/module.ts";
+import {
+  type Analysis,
+  backendOfRoot,
+  below,
+  type Context,
+  isInside,
+  isOn011,
+  type Module,
+  mayPredate013,
+  memoizeWeakly,
+  SourceFile,
+  type Span,
+  span,
+  UnreadableError,
+} from "../../src/edit/index.ts";
 import type { Origin } from "./commands.ts";
 
 export const SCRIPT_PATH: RegExp =

@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import pipelines from "./pipelines/index.ts";
 import providerInstallation from "./provider-installation.ts";
 import scripts from "./scripts.ts";

@@ -1,15 +1,22 @@
 import { join } from "node:path";
-import { LOCK_FILE, mayPredate013 } from "../../src/analysis/states/engines.ts";
-import { isRoot, modulesUnder } from "../../src/analysis/states/roots.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { hasUpperBound, isSurelyRoot, newPin } from "../../src/decisions/provider-pins.ts";
-import { remainingProviders } from "../../src/decisions/requirements.ts";
-import { span } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Declaration } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { COMMANDS } from "../../src/workspace/releases.ts";
-import { roleOfModule } from "../../src/workspace/roles.ts";
+import {
+  type Analysis,
+  COMMANDS,
+  type Context,
+  type Declaration,
+  defineTransform,
+  hasUpperBound,
+  isRoot,
+  isSurelyRoot,
+  LOCK_FILE,
+  type Module,
+  mayPredate013,
+  modulesUnder,
+  newPin,
+  remainingProviders,
+  roleOfModule,
+  span,
+} from "../../src/edit/index.ts";
 import { filesAround, spanOfMatch } from "./files.ts";
 
 const CLI_CONFIGURATION = /(?:\/\.?terraformrc|\/terraform\.rc|\.tfrc)$/;

@@ -1,8 +1,12 @@
-import { span } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { below } from "../../src/support/paths.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import { COMMANDS, RELEASES } from "../../src/workspace/releases.ts";
+import {
+  below,
+  COMMANDS,
+  type Context,
+  defineTransform,
+  RELEASES,
+  type SourceFile,
+  span,
+} from "../../src/edit/index.ts";
 import { type Command, commandsIn, modernize, type Origin, problemOf } from "./commands.ts";
 import { filesAround, originOf, SCRIPT_PATH, spanOfMatch } from "./files.ts";
 import { asShell } from "./shell.ts";

@@ -1,6 +1,6 @@
 /** Finds the commands of one program in shell text. */
 
-import type { Range } from "../../src/syntax/nodes.ts";
+import type { Range } from "../../src/edit/index.ts";
 
 export interface Word extends Range {
   readonly text: string;

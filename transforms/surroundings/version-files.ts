@@ -1,11 +1,16 @@
 import { dirname, join, relative } from "node:path";
-import { floorOf } from "../../src/decisions/requirements.ts";
-import { createFile, replace } from "../../src/edit/edits.ts";
-import { startOf } from "../../src/edit/terraform-block.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { pinsBelow, RELEASES } from "../../src/workspace/releases.ts";
+import {
+  type Context,
+  createFile,
+  defineTransform,
+  floorOf,
+  type Module,
+  pinsBelow,
+  RELEASES,
+  replace,
+  type SourceFile,
+  startOf,
+} from "../../src/edit/index.ts";
 import { leftBehind, spanOfMatch, VERSION_IN_FILE } from "./files.ts";
 
 const NAME = ".terraform-version";

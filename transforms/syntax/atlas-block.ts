@@ -1,5 +1,4 @@
-import { removeEntry } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { defineTransform, removeEntry } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "atlas-block",

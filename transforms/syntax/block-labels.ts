@@ -1,10 +1,18 @@
-import { code, remove, replace, span } from "../../src/edit/edits.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Label } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { entryNamed, isIdentifier } from "../../src/syntax/tree.ts";
-import { declarationAround, LABEL_COUNTS, RESERVED_VARIABLES } from "../../src/workspace/declarations.ts";
+import {
+  addEntry,
+  code,
+  declarationAround,
+  defineTransform,
+  entryNamed,
+  isIdentifier,
+  LABEL_COUNTS,
+  type Label,
+  quote,
+  RESERVED_VARIABLES,
+  remove,
+  replace,
+  span,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "block-labels",

@@ -1,6 +1,5 @@
 import { basename } from "node:path";
-import { renameFile, span } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { defineTransform, renameFile, span } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "file-format",

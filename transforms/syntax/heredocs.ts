@@ -1,21 +1,26 @@
-import { isLiteralContext } from "../../src/analysis/legacy/splicing.ts";
 import {
   type Code,
   code,
+  declarationAround,
+  defineTransform,
   type Edit,
+  escapeMarkers,
+  escapeQuoted,
   type Fragment,
+  type Heredoc,
+  heredocLines,
   insert,
+  isLiteralContext,
   joinCode,
+  legacyIndent,
+  loneInterpolation,
+  modernIndentWidth,
   replace,
   rewrite,
   span,
-} from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { heredocLines, legacyIndent, modernIndentWidth, untrimmedTail } from "../../src/syntax/heredoc.ts";
-import type { Heredoc, TemplateNode } from "../../src/syntax/nodes.ts";
-import { escapeMarkers, escapeQuoted } from "../../src/syntax/quoting.ts";
-import { loneInterpolation } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+  type TemplateNode,
+  untrimmedTail,
+} from "../../src/edit/index.ts";
 
 /** Arguments whose provider compares them as JSON, so that the white space in them does not show. */
 const JSON_DOCUMENTS: ReadonlySet<string> = new Set(

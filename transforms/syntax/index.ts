@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import atlasBlock from "./atlas-block.ts";
 import blockLabels from "./block-labels.ts";
 import fileFormat from "./file-format.ts";

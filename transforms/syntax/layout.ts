@@ -1,11 +1,25 @@
-import { type Edit, insert, remove, replace, span } from "../../src/edit/edits.ts";
-import { commentLines, hasLineBreak, skipSpacesBack, spreadOverLines, startsLine } from "../../src/edit/entries.ts";
-import { commasIn } from "../../src/edit/list-items.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, ListNode, Node, ObjectNode } from "../../src/syntax/nodes.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
-import { LABEL_COUNTS } from "../../src/workspace/declarations.ts";
+import {
+  type Context,
+  commasIn,
+  commentLines,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  hasLineBreak,
+  insert,
+  isIdentifier,
+  LABEL_COUNTS,
+  type ListNode,
+  type Node,
+  type ObjectNode,
+  remove,
+  replace,
+  type SourceFile,
+  skipSpacesBack,
+  span,
+  spreadOverLines,
+  startsLine,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "layout",

@@ -1,8 +1,4 @@
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { respell } from "../../src/edit/edits.ts";
-import { removeEntry } from "../../src/edit/entries.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { quote } from "../../src/syntax/quoting.ts";
+import { defineTransform, quote, removeEntry, respell, STATIC } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "map-keys",

@@ -1,6 +1,4 @@
-import { decimalText, isBareLiteral } from "../../src/analysis/legacy/legacy-types.ts";
-import { rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { decimalText, defineTransform, isBareLiteral, rewrite } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "number-literals",

@@ -1,12 +1,24 @@
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { isLiteralContext } from "../../src/analysis/legacy/splicing.ts";
-import { STATIC } from "../../src/analysis/schema/built-in-schemas.ts";
-import { code, type Edit, insert, joinCode, rewrite } from "../../src/edit/edits.ts";
-import { removeEntry, spreadOverLines } from "../../src/edit/entries.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { distinct } from "../../src/support/collections.ts";
-import type { EntryNode, Expression, Node, ObjectNode } from "../../src/syntax/nodes.ts";
-import { childrenOf, entryNamed } from "../../src/syntax/tree.ts";
+import {
+  type Context,
+  childrenOf,
+  code,
+  constantText,
+  defineTransform,
+  distinct,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  insert,
+  isLiteralContext,
+  joinCode,
+  type Node,
+  type ObjectNode,
+  removeEntry,
+  rewrite,
+  STATIC,
+  spreadOverLines,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "repeated-arguments",

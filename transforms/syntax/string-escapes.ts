@@ -1,6 +1,4 @@
-import { replace } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { escapeMarkers, escapeQuoted } from "../../src/syntax/quoting.ts";
+import { defineTransform, escapeMarkers, escapeQuoted, replace } from "../../src/edit/index.ts";
 
 const SPECIAL = /[$%\\\r\n]/;
 /** Text that the dialects may read differently. The first branch steps over an escaped backslash. */

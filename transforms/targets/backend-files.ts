@@ -1,21 +1,27 @@
 /** The files that `init -backend-config` is given. Nothing in a module names them, so they are known by what they set. */
 
 import { basename, dirname, join, relative } from "node:path";
-import { backendOfRoot } from "../../src/analysis/states/backend-uses.ts";
-import { kindOfBackend } from "../../src/analysis/states/backends.ts";
-import { type Era, eraOf } from "../../src/analysis/states/engines.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { type SettingsContext, SUCCESSORS } from "../../src/edit/backends/settings.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import { isInside } from "../../src/support/paths.ts";
-import type { ObjectNode } from "../../src/syntax/nodes.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
-import { isAutoLoaded, roleOf } from "../../src/workspace/file-names.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { Readings, readFile } from "../../src/workspace/reading.ts";
-import { ancestorsOf } from "../../src/workspace/repository.ts";
+import {
+  type Analysis,
+  ancestorsOf,
+  backendOfRoot,
+  type Context,
+  type Era,
+  entryNamed,
+  eraOf,
+  isAutoLoaded,
+  isInside,
+  kindOfBackend,
+  type Module,
+  memoizeWeakly,
+  type ObjectNode,
+  Readings,
+  readFile,
+  roleOf,
+  type SettingsContext,
+  type SourceFile,
+  SUCCESSORS,
+} from "../../src/edit/index.ts";
 import { leftBehind, pathsAround } from "../surroundings/files.ts";
 
 export interface BackendFile {

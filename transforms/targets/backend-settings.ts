@@ -1,10 +1,19 @@
-import { backendsIn } from "../../src/analysis/states/backend-uses.ts";
-import { has, Trait } from "../../src/analysis/values/value.ts";
-import { updateSettings } from "../../src/edit/backends/settings.ts";
-import { code, replace, respell, rewrite } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import { entryNamed, literalText, unwrap } from "../../src/syntax/tree.ts";
-import type { Declaration } from "../../src/workspace/declarations.ts";
+import {
+  backendsIn,
+  type Context,
+  code,
+  type Declaration,
+  defineTransform,
+  entryNamed,
+  has,
+  literalText,
+  replace,
+  respell,
+  rewrite,
+  Trait,
+  unwrap,
+  updateSettings,
+} from "../../src/edit/index.ts";
 import { backendFiles, reviewClosedFiles } from "./backend-files.ts";
 
 export default defineTransform({

@@ -1,11 +1,16 @@
-import { isReferenceTo } from "../../src/analysis/names/references.ts";
-import { backendsIn } from "../../src/analysis/states/backend-uses.ts";
-import { modulesUnder } from "../../src/analysis/states/roots.ts";
-import { replace, span } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, ObjectNode } from "../../src/syntax/nodes.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
+import {
+  backendsIn,
+  blocksNamed,
+  type Context,
+  defineTransform,
+  type EntryNode,
+  entryNamed,
+  isReferenceTo,
+  modulesUnder,
+  type ObjectNode,
+  replace,
+  span,
+} from "../../src/edit/index.ts";
 
 const example = (header: string): string =>
   `terraform {\n  ${header} {\n    hostname     = "app.terraform.io"\n    organization = "example"\n\n    workspaces {\n      name = "app"\n    }\n  }\n}\n`;

@@ -1,7 +1,4 @@
-import { becomesCloudinit } from "../../src/decisions/cloudinit.ts";
-import { replace, span } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Label, Name } from "../../src/syntax/nodes.ts";
+import { becomesCloudinit, defineTransform, type Label, type Name, replace, span } from "../../src/edit/index.ts";
 
 const TYPE = "cloudinit_config";
 

@@ -1,12 +1,18 @@
-import { requirementOf, requirementPart } from "../../src/analysis/names/providers.ts";
-import { configurationAliases, proxyBlocks } from "../../src/decisions/proxy-providers.ts";
-import { missingRequirements } from "../../src/decisions/requirements.ts";
-import type { Edit } from "../../src/edit/edits.ts";
-import { addEntry, removeEntry } from "../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../src/edit/gaps.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
+import {
+  addEntry,
+  type Context,
+  configurationAliases,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  entryNamed,
+  missingRequirements,
+  proxyBlocks,
+  removeEntry,
+  removeTrailingGaps,
+  requirementOf,
+  requirementPart,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "configuration-aliases",

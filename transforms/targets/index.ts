@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import backendSettings from "./backend-settings.ts";
 import cloudBlock from "./cloud-block.ts";
 import cloudinitConfig from "./cloudinit-config.ts";

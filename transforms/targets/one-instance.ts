@@ -1,10 +1,14 @@
-import { becomesCloudinit } from "../../src/decisions/cloudinit.ts";
-import { renamesIn } from "../../src/decisions/renames.ts";
-import { isConvertedTemplate } from "../../src/decisions/templates/conversions.ts";
-import { rewrite } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { isCall, unwrap } from "../../src/syntax/tree.ts";
+import {
+  becomesCloudinit,
+  type Context,
+  defineTransform,
+  type Expression,
+  isCall,
+  isConvertedTemplate,
+  renamesIn,
+  rewrite,
+  unwrap,
+} from "../../src/edit/index.ts";
 import { isUnread } from "../meta/unevaluated-errors.ts";
 
 /** `x.y[0].id`, or a splat of the same: a resource, and one of its attributes. */

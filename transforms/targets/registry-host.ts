@@ -1,9 +1,14 @@
-import { requirementPart } from "../../src/analysis/names/providers.ts";
-import { remove, respell, span } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { entryNamed, literalText } from "../../src/syntax/tree.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
+import {
+  blocksNamed,
+  defineTransform,
+  entryNamed,
+  literalText,
+  quote,
+  remove,
+  requirementPart,
+  respell,
+  span,
+} from "../../src/edit/index.ts";
 
 const HOST = "registry.terraform.io/";
 

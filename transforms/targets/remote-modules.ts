@@ -1,7 +1,4 @@
-import { remoteCallsIn011 } from "../../src/analysis/states/remote-modules.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { headerOf } from "../../src/workspace/declarations.ts";
-import { describeSource } from "../../src/workspace/module-sources.ts";
+import { defineTransform, describeSource, headerOf, remoteCallsIn011 } from "../../src/edit/index.ts";
 
 const EXAMPLE = `# main.tf
 module "zones" {

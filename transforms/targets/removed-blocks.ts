@@ -1,9 +1,12 @@
-import { currentEngine } from "../../src/analysis/states/engines.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import { objectOf, setting } from "../../src/edit/settings.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { entryNamed } from "../../src/syntax/tree.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
+import {
+  addEntry,
+  blocksNamed,
+  currentEngine,
+  defineTransform,
+  entryNamed,
+  objectOf,
+  setting,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "removed-blocks",

@@ -1,8 +1,4 @@
-import { backendsIn } from "../../src/analysis/states/backend-uses.ts";
-import { span } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Name } from "../../src/syntax/nodes.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
+import { backendsIn, blocksNamed, defineTransform, type Name, span } from "../../src/edit/index.ts";
 
 const BACKENDS = ["artifactory", "atlas", "etcd", "etcdv3", "manta", "swift"];
 const PROVISIONERS = ["chef", "habitat", "puppet", "salt-masterless"];

@@ -1,8 +1,4 @@
-import { backendsIn } from "../../src/analysis/states/backend-uses.ts";
-import { eraOf } from "../../src/analysis/states/engines.ts";
-import { floorOf } from "../../src/decisions/requirements.ts";
-import { updateS3Settings } from "../../src/edit/backends/s3.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
+import { backendsIn, defineTransform, eraOf, floorOf, updateS3Settings } from "../../src/edit/index.ts";
 import { backendFiles } from "./backend-files.ts";
 
 export default defineTransform({

@@ -3,20 +3,27 @@
  * where a relative path leads elsewhere.
  */
 import { isAbsolute, resolve } from "node:path";
-import { backendOfRoot } from "../../src/analysis/states/backend-uses.ts";
-import { modulesUnder } from "../../src/analysis/states/roots.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import { isInside, relativePath } from "../../src/support/paths.ts";
-import type { Span, TemplateNode } from "../../src/syntax/nodes.ts";
-import { escapeQuoted, quote } from "../../src/syntax/quoting.ts";
-import { entryAround, entryNamed, literalText } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
-import type { Module } from "../../src/workspace/module.ts";
-import { commonFolder } from "../../src/workspace/repository.ts";
-import { UNKNOWN } from "../../src/workspace/scripts.ts";
-import { headOf } from "../../src/workspace/terragrunt/family.ts";
-import { textsOf } from "../../src/workspace/terragrunt/settings.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  backendOfRoot,
+  type Context,
+  commonFolder,
+  declarationAround,
+  entryAround,
+  entryNamed,
+  escapeQuoted,
+  headOf,
+  isInside,
+  literalText,
+  type Module,
+  modulesUnder,
+  quote,
+  relativePath,
+  type Span,
+  type TemplateNode,
+  textsOf,
+  UNKNOWN_PART,
+  type Unit,
+} from "../../src/edit/index.ts";
 
 export const OWN_FOLDER = "${get_terragrunt_dir()}/";
 
@@ -114,7 +121,7 @@ function climbsIn(template: TemplateNode, module: Module, unit: Unit): string[] 
     if (part.kind !== "text") return [];
     const previous = template.parts[index - 1];
     const start = previous?.kind === "interpolation" ? template.file.slice(previous.expression ?? previous) : "";
-    const text = start.startsWith("path.") ? part.value.replace(/^\//, "") : (start && UNKNOWN) + part.value;
+    const text = start.startsWith("path.") ? part.value.replace(/^\//, "") : (start && UNKNOWN_PART) + part.value;
     return [...text.matchAll(CLIMB)].map((match) => {
       const isFromModule =
         (start === "path.module" && match.index === 0) || (holder === "module" && argument === "source");

@@ -1,14 +1,34 @@
 /** The strings and helper functions in Terragrunt 0.18's settings, as later releases give the same values. */
 import { basename, dirname, isAbsolute } from "node:path";
-import { code, type Edit, insert, joinCode, remove, replace, rewrite, type Span, span } from "../../src/edit/edits.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import { distinct } from "../../src/support/collections.ts";
-import type { CallNode, EntryNode, Expression, ListNode, TemplateNode } from "../../src/syntax/nodes.ts";
-import { escapeQuoted, quote } from "../../src/syntax/quoting.ts";
-import { descendantsOf, entryAround, entryNamed, isCall, literalText } from "../../src/syntax/tree.ts";
-import { newPathOf } from "../../src/workspace/terragrunt/family.ts";
-import { findInParentFolders, textOf } from "../../src/workspace/terragrunt/settings.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  type CallNode,
+  type Context,
+  code,
+  descendantsOf,
+  distinct,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  entryAround,
+  entryNamed,
+  escapeQuoted,
+  findInParentFolders,
+  insert,
+  isCall,
+  joinCode,
+  type ListNode,
+  literalText,
+  newPathOf,
+  quote,
+  remove,
+  replace,
+  rewrite,
+  type Span,
+  span,
+  type TemplateNode,
+  textOf,
+  type Unit,
+} from "../../src/edit/index.ts";
 import type { FileInFamily } from "./file-in-family.ts";
 
 const NEW_NAMES: ReadonlyMap<string, string> = new Map([

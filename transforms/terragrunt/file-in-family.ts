@@ -1,8 +1,4 @@
-import { addToGroup } from "../../src/support/collections.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import type { Family } from "../../src/workspace/terragrunt/family.ts";
-import type { Settings } from "../../src/workspace/terragrunt/settings.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import { addToGroup, type Family, type Settings, type SourceFile, type Unit } from "../../src/edit/index.ts";
 
 /** A file that is being converted. */
 export interface FileInFamily {

@@ -1,13 +1,17 @@
 /** What a conversion leaves to its user. */
-import { modulesUnder } from "../../src/analysis/states/roots.ts";
-import type { Advice, Context } from "../../src/edit/transform.ts";
-import { relativePath } from "../../src/support/paths.ts";
-import { headerOf } from "../../src/workspace/declarations.ts";
-import { pathIn } from "../../src/workspace/disk.ts";
-import { describeSource } from "../../src/workspace/module-sources.ts";
-import { UNKNOWN } from "../../src/workspace/scripts.ts";
-import { type Family, headOf } from "../../src/workspace/terragrunt/family.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  type Advice,
+  type Context,
+  describeSource,
+  type Family,
+  headerOf,
+  headOf,
+  modulesUnder,
+  pathIn,
+  relativePath,
+  UNKNOWN_PART,
+  type Unit,
+} from "../../src/edit/index.ts";
 
 export function adviseOnRelease({ target }: Context): Advice {
   const engine = target === "opentofu" ? "" : " Where tofu is installed too, set TG_TF_PATH=terraform.";
@@ -22,7 +26,7 @@ export function adviseOnRelease({ target }: Context): Advice {
 export function reviewRemoteSources({ units }: Family, { review, note }: Context): void {
   for (const { source, moduleFolder, isSkipped } of units) {
     if (!source || moduleFolder !== undefined || isSkipped) continue;
-    const name = describeSource(source.text).replaceAll(UNKNOWN, "…");
+    const name = describeSource(source.text).replaceAll(UNKNOWN_PART, "…");
     (/[?&]re[fv]=/.test(source.text) ? review : note)(source.node, {
       message: `This unit runs ${name}, which ran on 0.11 and is not migrated with this repository.`,
       remedy:

@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import terragrunt from "./terragrunt.ts";
 
 /** Terragrunt's own files. */

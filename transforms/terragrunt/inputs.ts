@@ -2,16 +2,19 @@
  * Which variables can become `inputs`. Terragrunt hands those to the engine as `TF_VAR_` strings, which rank below every
  * variable file, and which only a declared type turns back into lists and maps.
  */
-import { Use } from "../../src/analysis/values/use.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../src/support/memoize.ts";
-import { captures } from "../../src/support/text.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
-import { descendantsOf, literalText } from "../../src/syntax/tree.ts";
-import { pathIn } from "../../src/workspace/disk.ts";
-import type { Repository } from "../../src/workspace/repository.ts";
-import { scriptsIn } from "../../src/workspace/scripts.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  type Context,
+  captures,
+  descendantsOf,
+  type EntryNode,
+  literalText,
+  memoizeWeakly,
+  pathIn,
+  type Repository,
+  scriptsIn,
+  type Unit,
+  Use,
+} from "../../src/edit/index.ts";
 import type { FileInFamily } from "./file-in-family.ts";
 
 /** Well below what Linux takes for one variable of the environment. */

@@ -1,9 +1,16 @@
 /** Cuts a file for Terragrunt 0.18 into its settings and its variables, each with its comments, and lays them out anew. */
-import { type Code, code, type Fragment, joinCode, type Span, span } from "../../src/edit/edits.ts";
-import { startsLine } from "../../src/edit/entries.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
-import type { SourceFile } from "../../src/syntax/source-file.ts";
-import type { Settings } from "../../src/workspace/terragrunt/settings.ts";
+import {
+  type Code,
+  code,
+  type EntryNode,
+  type Fragment,
+  joinCode,
+  type Settings,
+  type SourceFile,
+  type Span,
+  span,
+  startsLine,
+} from "../../src/edit/index.ts";
 
 export interface Plan {
   /** Settings that have no successor. */

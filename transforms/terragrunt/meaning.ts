@@ -1,19 +1,33 @@
 /** Settings that later Terragrunt releases read differently, or no longer have. */
 import { isAbsolute } from "node:path";
-import { cleanKey } from "../../src/analysis/states/backends.ts";
-import { updateS3Settings } from "../../src/edit/backends/s3.ts";
-import { updateSettings } from "../../src/edit/backends/settings.ts";
-import { code, type Edit, insert, replace, respell, span } from "../../src/edit/edits.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import type { Context } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression, ObjectNode } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { bodiesOf, childrenOf, entryNamed, literalText } from "../../src/syntax/tree.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
-import { UNKNOWN } from "../../src/workspace/scripts.ts";
-import { isParent } from "../../src/workspace/terragrunt/family.ts";
-import { type Settings, textsOf } from "../../src/workspace/terragrunt/settings.ts";
-import { copiedBy, type Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  addEntry,
+  blocksNamed,
+  bodiesOf,
+  type Context,
+  childrenOf,
+  cleanKey,
+  code,
+  copiedBy,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  insert,
+  isParent,
+  literalText,
+  type ObjectNode,
+  quote,
+  replace,
+  respell,
+  type Settings,
+  span,
+  textsOf,
+  UNKNOWN_PART,
+  type Unit,
+  updateS3Settings,
+  updateSettings,
+} from "../../src/edit/index.ts";
 import { OWN_FOLDER, runsInPlace } from "./cache-folder.ts";
 import type { FileInFamily } from "./file-in-family.ts";
 
@@ -93,7 +107,7 @@ export function stateEdits({ settings, units }: FileInFamily, context: Context):
 function localPathEdits(block: ObjectNode, users: readonly Unit[], context: Context): Edit[] {
   const isRelative = (unit: Unit): boolean => {
     const text = unit.remoteState?.config.get("path")?.text ?? "";
-    return !isAbsolute(text) && !text.startsWith(UNKNOWN);
+    return !isAbsolute(text) && !text.startsWith(UNKNOWN_PART);
   };
   const moving = users.filter((unit) => runsInPlace(unit, context) && isRelative(unit));
   if (moving.length === 0) return [];
@@ -118,7 +132,7 @@ function keyEdits(key: Expression, users: readonly Unit[], { review }: Context):
   const moving = users.filter((unit) => /(?:^|\/)\.\.?\//.test(keyOf(unit)));
   const [unit] = moving;
   if (!unit || !key.file.slice(key).includes("path_relative_")) return [];
-  if (users.every((each) => keyOf(each) === keyOf(unit)) && !keyOf(unit).includes(UNKNOWN))
+  if (users.every((each) => keyOf(each) === keyOf(unit)) && !keyOf(unit).includes(UNKNOWN_PART))
     return [respell(key, quote(cleanKey(keyOf(unit))))];
   const helper = /\$\{\s*path_relative_to_include\(\)\s*\}\//.exec(key.file.slice(key));
   // In the included file's own folder the helper gives ".".

@@ -1,9 +1,19 @@
 /** Terragrunt 0.18 took a block and a map for the same thing, and passed over what it did not know. Later ones do neither. */
-import { type Edit, remove, replace, respell, span } from "../../src/edit/edits.ts";
-import { commentLines, hasLineBreak, spreadOverLines } from "../../src/edit/entries.ts";
-import type { EntryNode, ObjectNode } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { bodiesOf, isIdentifier } from "../../src/syntax/tree.ts";
+import {
+  bodiesOf,
+  commentLines,
+  type Edit,
+  type EntryNode,
+  hasLineBreak,
+  isIdentifier,
+  type ObjectNode,
+  quote,
+  remove,
+  replace,
+  respell,
+  span,
+  spreadOverLines,
+} from "../../src/edit/index.ts";
 
 interface BlockType {
   readonly arguments: readonly string[];

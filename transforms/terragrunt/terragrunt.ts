@@ -1,11 +1,23 @@
 import { basename, dirname, join } from "node:path";
-import { createFile, type Edit, type Fragment, renameFile, replace, type Span, span } from "../../src/edit/edits.ts";
-import { addEntry, removeEntry } from "../../src/edit/entries.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { blocksNamed } from "../../src/workspace/declarations.ts";
-import { headOf, isParent, newPathOf } from "../../src/workspace/terragrunt/family.ts";
+import {
+  addEntry,
+  blocksNamed,
+  type Context,
+  createFile,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  type Fragment,
+  headOf,
+  isParent,
+  newPathOf,
+  quote,
+  removeEntry,
+  renameFile,
+  replace,
+  type Span,
+  span,
+} from "../../src/edit/index.ts";
 import { copyArguments, localStateBlock, runsInPlace } from "./cache-folder.ts";
 import { expressionEdits } from "./expressions.ts";
 import { type FileInFamily, filesIn } from "./file-in-family.ts";

@@ -1,13 +1,21 @@
-import { constantText, legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
-import type { FieldType } from "../../src/analysis/schema/field.ts";
-import { Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { toBool, toNumber } from "../../src/edit/convert.ts";
-import { code, type Edit, respell, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
-import { unwrap } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  code,
+  constantText,
+  declarationAround,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  type FieldType,
+  legacyTypeOf,
+  respell,
+  rewrite,
+  Type,
+  toBool,
+  toNumber,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "argument-types",

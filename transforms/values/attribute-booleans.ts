@@ -1,30 +1,41 @@
 import { join } from "node:path";
-import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
-import { ANY_KEY, ITEM, type Path, Use } from "../../src/analysis/values/use.ts";
 import {
+  ANY_KEY,
+  type Analysis,
+  binding,
+  type Code,
+  code,
   convert,
+  convertLeaves,
+  defineTransform,
+  descendantsOf,
+  type Expression,
+  type Fragment,
+  ITEM,
+  isCall,
   isFullyKnown,
+  isInside,
+  isInstanceStep,
   isOnly,
+  isWord,
   listOf,
   mapOf,
   memberAt,
+  operand,
+  type Path,
+  Precedence,
+  type ReferenceNode,
+  type Resolution,
+  rewrite,
   SCALAR,
   SEQUENCE,
   scalar,
   Trait,
   Type,
+  Use,
   union,
   type Value,
-} from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { isWord } from "../../src/decisions/scalar-types.ts";
-import { convertLeaves } from "../../src/edit/convert.ts";
-import { binding, type Code, code, type Fragment, operand, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import { isInside } from "../../src/support/paths.ts";
-import type { Expression, ReferenceNode } from "../../src/syntax/nodes.ts";
-import { descendantsOf, isCall } from "../../src/syntax/tree.ts";
+} from "../../src/edit/index.ts";
 
 const SHOWS_DIGIT: number = Use.text | Use.number | Use.numberTest | Use.wordTest | Use.output;
 

@@ -1,13 +1,23 @@
-import { isBareLiteral } from "../../src/analysis/legacy/legacy-types.ts";
-import { describeArgument } from "../../src/analysis/values/flow.ts";
-import { type Path, Use } from "../../src/analysis/values/use.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { type FlagConversion, IN_TABLE } from "../../src/decisions/spelling.ts";
-import { binding, code, type Edit, operand, respell, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { entryAround } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  binding,
+  type Context,
+  code,
+  defineTransform,
+  describeArgument,
+  type Edit,
+  type Expression,
+  entryAround,
+  type FlagConversion,
+  IN_TABLE,
+  isBareLiteral,
+  operand,
+  type Path,
+  Precedence,
+  respell,
+  rewrite,
+  Use,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "boolean-spelling",

@@ -1,19 +1,29 @@
 import {
+  type Analysis,
+  asBooleanTest,
+  type BinaryNode,
+  binding,
+  code,
   constantText,
   couldBeTyped,
+  defineTransform,
+  type Edit,
+  type Expression,
+  has,
   isEquality,
   isPlainNumber,
   legacyTypeOf,
-} from "../../src/analysis/legacy/legacy-types.ts";
-import { has, Trait, Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { sidesOf } from "../../src/decisions/spelling.ts";
-import { asBooleanTest, toBool, toNumber, toText } from "../../src/edit/convert.ts";
-import { binding, code, type Edit, respell, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { BinaryNode, Expression } from "../../src/syntax/nodes.ts";
-import { unwrap } from "../../src/syntax/tree.ts";
+  Precedence,
+  respell,
+  rewrite,
+  sidesOf,
+  Trait,
+  Type,
+  toBool,
+  toNumber,
+  toText,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "comparisons",

@@ -1,9 +1,15 @@
-import { Use } from "../../src/analysis/values/use.ts";
-import { has, Trait } from "../../src/analysis/values/value.ts";
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { callAround, isCall, unwrap } from "../../src/syntax/tree.ts";
+import {
+  callAround,
+  code,
+  defineTransform,
+  type Expression,
+  has,
+  isCall,
+  rewrite,
+  Trait,
+  Use,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "empty-coalesce",

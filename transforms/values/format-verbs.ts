@@ -1,14 +1,29 @@
-import { constantText, legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
-import type { LegacyType } from "../../src/analysis/values/functions.ts";
-import { isModest } from "../../src/analysis/values/numbers.ts";
-import { isFullyKnown, isOnly, leafTypes, member, SEQUENCE, Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { toText } from "../../src/edit/convert.ts";
-import { code, type Edit, remove, replace, respell, rewrite, span } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isCall } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type CallNode,
+  code,
+  constantText,
+  defineTransform,
+  type Edit,
+  type Expression,
+  isCall,
+  isFullyKnown,
+  isModest,
+  isOnly,
+  type LegacyType,
+  leafTypes,
+  legacyTypeOf,
+  member,
+  quote,
+  remove,
+  replace,
+  respell,
+  rewrite,
+  SEQUENCE,
+  span,
+  Type,
+  toText,
+} from "../../src/edit/index.ts";
 
 const VERB = /%([-+# 0]*)(\[\d+\])?(\*|\d*)(\.(?:\*|\d*))?(\[\d+\])?(.?)/gs;
 

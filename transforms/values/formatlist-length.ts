@@ -1,9 +1,13 @@
-import { Use } from "../../src/analysis/values/use.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { isCall, unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  code,
+  defineTransform,
+  type Expression,
+  isCall,
+  rewrite,
+  Use,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "formatlist-length",

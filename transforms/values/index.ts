@@ -1,4 +1,4 @@
-import type { Transform } from "../../src/edit/transform.ts";
+import type { Transform } from "../../src/edit/index.ts";
 import argumentTypes from "./argument-types.ts";
 import attributeBooleans from "./attribute-booleans.ts";
 import booleanSpelling from "./boolean-spelling.ts";
@@ -9,7 +9,7 @@ import formatVerbs from "./format-verbs.ts";
 import formatlistLength from "./formatlist-length.ts";
 import integerDivision from "./integer-division.ts";
 import ipv6Netmask from "./ipv6-netmask.ts";
-import mapVariableMerge from "./map-variable-merge.ts";
+import mapVariableMerge from "./map-variable-merge/index.ts";
 import negativeZero from "./negative-zero.ts";
 import operandTypes from "./operand-types.ts";
 import setOrder from "./set-order.ts";

@@ -1,10 +1,20 @@
-import { legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
-import { isConstant, isCounted, isNonNegative } from "../../src/analysis/values/numbers.ts";
-import { binding, code, operand, replace, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Node } from "../../src/syntax/nodes.ts";
-import { callAround, descendantsOf, unwrap } from "../../src/syntax/tree.ts";
+import {
+  binding,
+  callAround,
+  code,
+  defineTransform,
+  descendantsOf,
+  isConstant,
+  isCounted,
+  isNonNegative,
+  legacyTypeOf,
+  type Node,
+  operand,
+  Precedence,
+  replace,
+  rewrite,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 /** Subtracting the remainder writes each operand twice, so every division within another doubles the text. */
 const MAX_REPEATED_DIVISIONS = 3;

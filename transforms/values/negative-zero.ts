@@ -1,14 +1,23 @@
-import { legacyTypeOf } from "../../src/analysis/legacy/legacy-types.ts";
-import { isModest, isNonNegative } from "../../src/analysis/values/numbers.ts";
-import { Use } from "../../src/analysis/values/use.ts";
-import { has, isFullyKnown, Trait } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { stringify } from "../../src/edit/convert.ts";
-import { binding, code, operand, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { loneInterpolation, outermost } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  binding,
+  code,
+  defineTransform,
+  type Expression,
+  has,
+  isFullyKnown,
+  isModest,
+  isNonNegative,
+  legacyTypeOf,
+  loneInterpolation,
+  operand,
+  outermost,
+  Precedence,
+  rewrite,
+  stringify,
+  Trait,
+  Use,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "negative-zero",

@@ -1,12 +1,29 @@
-import { isEquality, isPlainNumber, legacyTypeOf, legacyTypeWanted } from "../../src/analysis/legacy/legacy-types.ts";
-import { Use } from "../../src/analysis/values/use.ts";
-import { has, isOnly, SCALAR, Trait, Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { type Strictness, toBool, toNumber, toText } from "../../src/edit/convert.ts";
-import type { Edit } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { ConditionalNode, Expression } from "../../src/syntax/nodes.ts";
-import { childrenOf, isCall, outermost, unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type ConditionalNode,
+  type Context,
+  childrenOf,
+  defineTransform,
+  type Edit,
+  type Expression,
+  has,
+  isCall,
+  isEquality,
+  isOnly,
+  isPlainNumber,
+  legacyTypeOf,
+  legacyTypeWanted,
+  outermost,
+  SCALAR,
+  type Strictness,
+  Trait,
+  Type,
+  toBool,
+  toNumber,
+  toText,
+  Use,
+  unwrap,
+} from "../../src/edit/index.ts";
 
 /** Uses that show whether a branch was converted. */
 const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.switchTest | Use.output | Use.unknown;

@@ -1,11 +1,21 @@
-import { isInstanceStep, type Resolution } from "../../src/analysis/names/references.ts";
-import { ITEM, Use } from "../../src/analysis/values/use.ts";
-import { isOnly, member, Type } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { Expression } from "../../src/syntax/nodes.ts";
-import { bodiesOf, callAround, entryNamed, isCall } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  bodiesOf,
+  callAround,
+  code,
+  defineTransform,
+  type Expression,
+  entryNamed,
+  ITEM,
+  isCall,
+  isInstanceStep,
+  isOnly,
+  member,
+  type Resolution,
+  rewrite,
+  Type,
+  Use,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "set-order",

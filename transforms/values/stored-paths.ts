@@ -1,13 +1,21 @@
-import { isReferenceTo } from "../../src/analysis/names/references.ts";
-import { ownerOf } from "../../src/analysis/schema/slots.ts";
-import { describeArgument } from "../../src/analysis/values/flow.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { code, rewrite } from "../../src/edit/edits.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression, Node, ObjectNode } from "../../src/syntax/nodes.ts";
-import { entryNamed, isCall, isWithin } from "../../src/syntax/tree.ts";
-import { declarationAround } from "../../src/workspace/declarations.ts";
-import type { Unit } from "../../src/workspace/terragrunt/unit.ts";
+import {
+  type Analysis,
+  code,
+  declarationAround,
+  defineTransform,
+  describeArgument,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  isCall,
+  isReferenceTo,
+  isWithin,
+  type Node,
+  type ObjectNode,
+  ownerOf,
+  rewrite,
+  type Unit,
+} from "../../src/edit/index.ts";
 
 /** The attribute in which a data source's argument shows again, where it has another name. */
 const ECHOES: ReadonlyMap<string, string> = new Map([

@@ -1,14 +1,31 @@
-import { couldBeTyped } from "../../src/analysis/legacy/legacy-types.ts";
-import { parameterOf } from "../../src/analysis/values/functions.ts";
-import { has, isOnly, leafTypes, SCALAR, Trait, Type, type Value } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { convertLeaves, stringify, toText } from "../../src/edit/convert.ts";
-import { type Code, code, type Fragment, rewrite } from "../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isCall, unwrap } from "../../src/syntax/tree.ts";
-import { type Declaration, declarationAround } from "../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  type CallNode,
+  type Code,
+  type Context,
+  code,
+  convertLeaves,
+  couldBeTyped,
+  type Declaration,
+  declarationAround,
+  defineTransform,
+  type Expression,
+  type Fragment,
+  has,
+  isCall,
+  isOnly,
+  leafTypes,
+  parameterOf,
+  quote,
+  rewrite,
+  SCALAR,
+  stringify,
+  Trait,
+  Type,
+  toText,
+  unwrap,
+  type Value,
+} from "../../src/edit/index.ts";
 
 const meaning = "On 0.11 every number and boolean here was a string.";
 

@@ -1,11 +1,25 @@
-import { constantText, isEmptinessTest } from "../../src/analysis/legacy/legacy-types.ts";
-import { has, isFullyKnown, isOnly, SCALAR, Trait, Type, type Value } from "../../src/analysis/values/value.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { binding, code, operand, rewrite } from "../../src/edit/edits.ts";
-import { Precedence } from "../../src/edit/precedence.ts";
-import { defineTransform } from "../../src/edit/transform.ts";
-import type { CallNode, Expression } from "../../src/syntax/nodes.ts";
-import { isCall, unwrap } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  binding,
+  type CallNode,
+  code,
+  constantText,
+  defineTransform,
+  type Expression,
+  has,
+  isCall,
+  isEmptinessTest,
+  isFullyKnown,
+  isOnly,
+  operand,
+  Precedence,
+  rewrite,
+  SCALAR,
+  Trait,
+  Type,
+  unwrap,
+  type Value,
+} from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "string-lengths",

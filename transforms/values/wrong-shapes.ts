@@ -1,4 +1,4 @@
-import { defineTransform } from "../../src/edit/transform.ts";
+import { defineTransform } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "wrong-shapes",

@@ -1,4 +1,4 @@
-import type { Phase } from "../../src/edit/phase.ts";
+import type { Phase } from "../../src/edit/index.ts";
 import vendorModules from "./vendor-modules/index.ts";
 
 /** It comes before the dialect's phase, which then migrates the copies like any other module. */

@@ -59,7 +59,7 @@ export class Evaluator {
   }
 
   readonly of: (node: Expression) => Value = (node) => {
-    // A variable's outline rests on its declaration alone, so no cycle passes through it.
+    // A variable's shape rests on its declaration alone, so no cycle passes through it.
     if (node.kind === "reference" && this.#stage.declaredValueOf && node.root === "var") return this.#reference(node);
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);

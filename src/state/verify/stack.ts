@@ -213,10 +213,10 @@ class Verifier {
   }
 
   #refuseUnmigrated(): void {
-    const { frozen, migration } = this.#shared.run;
+    const { untouched, migration } = this.#shared.run;
     const { root, unit } = this.#stack;
     const local = (path: string): string => relativePath(process.cwd(), path);
-    const stuck = this.#modules.find((module) => frozen.has(module));
+    const stuck = this.#modules.find((module) => untouched.has(module));
     if (stuck) {
       const causes = migration.findings
         .filter(({ path, severity }) => severity !== "note" && isInside(path, stuck.folder))

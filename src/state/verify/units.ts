@@ -5,7 +5,7 @@ import type { Run } from "../../engine/run.ts";
 import { UsageError } from "../../support/migration.ts";
 import { isInside } from "../../support/paths.ts";
 import { ancestorsOf } from "../../workspace/repository.ts";
-import { UNKNOWN } from "../../workspace/scripts.ts";
+import { UNKNOWN_PART } from "../../workspace/scripts.ts";
 import type { Unit } from "../../workspace/terragrunt/unit.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Stack } from "../stacks.ts";
@@ -57,10 +57,10 @@ export function layOutOldUnit(unit: Unit, copy: PrivateCopy): Given | undefined 
   layOver(unit, copy);
   const args = unit.variableOptions.flatMap((option) => {
     if (option.kind === "value") return [`-var=${option.name}=${option.value.text}`];
-    return option.paths.length > 1 ? [UNKNOWN] : option.paths.map((path) => `-var-file=${copy.pathOf(path)}`);
+    return option.paths.length > 1 ? [UNKNOWN_PART] : option.paths.map((path) => `-var-file=${copy.pathOf(path)}`);
   });
   const values = Object.fromEntries(unit.environmentValues.map(([name, { text }]) => [`TF_VAR_${name}`, text]));
-  return [...args, ...Object.values(values)].some((text) => text.includes(UNKNOWN)) ? undefined : { args, values };
+  return [...args, ...Object.values(values)].some((text) => text.includes(UNKNOWN_PART)) ? undefined : { args, values };
 }
 
 /** From the settings as today's Terragrunt evaluates them. */

@@ -6,7 +6,7 @@ import { parse } from "../../syntax/parse.ts";
 import { quote } from "../../syntax/quoting.ts";
 import { ParseError, type SourceFile } from "../../syntax/source-file.ts";
 import { descendantsOf, entryNamed, isCall, isIdentifier, unwrap } from "../../syntax/tree.ts";
-import { UNKNOWN } from "../scripts.ts";
+import { UNKNOWN_PART } from "../scripts.ts";
 import { localValueOf, type Settings } from "./settings.ts";
 import type { Setting, Unit } from "./unit.ts";
 
@@ -26,7 +26,7 @@ export function valuesGivenBy(unit: Unit): SourceFile[] {
 
 /** A text on the command line is a string, unless it spells a list or a map. */
 export function restateText(name: string, { text, node }: Setting): SourceFile[] {
-  if (text.includes(UNKNOWN)) return restate(node, name, UNKNOWN_VALUE, "0.12");
+  if (text.includes(UNKNOWN_PART)) return restate(node, name, UNKNOWN_VALUE, "0.12");
   const dialect = node.isLegacy ? "0.11" : "0.12";
   const collection = /^\s*[[{]/.test(text) ? restate(node, name, text, dialect) : [];
   return collection.length > 0 ? collection : restate(node, name, quote(text), dialect);

@@ -11,7 +11,7 @@ import { cacheByFile } from "../file-cache.ts";
 import { localFolder } from "../module-sources.ts";
 import { Readings, readFile } from "../reading.ts";
 import { ancestorsOf } from "../repository.ts";
-import { UNKNOWN } from "../scripts.ts";
+import { UNKNOWN_PART } from "../scripts.ts";
 
 export interface Settings {
   readonly file: SourceFile;
@@ -79,16 +79,16 @@ export function argumentIn({ body }: Settings, block: string, name: string): Exp
     .at(-1);
 }
 
-/** Each part that only a run can tell is `UNKNOWN`. */
+/** Each part that only a run can tell is `UNKNOWN_PART`. */
 export function textOf(expression: Expression, place: Place, depth = 0): string {
   const node = localValueOf(unwrap(expression), place) ?? unwrap(expression);
-  if (depth > 20) return UNKNOWN;
-  const of = (inner: Expression | undefined): string => (inner ? textOf(inner, place, depth + 1) : UNKNOWN);
+  if (depth > 20) return UNKNOWN_PART;
+  const of = (inner: Expression | undefined): string => (inner ? textOf(inner, place, depth + 1) : UNKNOWN_PART);
   if (node.kind === "number" || node.kind === "bool") return node.file.slice(node);
   if (node.kind === "call") return resultOf(node, node.args.map(of), place);
-  if (node.kind !== "template") return UNKNOWN;
+  if (node.kind !== "template") return UNKNOWN_PART;
   if (node.literal !== undefined) return node.literal;
-  if (node.parts.some(({ kind }) => kind === "directive")) return UNKNOWN;
+  if (node.parts.some(({ kind }) => kind === "directive")) return UNKNOWN_PART;
   return node.parts.map((part) => (part.kind === "text" ? part.value : of(part.expression))).join("");
 }
 
@@ -97,7 +97,7 @@ export function textsOf(expression: Expression | undefined, place: Place): strin
   if (!expression) return [];
   const node = localValueOf(unwrap(expression), place) ?? unwrap(expression);
   if (node.kind === "list") return node.items.map((item) => textOf(item, place));
-  return isCall(node, "concat") ? node.args.flatMap((part) => textsOf(part, place)) : [UNKNOWN];
+  return isCall(node, "concat") ? node.args.flatMap((part) => textsOf(part, place)) : [UNKNOWN_PART];
 }
 
 export function localValueOf(node: Expression, { settings }: Pick<Place, "settings">): Expression | undefined {
@@ -123,14 +123,14 @@ function resultOf({ name }: CallNode, args: readonly string[], place: Place): st
     case "path_relative_from_include":
       return relativePath(folder, parentFolder);
     case "get_env":
-      return (place.takesDefaults ? args[1] : undefined) ?? UNKNOWN;
+      return (place.takesDefaults ? args[1] : undefined) ?? UNKNOWN_PART;
     case "find_in_parent_folders": {
       const found = findInParentFolders(args[0], place);
-      if (found === undefined) return args[1] ?? UNKNOWN;
+      if (found === undefined) return args[1] ?? UNKNOWN_PART;
       return settings.isLegacy ? relativePath(folder, found) : withSlashes(found);
     }
     default:
-      return UNKNOWN;
+      return UNKNOWN_PART;
   }
 }
 

@@ -9,10 +9,10 @@ import { pathIn } from "../disk.ts";
 import { isAutoLoaded } from "../file-names.ts";
 import { localFolder } from "../module-sources.ts";
 import { ancestorsOf, type Repository } from "../repository.ts";
-import { patternOf, UNKNOWN } from "../scripts.ts";
+import { patternOf, UNKNOWN_PART } from "../scripts.ts";
 import { argumentIn, type Place, readSettings, type Settings, textOf, textsOf, UNIT_FILES } from "./settings.ts";
 
-/** An expression, and what it gives in this unit. A part that only a run can tell is `UNKNOWN`. */
+/** An expression, and what it gives in this unit. A part that only a run can tell is `UNKNOWN_PART`. */
 export interface Setting {
   readonly text: string;
   readonly node: Expression;
@@ -119,7 +119,7 @@ export class Unit {
         return path ? [textOf(path.value, place)] : [];
       }),
     );
-    const known = [...listed, ...read].filter((text) => !text.includes(UNKNOWN));
+    const known = [...listed, ...read].filter((text) => !text.includes(UNKNOWN_PART));
     return distinct(known.map((text) => this.#repository.disk.realPath(this.pathOf(text))));
   }
 
@@ -190,7 +190,7 @@ export class Unit {
     const own = disk.list(this.folder).configuration;
     const copied = [...this.blocks("before_hook"), ...this.blocks("after_hook")]
       .flatMap(({ body, place }) => copiedBy(textsOf(entryNamed(body, "execute")?.value, place)))
-      .map((text) => text.replaceAll("*", UNKNOWN).replace(/\/\.?$/, `/${UNKNOWN}`))
+      .map((text) => text.replaceAll("*", UNKNOWN_PART).replace(/\/\.?$/, `/${UNKNOWN_PART}`))
       .flatMap((text) => this.#filesAt(text))
       .filter((path) => disk.list(dirname(path)).configuration.includes(path))
       .filter((path) => !own.includes(join(this.folder, basename(path))));
@@ -198,19 +198,19 @@ export class Unit {
   }
 
   #variableFilesAt(text: string): string[] {
-    return text === UNKNOWN ? [] : this.#filesAt(text.endsWith(UNKNOWN) ? `${text}.tfvars` : text);
+    return text === UNKNOWN_PART ? [] : this.#filesAt(text.endsWith(UNKNOWN_PART) ? `${text}.tfvars` : text);
   }
 
   /** A relative path starts where the engine runs, among the unit's files and its module's. */
   #filesAt(text: string): string[] {
     const { disk, folders } = this.#repository;
     // Not even its folder is known.
-    if (text.startsWith(UNKNOWN) && !/^\0[^\0/]*\.tfvars$/.test(text)) return [];
+    if (text.startsWith(UNKNOWN_PART) && !/^\0[^\0/]*\.tfvars$/.test(text)) return [];
     const bases = isAbsolute(text) ? [this.folder] : distinct([this.folder, this.moduleFolder ?? this.folder]);
     const found = bases.map((base) => {
-      const path = resolve(base, text.replaceAll("\\", "/").replaceAll(UNKNOWN, "*"));
-      if (!text.includes(UNKNOWN)) return disk.list(dirname(path)).files.includes(basename(path)) ? [path] : [];
-      const pattern = new RegExp(`^${patternOf(path.replaceAll(sep, "/").replaceAll("*", UNKNOWN))}$`);
+      const path = resolve(base, text.replaceAll("\\", "/").replaceAll(UNKNOWN_PART, "*"));
+      if (!text.includes(UNKNOWN_PART)) return disk.list(dirname(path)).files.includes(basename(path)) ? [path] : [];
+      const pattern = new RegExp(`^${patternOf(path.replaceAll(sep, "/").replaceAll("*", UNKNOWN_PART))}$`);
       return (dirname(path).includes("*") ? folders : [dirname(path)])
         .flatMap((folder) => disk.list(folder).files.map((name) => pathIn(folder, name)))
         .filter((each) => pattern.test(each.replaceAll(sep, "/")) && !isAutoLoaded(each));

@@ -1,9 +1,20 @@
-import { type Edit, replace, rewrite } from "../../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { EntryNode, Node } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { descendantsOf, entryNamed, isCall, isWithin, unwrap } from "../../../src/syntax/tree.ts";
-import { blocksNamed, type Declaration } from "../../../src/workspace/declarations.ts";
+import {
+  blocksNamed,
+  type Context,
+  type Declaration,
+  defineTransform,
+  descendantsOf,
+  type Edit,
+  type EntryNode,
+  entryNamed,
+  isCall,
+  isWithin,
+  type Node,
+  quote,
+  replace,
+  rewrite,
+  unwrap,
+} from "../../../src/edit/index.ts";
 import { firstIndexMove, insertAfter, MOVED_SINCE, movedBlocks } from "../moving.ts";
 import { obstacleTo, placeOf } from "../obstacles.ts";
 import { countIndexesIn, isStatic, type Keyed, rewriteCountIndexes, rewriteReferences } from "./keyed-instances.ts";

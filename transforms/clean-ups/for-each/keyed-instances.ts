@@ -1,12 +1,27 @@
 /** Rewrites what names the instances of a counted block, once they are keyed by the strings of its list. */
 
-import { isReferenceTo } from "../../../src/analysis/names/references.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { type Code, code, type Edit, type Fragment, rewrite, span } from "../../../src/edit/edits.ts";
-import type { Expression, Name, Node, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { callAround, descendantsOf, entryAround, outermost, unwrap } from "../../../src/syntax/tree.ts";
-import { type Declaration, declarationAround } from "../../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  type Code,
+  callAround,
+  code,
+  type Declaration,
+  declarationAround,
+  descendantsOf,
+  type Edit,
+  type Expression,
+  entryAround,
+  type Fragment,
+  isReferenceTo,
+  type Name,
+  type Node,
+  outermost,
+  quote,
+  type ReferenceNode,
+  rewrite,
+  span,
+  unwrap,
+} from "../../../src/edit/index.ts";
 
 export interface Keyed {
   readonly declaration: Declaration;

@@ -1,15 +1,20 @@
 /** The one list of strings that an expression gives, wherever its module is run from. State addresses rest on it. */
 
-import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
-import { readType, writeType } from "../../../src/analysis/values/type-syntax.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { memoizeRecursion } from "../../../src/support/memoize.ts";
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { entryNamed, isCall, unwrap } from "../../../src/syntax/tree.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import { isAutoLoaded } from "../../../src/workspace/file-names.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { roleOfModule } from "../../../src/workspace/roles.ts";
+import {
+  type Analysis,
+  type Declaration,
+  type Expression,
+  entryNamed,
+  isAutoLoaded,
+  isCall,
+  type Module,
+  memoizeRecursion,
+  readType,
+  roleOfModule,
+  unwrap,
+  valueEntryOf,
+  writeType,
+} from "../../../src/edit/index.ts";
 import { placeOf } from "../obstacles.ts";
 
 /** Why a value is not one known thing. */

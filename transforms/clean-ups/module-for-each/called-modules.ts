@@ -1,9 +1,6 @@
 /** What a module, and those below it, need before its calls can be joined and moved. */
 import { basename } from "node:path";
-import type { Edit } from "../../../src/edit/edits.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import type { Context, Declaration, Edit, Module } from "../../../src/edit/index.ts";
 import { firstIndexMove, insertAfter, movedBlocks } from "../moving.ts";
 
 /** An entry is absent for a call whose code is not here. */

@@ -1,8 +1,4 @@
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { memoize } from "../../../src/support/memoize.ts";
-import { descendantsOf } from "../../../src/syntax/tree.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import { type Analysis, type Declaration, descendantsOf, type Module, memoize } from "../../../src/edit/index.ts";
 
 /** What each block of a module needs first, as blocks are joined into one. */
 export class Dependencies {

@@ -1,12 +1,23 @@
-import { fingerprint } from "../../../src/analysis/names/fingerprint.ts";
-import { removeWithComments, withComments } from "../../../src/edit/comments.ts";
-import { code, type Edit, replace, span } from "../../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { EntryNode, Name } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { entryNamed, isIdentifier, literalText } from "../../../src/syntax/tree.ts";
-import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Context,
+  code,
+  type Declaration,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  entryNamed,
+  fingerprint,
+  headerOf,
+  isIdentifier,
+  literalText,
+  type Module,
+  type Name,
+  quote,
+  removeWithComments,
+  replace,
+  span,
+  withComments,
+} from "../../../src/edit/index.ts";
 import { MOVED_SINCE, movedBlocks } from "../moving.ts";
 import { obstacleTo } from "../obstacles.ts";
 import { countedBelow, indexEdits, whyNotRepeatable } from "./called-modules.ts";

@@ -1,13 +1,18 @@
 /** Writes several calls of one module as one block. */
-import { fingerprint } from "../../../src/analysis/names/fingerprint.ts";
-import { withComments } from "../../../src/edit/comments.ts";
-import { type Code, code, type Fragment, joinCode } from "../../../src/edit/edits.ts";
-import { commentLines } from "../../../src/edit/entries.ts";
-import type { EntryNode } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { entryNamed } from "../../../src/syntax/tree.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Code,
+  code,
+  commentLines,
+  type Declaration,
+  type EntryNode,
+  entryNamed,
+  type Fragment,
+  fingerprint,
+  joinCode,
+  type Module,
+  quote,
+  withComments,
+} from "../../../src/edit/index.ts";
 
 export const LEADING_META: readonly string[] = ["source", "version"];
 export const TRAILING_META: readonly string[] = ["providers", "depends_on"];

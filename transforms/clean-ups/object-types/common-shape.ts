@@ -1,12 +1,20 @@
 /** The most exact type that all of a variable's values have, with every string, number and bool converted as before. */
 
-import { ANY, BOOL, NUMBER, STRING } from "../../../src/analysis/schema/built-in-schemas.ts";
-import type { Field } from "../../../src/analysis/schema/field.ts";
-import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
-import { Type } from "../../../src/analysis/values/value.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { Expression, ListNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { isIdentifier, unwrap } from "../../../src/syntax/tree.ts";
+import {
+  ANY,
+  type Analysis,
+  BOOL,
+  type Expression,
+  type Field,
+  isIdentifier,
+  type ListNode,
+  NUMBER,
+  type ObjectNode,
+  STRING,
+  Type,
+  unwrap,
+  valueEntryOf,
+} from "../../../src/edit/index.ts";
 
 const SCALARS: ReadonlyMap<number, Field> = new Map([
   [Type.string, STRING],

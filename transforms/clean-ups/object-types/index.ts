@@ -1,11 +1,13 @@
-import type { Field } from "../../../src/analysis/schema/field.ts";
-import { readType } from "../../../src/analysis/values/type-syntax.ts";
-import { rewrite } from "../../../src/edit/edits.ts";
-import { addEntry } from "../../../src/edit/entries.ts";
-import { defineTransform } from "../../../src/edit/transform.ts";
-import { entryNamed } from "../../../src/syntax/tree.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import { roleOfModule } from "../../../src/workspace/roles.ts";
+import {
+  addEntry,
+  defineTransform,
+  entryNamed,
+  type Field,
+  headerOf,
+  readType,
+  rewrite,
+  roleOfModule,
+} from "../../../src/edit/index.ts";
 import { obstacleTo, placeOf } from "../obstacles.ts";
 import { commonShape } from "./common-shape.ts";
 import { RetypedUses } from "./retyped-uses.ts";

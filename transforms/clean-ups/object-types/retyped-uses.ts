@@ -1,11 +1,22 @@
 /** Follows a variable that is to get a new type, to find a place that could tell the new type from the old. */
 
-import type { Field } from "../../../src/analysis/schema/field.ts";
-import { readType, writeType } from "../../../src/analysis/values/type-syntax.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { EntryNode, Expression, Name, Node, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { descendantsOf, entryNamed, literalText, outermost } from "../../../src/syntax/tree.ts";
-import { type Declaration, declarationAt } from "../../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  type Declaration,
+  declarationAt,
+  descendantsOf,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  type Field,
+  literalText,
+  type Name,
+  type Node,
+  type ObjectNode,
+  outermost,
+  readType,
+  writeType,
+} from "../../../src/edit/index.ts";
 
 /** These give the same for a map as for an object, and for a list as for a tuple. */
 const BLIND_FUNCTIONS = /^(?:length|keys|jsonencode|yamlencode|join|contains|index|sort|compact|formatlist|can)$/;

@@ -1,16 +1,29 @@
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { withComments } from "../../../src/edit/comments.ts";
-import { code, type Edit, replace, rewrite, type Span, span } from "../../../src/edit/edits.ts";
-import { commentLines } from "../../../src/edit/entries.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
-import { renameSteps } from "../../../src/edit/rename.ts";
-import { type Advice, defineTransform } from "../../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../../src/support/memoize.ts";
-import type { EntryNode, ObjectNode, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { escapeQuoted } from "../../../src/syntax/quoting.ts";
-import { descendantsOf, isCall, isWithin, unwrap } from "../../../src/syntax/tree.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Advice,
+  type Analysis,
+  code,
+  commentLines,
+  type Declaration,
+  defineTransform,
+  descendantsOf,
+  type Edit,
+  type EntryNode,
+  escapeQuoted,
+  isCall,
+  isWithin,
+  type Module,
+  memoizeWeakly,
+  type ObjectNode,
+  Precedence,
+  type ReferenceNode,
+  renameSteps,
+  replace,
+  rewrite,
+  type Span,
+  span,
+  unwrap,
+  withComments,
+} from "../../../src/edit/index.ts";
 import { type Block, Body, bodyOf, type Item } from "../../providers/draft/body.ts";
 import { expression, isNeverEmpty } from "../../providers/draft/expression.ts";
 import { editsOf } from "../../providers/draft/print.ts";

@@ -1,7 +1,6 @@
 /** Works out the tests with which modules switch a setting on, once a call's arguments stand in for the variables. */
 
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { unwrap } from "../../../src/syntax/tree.ts";
+import { type Expression, unwrap } from "../../../src/edit/index.ts";
 import { type Constant, type Value, written } from "../../providers/draft/value.ts";
 
 type Holes = Readonly<Record<string, Value>>;

@@ -1,15 +1,22 @@
 /** A resource's instances, and the `import` blocks that attach existing objects to them from each root. */
 
-import { releaseInUse } from "../../../src/analysis/names/provider-releases.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
-import { withComments } from "../../../src/edit/comments.ts";
-import { code, type Edit, insert } from "../../../src/edit/edits.ts";
-import type { Advice, Context } from "../../../src/edit/transform.ts";
-import type { ObjectNode } from "../../../src/syntax/nodes.ts";
-import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import type { ModuleCall } from "../../../src/workspace/workspace.ts";
+import {
+  type Advice,
+  type Analysis,
+  type Context,
+  code,
+  type Declaration,
+  type Edit,
+  headerOf,
+  insert,
+  isSurelyRoot,
+  type Module,
+  type ModuleCall,
+  type ObjectNode,
+  releaseInUse,
+  type TransformId,
+  withComments,
+} from "../../../src/edit/index.ts";
 import { type Body, bodyOf, readBody } from "../../providers/draft/body.ts";
 import { expression } from "../../providers/draft/expression.ts";
 import { printBody } from "../../providers/draft/print.ts";
@@ -69,7 +76,7 @@ export function blockAfter({ entry, file }: Declaration, header: string, body: B
  * is asked for each of those modules, and must give the same plans each time.
  */
 export function carryOut(
-  id: string,
+  id: TransformId,
   plansOf: (module: Module, analysis: Analysis) => readonly Plan[],
   context: Context,
 ): void {
@@ -115,7 +122,7 @@ function pathsTo(module: Module, analysis: Analysis, depth = 0): ModuleCall[][] 
 }
 
 function importFromBelow(
-  id: string,
+  id: TransformId,
   plansOf: (module: Module, analysis: Analysis) => readonly Plan[],
   above: readonly ModuleCall[],
   caller: Module,
@@ -138,7 +145,7 @@ function importFromBelow(
 
 /** The blocks for the root at the start of the path. Absent where that root cannot tell the ids. */
 function importsAlong(
-  id: string,
+  id: TransformId,
   path: readonly ModuleCall[],
   module: Module,
   imports: readonly Import[],

@@ -1,12 +1,15 @@
-import { dependentsIn } from "../../../src/analysis/names/dependencies.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { replace, span } from "../../../src/edit/edits.ts";
-import { renameSteps } from "../../../src/edit/rename.ts";
-import { defineTransform } from "../../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../../src/support/memoize.ts";
-import type { Name } from "../../../src/syntax/nodes.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Analysis,
+  type Declaration,
+  defineTransform,
+  dependentsIn,
+  type Module,
+  memoizeWeakly,
+  type Name,
+  renameSteps,
+  replace,
+  span,
+} from "../../../src/edit/index.ts";
 import { bodyOf } from "../../providers/draft/body.ts";
 import { expression } from "../../providers/draft/expression.ts";
 import { literal } from "../../providers/draft/value.ts";

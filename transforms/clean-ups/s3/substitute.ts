@@ -1,12 +1,19 @@
 /** Says the same value in other terms: for another instance's names, or from the root that calls its module. */
 
-import { code, type Fragment, joinCode } from "../../../src/edit/edits.ts";
-import { Precedence, precedenceOf } from "../../../src/edit/precedence.ts";
-import type { Expression, Node, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { escapeQuoted } from "../../../src/syntax/quoting.ts";
-import { descendantsOf } from "../../../src/syntax/tree.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import type { ModuleCall } from "../../../src/workspace/workspace.ts";
+import {
+  code,
+  descendantsOf,
+  type Expression,
+  escapeQuoted,
+  type Fragment,
+  joinCode,
+  type Module,
+  type ModuleCall,
+  type Node,
+  Precedence,
+  precedenceOf,
+  type ReferenceNode,
+} from "../../../src/edit/index.ts";
 import { expression, parseExpression } from "../../providers/draft/expression.ts";
 import { literal, type Value, written } from "../../providers/draft/value.ts";
 import { fold } from "./fold.ts";

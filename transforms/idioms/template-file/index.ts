@@ -1,28 +1,40 @@
-import { constantFailuresIn } from "../../../src/analysis/names/constants.ts";
-import { requirementBlocks } from "../../../src/analysis/names/providers.ts";
-import { isReferenceTo } from "../../../src/analysis/names/references.ts";
-import { isFullyKnown } from "../../../src/analysis/values/value.ts";
-import { missingRequirements } from "../../../src/decisions/requirements.ts";
 import {
+  type Advice,
+  type Context,
   type Conversion,
+  commentLines,
+  constantFailuresIn,
+  type Declaration,
+  declarationAround,
+  defineTransform,
+  distinct,
+  type Edit,
+  type EntryNode,
+  type Expression,
+  entryAround,
+  entryNamed,
+  hasLineBreak,
+  headerOf,
   isConvertedTemplate,
+  isFullyKnown,
   isImpure,
+  isReferenceTo,
   lastTemplateGoes,
+  type Module,
+  missingRequirements,
+  Obstacle,
+  outermost,
+  type Read,
+  removeEntry,
+  removeTrailingGaps,
+  requirementBlocks,
+  standsAlone,
+  type Target,
   templateProviderGoes,
   templatesIn,
-} from "../../../src/decisions/templates/conversions.ts";
-import { Obstacle } from "../../../src/decisions/templates/language.ts";
-import { type Read, standsAlone, withPick } from "../../../src/decisions/templates/reads.ts";
-import type { Edit } from "../../../src/edit/edits.ts";
-import { commentLines, hasLineBreak, removeEntry } from "../../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../../src/edit/gaps.ts";
-import { type Advice, type Context, defineTransform } from "../../../src/edit/transform.ts";
-import { distinct } from "../../../src/support/collections.ts";
-import type { Target } from "../../../src/support/migration.ts";
-import type { EntryNode, Expression } from "../../../src/syntax/nodes.ts";
-import { entryAround, entryNamed, outermost, unwrap } from "../../../src/syntax/tree.ts";
-import { type Declaration, declarationAround, headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+  unwrap,
+  withPick,
+} from "../../../src/edit/index.ts";
 import { asLocal, claimName, commentAbove, isRightAbove, type Local, localsBlock, withAttribute } from "./locals.ts";
 import { askAboutParentFolders } from "./parent-folders.ts";
 import { type TemplateText, takeOver, templateText } from "./template-text.ts";

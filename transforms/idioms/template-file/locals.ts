@@ -1,31 +1,43 @@
 /** The local values that stand in for templates which are read more than once, or not in a place that suits them. */
-import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
-import { hasNoMoreInstances, switchOf } from "../../../src/analysis/names/counts.ts";
-import { isReferenceTo } from "../../../src/analysis/names/references.ts";
-import { isOnly, Type } from "../../../src/analysis/values/value.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { successorOf } from "../../../src/decisions/renames.ts";
-import type { Conversion } from "../../../src/decisions/templates/conversions.ts";
-import { type Read, withPick } from "../../../src/decisions/templates/reads.ts";
 import {
+  type Analysis,
   type Code,
+  type Context,
+  type Conversion,
+  callAround,
+  childrenOf,
   code,
+  commentLines,
+  constantText,
+  declarationAround,
+  descendantsOf,
   type Edit,
+  type EntryNode,
+  type Expression,
   type Fragment,
+  hasNoMoreInstances,
+  isCall,
+  isIdentifier,
+  isOnly,
+  isReferenceTo,
   joinCode,
+  type Node,
   onOneLine,
   operand,
+  Precedence,
+  type Read,
+  removeEntry,
   replace,
   rewrite,
   type Span,
   span,
-} from "../../../src/edit/edits.ts";
-import { commentLines, removeEntry, startsLine } from "../../../src/edit/entries.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import type { EntryNode, Expression, Node } from "../../../src/syntax/nodes.ts";
-import { callAround, childrenOf, descendantsOf, isCall, isIdentifier, unwrap } from "../../../src/syntax/tree.ts";
-import { declarationAround } from "../../../src/workspace/declarations.ts";
+  startsLine,
+  successorOf,
+  switchOf,
+  Type,
+  unwrap,
+  withPick,
+} from "../../../src/edit/index.ts";
 import { type TemplateText, takeOver } from "./template-text.ts";
 
 export interface Local {

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
-import { referencesBehind } from "../../../src/analysis/names/constants.ts";
-import { filesNamedBy } from "../../../src/analysis/values/file-paths.ts";
-import type { Content } from "../../../src/decisions/templates/content.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Content,
+  type Context,
+  filesNamedBy,
+  literalText,
+  type Module,
+  referencesBehind,
+} from "../../../src/edit/index.ts";
 
 /**
  * On 0.11 `path.module` was a link or a copy under `.terraform`, and the operating system followed `..` from there.

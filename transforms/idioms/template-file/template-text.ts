@@ -1,27 +1,44 @@
 /** The expression that gives what one instance of a `template_file` rendered. */
 
-import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
-import { member, Type, UNKNOWN } from "../../../src/analysis/values/value.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { type Content, HOLE } from "../../../src/decisions/templates/content.ts";
-import { type Conversion, isHeredoc } from "../../../src/decisions/templates/conversions.ts";
-import { NOT_A_STRING, nameOf, type Template, typesThatShow } from "../../../src/decisions/templates/language.ts";
 import {
+  type Analysis,
+  accessor,
   type Code,
+  type Content,
+  type Conversion,
   code,
+  constantText,
   type Edit,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  escapeMarkers,
+  escapeQuoted,
   type Fragment,
+  HOLE,
+  hasLineBreak,
+  isHeredoc,
+  isIdentifier,
   joinCode,
+  loneInterpolation,
+  member,
+  NOT_A_STRING,
+  nameOf,
   onOneLine,
   operand,
+  precedenceAt,
+  quote,
+  type Range,
+  type ReferenceNode,
+  removeEntry,
   rewrite,
   type Span,
-} from "../../../src/edit/edits.ts";
-import { hasLineBreak, removeEntry } from "../../../src/edit/entries.ts";
-import { precedenceAt } from "../../../src/edit/precedence.ts";
-import type { EntryNode, Expression, Range, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { accessor, escapeMarkers, escapeQuoted, quote } from "../../../src/syntax/quoting.ts";
-import { entryNamed, isIdentifier, loneInterpolation, unwrap } from "../../../src/syntax/tree.ts";
+  type Template,
+  Type,
+  typesThatShow,
+  UNKNOWN,
+  unwrap,
+} from "../../../src/edit/index.ts";
 
 export interface TemplateText {
   readonly code: Code;

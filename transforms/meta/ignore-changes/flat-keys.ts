@@ -1,8 +1,6 @@
 /** 0.11 compared `ignore_changes` with the start of each flat key in the state, such as `disk.0.size` or `tags.a.b`. */
 
-import type { Field } from "../../../src/analysis/schema/field.ts";
-import { accessor, quote } from "../../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../../src/syntax/tree.ts";
+import { accessor, type Field, isIdentifier, quote } from "../../../src/edit/index.ts";
 
 export interface AttributePath {
   readonly text: string;

@@ -1,11 +1,19 @@
-import { RESOURCE_META, STATIC } from "../../../src/analysis/schema/built-in-schemas.ts";
-import { insert, respell } from "../../../src/edit/edits.ts";
-import { commentLines } from "../../../src/edit/entries.ts";
-import { replaceItems } from "../../../src/edit/list-items.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { Expression, ListNode } from "../../../src/syntax/nodes.ts";
-import { isIdentifier, literalText } from "../../../src/syntax/tree.ts";
-import { type Declaration, declarationAround } from "../../../src/workspace/declarations.ts";
+import {
+  type Context,
+  commentLines,
+  type Declaration,
+  declarationAround,
+  defineTransform,
+  type Expression,
+  insert,
+  isIdentifier,
+  type ListNode,
+  literalText,
+  RESOURCE_META,
+  replaceItems,
+  respell,
+  STATIC,
+} from "../../../src/edit/index.ts";
 import { type AttributePath, pathOfFlatKey } from "./flat-keys.ts";
 
 export default defineTransform({

@@ -1,15 +1,19 @@
-import { constantText, legacyBoolean } from "../../../src/analysis/legacy/legacy-types.ts";
-import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
-import { respell } from "../../../src/edit/edits.ts";
-import { addEntry } from "../../../src/edit/entries.ts";
-import { defineTransform } from "../../../src/edit/transform.ts";
-import { memoizeWeakly } from "../../../src/support/memoize.ts";
-import type { ObjectNode } from "../../../src/syntax/nodes.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import { requiredVersions } from "../../../src/workspace/dialect.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { admitsAnyBetween, parseConstraint } from "../../../src/workspace/version-constraint.ts";
+import {
+  addEntry,
+  admitsAnyBetween,
+  constantText,
+  defineTransform,
+  headerOf,
+  legacyBoolean,
+  literalText,
+  type Module,
+  memoizeWeakly,
+  type ObjectNode,
+  parseConstraint,
+  requiredVersions,
+  respell,
+  valueEntryOf,
+} from "../../../src/edit/index.ts";
 import { isSecret } from "./secrets.ts";
 
 export default defineTransform({

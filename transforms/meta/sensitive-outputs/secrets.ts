@@ -1,20 +1,26 @@
 /** Which expressions later engines take for sensitive. */
-import { isInstanceStep, type Resolution } from "../../../src/analysis/names/references.ts";
-import { hasSecretField } from "../../../src/analysis/schema/field.ts";
-import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
-import { has, Trait, type Value } from "../../../src/analysis/values/value.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { isConvertedTemplate } from "../../../src/decisions/templates/conversions.ts";
-import type { EntryNode, Expression, Node, ReferenceNode } from "../../../src/syntax/nodes.ts";
 import {
+  type Analysis,
   bodiesOf,
   callAround,
   childrenOf,
+  type EntryNode,
+  type Expression,
   entriesNamed,
+  has,
+  hasSecretField,
   isCall,
+  isConvertedTemplate,
+  isInstanceStep,
   literalText,
+  type Node,
+  type ReferenceNode,
+  type Resolution,
+  Trait,
   unwrap,
-} from "../../../src/syntax/tree.ts";
+  type Value,
+  valueEntryOf,
+} from "../../../src/edit/index.ts";
 
 /** An attribute that a block sets is as sensitive as what it is set to, so this follows values through resources. */
 export function isSecret(start: Expression, analysis: Analysis): boolean {

@@ -3,11 +3,16 @@
  * for native syntax and JSON, and a `dynamic` block is a block like any other. print.ts turns the result into edits.
  */
 
-import { staticText } from "../../../src/analysis/names/providers.ts";
-import { once } from "../../../src/support/memoize.ts";
-import type { EntryNode, Expression, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { bodiesOf, entryNamed } from "../../../src/syntax/tree.ts";
-import { blocksNamed } from "../../../src/workspace/declarations.ts";
+import {
+  blocksNamed,
+  bodiesOf,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  type ObjectNode,
+  once,
+  staticText,
+} from "../../../src/edit/index.ts";
 import { type Value, written } from "./value.ts";
 
 export interface Argument {

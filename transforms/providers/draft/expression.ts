@@ -1,11 +1,20 @@
 /** Fills in the expressions that tables hold, such as `value ? "vpc" : null`, and works out what is constant in them. */
 
-import { type Fragment, joinCode } from "../../../src/edit/edits.ts";
-import { Precedence, precedenceAt, precedenceOf } from "../../../src/edit/precedence.ts";
-import { memoize } from "../../../src/support/memoize.ts";
-import type { EntryNode, Expression, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { parse } from "../../../src/syntax/parse.ts";
-import { descendantsOf, isCall, unwrap } from "../../../src/syntax/tree.ts";
+import {
+  descendantsOf,
+  type EntryNode,
+  type Expression,
+  type Fragment,
+  isCall,
+  joinCode,
+  memoize,
+  Precedence,
+  parse,
+  precedenceAt,
+  precedenceOf,
+  type ReferenceNode,
+  unwrap,
+} from "../../../src/edit/index.ts";
 import { bound, type Constant, itemsOf, listOf, literal, mayBe, truthOf, type Value, written } from "./value.ts";
 
 type Names = Readonly<Record<string, Value | undefined>>;

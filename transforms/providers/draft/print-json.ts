@@ -1,9 +1,17 @@
 /** Turns a draft into edits of JSON. An object whose own keys change is written anew, with the file's indent. */
 
-import { type Code, code, type Edit, type Fragment, joinCode, replace } from "../../../src/edit/edits.ts";
-import type { Node, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { escapeMarkers } from "../../../src/syntax/quoting.ts";
-import { isInsideInterpolation } from "../../../src/syntax/tree.ts";
+import {
+  type Code,
+  code,
+  type Edit,
+  escapeMarkers,
+  type Fragment,
+  isInsideInterpolation,
+  joinCode,
+  type Node,
+  type ObjectNode,
+  replace,
+} from "../../../src/edit/index.ts";
 import type { Block, Body, Item } from "./body.ts";
 import type { Value } from "./value.ts";
 

@@ -1,10 +1,21 @@
 /** Turns a draft into the fewest edits of native syntax. What no rule touched keeps its text. */
 
-import { removeWithComments, withComments } from "../../../src/edit/comments.ts";
-import { type Code, code, type Edit, insert, joinCode, replace, type Span, span } from "../../../src/edit/edits.ts";
-import { hasLineBreak } from "../../../src/edit/entries.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { entryNamed } from "../../../src/syntax/tree.ts";
+import {
+  type Code,
+  code,
+  type Edit,
+  type EntryNode,
+  entryNamed,
+  hasLineBreak,
+  insert,
+  joinCode,
+  type ObjectNode,
+  removeWithComments,
+  replace,
+  type Span,
+  span,
+  withComments,
+} from "../../../src/edit/index.ts";
 import type { Block, Body, Item } from "./body.ts";
 import { jsonEditsOf } from "./print-json.ts";
 

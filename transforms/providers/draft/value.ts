@@ -1,10 +1,21 @@
 /** The values of a draft's arguments: the user's own expressions, and what rules build around them. */
 
-import { type Code, code, type Fragment, joinCode, span } from "../../../src/edit/edits.ts";
-import { Precedence, precedenceOf } from "../../../src/edit/precedence.ts";
-import type { Expression, TemplateNode } from "../../../src/syntax/nodes.ts";
-import { escapeQuoted, quote } from "../../../src/syntax/quoting.ts";
-import { isIdentifier, isInsideInterpolation, unwrap } from "../../../src/syntax/tree.ts";
+import {
+  type Code,
+  code,
+  type Expression,
+  escapeQuoted,
+  type Fragment,
+  isIdentifier,
+  isInsideInterpolation,
+  joinCode,
+  Precedence,
+  precedenceOf,
+  quote,
+  span,
+  type TemplateNode,
+  unwrap,
+} from "../../../src/edit/index.ts";
 
 export type Constant = string | number | boolean | null;
 

@@ -1,10 +1,17 @@
 /** Writes blocks as an object, or a list of objects, with their comments. */
 
-import { withComments } from "../../../src/edit/comments.ts";
-import { type Code, code, type Fragment, joinCode, span } from "../../../src/edit/edits.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
-import type { Expression, ReferenceNode } from "../../../src/syntax/nodes.ts";
-import { descendantsOf } from "../../../src/syntax/tree.ts";
+import {
+  type Code,
+  code,
+  descendantsOf,
+  type Expression,
+  type Fragment,
+  joinCode,
+  Precedence,
+  type ReferenceNode,
+  span,
+  withComments,
+} from "../../../src/edit/index.ts";
 import type { Block, Item, Repeat } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import type { Value } from "../draft/value.ts";

@@ -1,8 +1,6 @@
 /** Blocks that became arguments, arguments that became blocks, and lists that became sets. */
 
-import { ITEM, Use } from "../../../src/analysis/values/use.ts";
-import type { Expression, Node } from "../../../src/syntax/nodes.ts";
-import { declarationAt } from "../../../src/workspace/declarations.ts";
+import { declarationAt, type Expression, ITEM, type Node, Use } from "../../../src/edit/index.ts";
 import { type Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { entriesOf, itemsOf, literal, mayBe, type Value } from "../draft/value.ts";

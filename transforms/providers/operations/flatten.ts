@@ -1,7 +1,6 @@
 /** Blocks whose content has become arguments of the block around them. */
 
-import { code } from "../../../src/edit/edits.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
+import { code, Precedence } from "../../../src/edit/index.ts";
 import type { Block } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { itemsOf, mentions, type Value, written } from "../draft/value.ts";

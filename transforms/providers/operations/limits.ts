@@ -1,6 +1,6 @@
 /** Values that a provider used to ignore, and now refuses. */
 
-import { unwrap } from "../../../src/syntax/tree.ts";
+import { unwrap } from "../../../src/edit/index.ts";
 import { expression } from "../draft/expression.ts";
 import { mayBe, type Value, written } from "../draft/value.ts";
 import { sourcesOf } from "../reads/observers.ts";

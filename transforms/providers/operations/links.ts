@@ -1,8 +1,6 @@
 /** Arguments that tied one object to another, and have become resources of their own. */
 
-import { hasLineBreak } from "../../../src/edit/entries.ts";
-import { unwrap } from "../../../src/syntax/tree.ts";
-import { declarationAround } from "../../../src/workspace/declarations.ts";
+import { declarationAround, hasLineBreak, unwrap } from "../../../src/edit/index.ts";
 import { bodyOf } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { itemsOf, mayBe, type Value } from "../draft/value.ts";

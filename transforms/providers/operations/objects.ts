@@ -1,6 +1,6 @@
 /** Lists of objects that could be written with `=`, and must now be blocks. */
 
-import { type Field, fieldsOf } from "../../../src/analysis/schema/field.ts";
+import { type Field, fieldsOf } from "../../../src/edit/index.ts";
 import { Body, bodyOf, type Item } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { entriesOf, itemsOf, type Value } from "../draft/value.ts";

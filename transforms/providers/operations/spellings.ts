@@ -1,8 +1,6 @@
 /** Arguments whose values are now spelled another way. */
 
-import { code, joinCode, span } from "../../../src/edit/edits.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { unwrap } from "../../../src/syntax/tree.ts";
+import { code, joinCode, quote, span, unwrap } from "../../../src/edit/index.ts";
 import { expression } from "../draft/expression.ts";
 import { itemsOf, listOf, literal, type Value } from "../draft/value.ts";
 import type { Place, Rule } from "../rule.ts";

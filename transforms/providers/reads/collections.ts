@@ -1,7 +1,6 @@
 /** A list that became a set, or the reverse, shows in the schemas. So it needs no line in a table. */
 
-import { fieldAt } from "../../../src/analysis/schema/field.ts";
-import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
+import { fieldAt, majorsOf, schemaAt } from "../../../src/edit/index.ts";
 import { listToSet, setToList } from "../operations/blocks.ts";
 import { typeKey } from "../subject.ts";
 import type { Step } from "../upgrade/course.ts";

@@ -1,19 +1,24 @@
 /** The one query for every read of an attribute of a resource or data source. */
 
-import { staticText } from "../../../src/analysis/names/providers.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type {
-  CallNode,
-  EntryNode,
-  Expression,
-  ForNode,
-  Node,
-  ObjectNode,
-  ReferenceNode,
-} from "../../../src/syntax/nodes.ts";
-import { descendantsOf, entryNamed, literalText, unwrap } from "../../../src/syntax/tree.ts";
-import { type Declaration, declarationAround, declarationAt } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Analysis,
+  type CallNode,
+  type Declaration,
+  declarationAround,
+  declarationAt,
+  descendantsOf,
+  type EntryNode,
+  type Expression,
+  entryNamed,
+  type ForNode,
+  literalText,
+  type Module,
+  type Node,
+  type ObjectNode,
+  type ReferenceNode,
+  staticText,
+  unwrap,
+} from "../../../src/edit/index.ts";
 import { type Step, type Traversal, traversalFrom } from "./traversal.ts";
 
 export interface Read {

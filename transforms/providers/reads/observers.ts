@@ -1,10 +1,16 @@
 /** Where a value comes from and where it ends up, through locals, variables and outputs. */
 
-import { valueEntryOf } from "../../../src/analysis/values/flow.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { EntryNode, Expression, Node } from "../../../src/syntax/nodes.ts";
-import { callAround, entryAround, unwrap } from "../../../src/syntax/tree.ts";
-import { declarationAround } from "../../../src/workspace/declarations.ts";
+import {
+  type Analysis,
+  callAround,
+  declarationAround,
+  type EntryNode,
+  type Expression,
+  entryAround,
+  type Node,
+  unwrap,
+  valueEntryOf,
+} from "../../../src/edit/index.ts";
 import type { Read } from "./find-reads.ts";
 
 /** An element is picked by its position. */

@@ -1,10 +1,18 @@
 /** Makes every read of a declaration's attributes give what it gave before. */
 
-import { binding, code, type Edit, joinCode, replace, rewrite, span } from "../../../src/edit/edits.ts";
-import { Precedence } from "../../../src/edit/precedence.ts";
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { entryAround } from "../../../src/syntax/tree.ts";
-import { declarationAround } from "../../../src/workspace/declarations.ts";
+import {
+  binding,
+  code,
+  declarationAround,
+  type Edit,
+  type Expression,
+  entryAround,
+  joinCode,
+  Precedence,
+  replace,
+  rewrite,
+  span,
+} from "../../../src/edit/index.ts";
 import type { Body } from "../draft/body.ts";
 import { expression, parseExpression } from "../draft/expression.ts";
 import { bound, type Value, written } from "../draft/value.ts";

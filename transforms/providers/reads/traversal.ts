@@ -1,7 +1,6 @@
 /** A chain such as `x.y[0].z[*].id` as one list of steps, however the parser has nested it. */
 
-import type { Expression, Range } from "../../../src/syntax/nodes.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
+import { type Expression, literalText, type Range } from "../../../src/edit/index.ts";
 
 /** Its range includes the dot or the brackets. */
 export interface Step extends Range {

@@ -1,7 +1,6 @@
 /** The providers that `--providers` can move. A new one needs its table here, and its schemas. */
 
-import { addToGroup } from "../../../src/support/collections.ts";
-import { memoize } from "../../../src/support/memoize.ts";
+import { addToGroup, memoize } from "../../../src/edit/index.ts";
 import type { Rule, Table } from "../rule.ts";
 import { alternativesOf, pathOf } from "../subject.ts";
 import { aws } from "./aws/index.ts";

@@ -1,4 +1,4 @@
-import type { Advice } from "../../../src/edit/transform.ts";
+import type { Advice } from "../../../src/edit/index.ts";
 import {
   blockToAttribute,
   bodyOf,

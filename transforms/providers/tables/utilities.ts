@@ -1,7 +1,6 @@
 /** The providers that need no cloud. Most of their majors only dropped an old engine. */
 
-import type { Start } from "../../../src/decisions/provider-majors.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import type { Module, Start } from "../../../src/edit/index.ts";
 import {
   bodyOf,
   changedBehaviour,

@@ -1,15 +1,26 @@
 /** Gives a declaration another type, or a new resource beside it, and keeps what exists attached to the code. */
 
-import { dependentsIn } from "../../../src/analysis/names/dependencies.ts";
-import { staticText } from "../../../src/analysis/names/providers.ts";
-import { schemaAt } from "../../../src/analysis/schema/majors.ts";
-import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
-import { withComments } from "../../../src/edit/comments.ts";
-import { code, type Edit, insert, replace, span } from "../../../src/edit/edits.ts";
-import { renameKey, renameSteps } from "../../../src/edit/rename.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { descendantsOf, entriesNamed, entryAround } from "../../../src/syntax/tree.ts";
-import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
+import {
+  code,
+  type Declaration,
+  dependentsIn,
+  descendantsOf,
+  type Edit,
+  type EntryNode,
+  entriesNamed,
+  entryAround,
+  headerOf,
+  insert,
+  isSurelyRoot,
+  type ObjectNode,
+  renameKey,
+  renameSteps,
+  replace,
+  schemaAt,
+  span,
+  staticText,
+  withComments,
+} from "../../../src/edit/index.ts";
 import { Body, bodyOf } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { printBody } from "../draft/print.ts";

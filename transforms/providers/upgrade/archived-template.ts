@@ -1,8 +1,6 @@
 /** The template provider has no newer release to move to. */
 
-import type { Context } from "../../../src/edit/transform.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import { type Context, headerOf, type Module } from "../../../src/edit/index.ts";
 
 const SUCCESSORS: ReadonlyMap<string, string> = new Map([
   ["template_file", "Call templatefile(), or write the template as a string, where its result is read."],

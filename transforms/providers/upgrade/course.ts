@@ -1,15 +1,18 @@
 /** One module's way from the major that it is on to the one that it is to reach, and what comes of it. */
 
-import { fieldAt } from "../../../src/analysis/schema/field.ts";
-import { schemaAt } from "../../../src/analysis/schema/majors.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { Start } from "../../../src/decisions/provider-majors.ts";
-import type { Edit, Span } from "../../../src/edit/edits.ts";
-import type { Advice } from "../../../src/edit/transform.ts";
-import { memoize } from "../../../src/support/memoize.ts";
-import type { StateStep } from "../../../src/support/migration.ts";
-import type { Node } from "../../../src/syntax/nodes.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Advice,
+  type Analysis,
+  type Edit,
+  fieldAt,
+  type Module,
+  memoize,
+  type Node,
+  type Span,
+  type Start,
+  type StateStep,
+  schemaAt,
+} from "../../../src/edit/index.ts";
 import type { Table } from "../rule.ts";
 import { pathOf, subjectOf } from "../subject.ts";
 import { type DatedRule, rulesFor } from "../tables/index.ts";

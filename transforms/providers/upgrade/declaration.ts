@@ -1,13 +1,22 @@
 /** Applies a course's rules to one resource, data source or provider block. */
 
-import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
-import { type Field, fieldAt, fieldsOf, type SchemaKind } from "../../../src/analysis/schema/field.ts";
-import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
-import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
-import type { Edit, Span } from "../../../src/edit/edits.ts";
-import type { StateStep } from "../../../src/support/migration.ts";
-import type { ObjectNode } from "../../../src/syntax/nodes.ts";
-import { type Declaration, declarationAt, headerOf } from "../../../src/workspace/declarations.ts";
+import {
+  type Declaration,
+  declarationAt,
+  type Edit,
+  type Field,
+  fieldAt,
+  fieldsOf,
+  headerOf,
+  localNamesOf,
+  majorsOf,
+  type ObjectNode,
+  providersUsedBy,
+  type SchemaKind,
+  type Span,
+  type StateStep,
+  schemaAt,
+} from "../../../src/edit/index.ts";
 import { Body, copyOf, type Item, type Reader, readBody } from "../draft/body.ts";
 import { expression } from "../draft/expression.ts";
 import { editsOf } from "../draft/print.ts";

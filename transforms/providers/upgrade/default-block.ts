@@ -1,10 +1,6 @@
 /** Gives a root the provider block that a major can no longer do without. */
 
-import { modulesUnder } from "../../../src/analysis/states/roots.ts";
-import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
-import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import { headerOf, isSurelyRoot, localNamesOf, type Module, modulesUnder } from "../../../src/edit/index.ts";
 import { addBlock } from "./addresses.ts";
 import type { Course } from "./course.ts";
 

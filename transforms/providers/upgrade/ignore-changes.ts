@@ -1,10 +1,13 @@
 /** Keeps `ignore_changes` pointing at the same settings. */
 
-import { staticText } from "../../../src/analysis/names/providers.ts";
-import type { Edit } from "../../../src/edit/edits.ts";
-import { replaceItems } from "../../../src/edit/list-items.ts";
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { entryNamed, literalText } from "../../../src/syntax/tree.ts";
+import {
+  type Edit,
+  type Expression,
+  entryNamed,
+  literalText,
+  replaceItems,
+  staticText,
+} from "../../../src/edit/index.ts";
 import type { Step } from "./course.ts";
 import type { Draft } from "./declaration.ts";
 import { checkPath } from "./schema-check.ts";

@@ -1,14 +1,19 @@
 /** What keeps a group of modules on the major that it is on. */
 
-import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
-import { localNamesOf } from "../../../src/decisions/provider-majors.ts";
-import { isTextEdit, type Span, span } from "../../../src/edit/edits.ts";
-import type { Advice, Context } from "../../../src/edit/transform.ts";
-import { distinct } from "../../../src/support/collections.ts";
-import { relativePath } from "../../../src/support/paths.ts";
-import type { SourceFile } from "../../../src/syntax/source-file.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  type Advice,
+  type Context,
+  distinct,
+  headerOf,
+  isTextEdit,
+  localNamesOf,
+  type Module,
+  providersUsedBy,
+  relativePath,
+  type SourceFile,
+  type Span,
+  span,
+} from "../../../src/edit/index.ts";
 import { type Course, ID, type Rewrite } from "./course.ts";
 
 const MOST_LISTED = 5;

@@ -1,14 +1,20 @@
 /** Moves a module's version constraints to its new major. The pin is also the mark that its code has been moved. */
 
-import { clausesOf, lowestAdmitted } from "../../../src/analysis/names/provider-releases.ts";
-import { pinsOf, requirementOf } from "../../../src/analysis/names/providers.ts";
-import { localNamesOf, markOf } from "../../../src/decisions/provider-majors.ts";
-import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
-import { type Edit, respell } from "../../../src/edit/edits.ts";
-import { addEntry } from "../../../src/edit/entries.ts";
-import { setting } from "../../../src/edit/settings.ts";
-import type { Node } from "../../../src/syntax/nodes.ts";
-import { admitsAnyBetween } from "../../../src/workspace/version-constraint.ts";
+import {
+  addEntry,
+  admitsAnyBetween,
+  clausesOf,
+  type Edit,
+  isSurelyRoot,
+  localNamesOf,
+  lowestAdmitted,
+  markOf,
+  type Node,
+  pinsOf,
+  requirementOf,
+  respell,
+  setting,
+} from "../../../src/edit/index.ts";
 import type { Course } from "./course.ts";
 
 export interface PinMove {

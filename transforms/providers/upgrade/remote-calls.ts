@@ -1,12 +1,14 @@
 /** Says which calls run code that is kept elsewhere, and so has not moved with the rest. */
 
-import { constraintsUnder } from "../../../src/analysis/names/provider-releases.ts";
-import { modulesUnder } from "../../../src/analysis/states/roots.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { admitsAnyBetween } from "../../../src/workspace/version-constraint.ts";
+import {
+  admitsAnyBetween,
+  type Context,
+  constraintsUnder,
+  headerOf,
+  literalText,
+  type Module,
+  modulesUnder,
+} from "../../../src/edit/index.ts";
 import { Course } from "./course.ts";
 import { upgradeModule } from "./declaration.ts";
 

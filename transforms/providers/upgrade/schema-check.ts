@@ -3,10 +3,7 @@
  * is none of the upgrade's doing: it is newer than the schemas, or belongs to a beta, or is a slip.
  */
 
-import { type Field, fieldAt, fieldsOf } from "../../../src/analysis/schema/field.ts";
-import { majorsOf, schemaAt } from "../../../src/analysis/schema/majors.ts";
-import type { Span } from "../../../src/edit/edits.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
+import { type Field, fieldAt, fieldsOf, headerOf, majorsOf, type Span, schemaAt } from "../../../src/edit/index.ts";
 import type { Body, Item } from "../draft/body.ts";
 import { itemsOf, type Value } from "../draft/value.ts";
 import { typeKey } from "../subject.ts";

@@ -1,13 +1,17 @@
 /** Modules that call each other run on one release of a provider, so they move together or not at all. */
 
-import { modulesUnder } from "../../../src/analysis/states/roots.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import { localNamesOf, type Start, startOf } from "../../../src/decisions/provider-majors.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { localFolder } from "../../../src/workspace/module-sources.ts";
+import {
+  type Analysis,
+  type Context,
+  headerOf,
+  literalText,
+  localFolder,
+  localNamesOf,
+  type Module,
+  modulesUnder,
+  type Start,
+  startingMajorOf,
+} from "../../../src/edit/index.ts";
 import type { Table } from "../rule.ts";
 import { Course } from "./course.ts";
 import { upgradeModule } from "./declaration.ts";
@@ -20,7 +24,7 @@ export type Plan = ReadonlyMap<Module, (context: Context) => void>;
 
 export function planFrom(first: Module, provider: string, table: Table, wanted: number, analysis: Analysis): Plan {
   const modules = groupOf(first, provider, analysis);
-  const starts = new Map(modules.map((module) => [module, startOf(module, provider, analysis)]));
+  const starts = new Map(modules.map((module) => [module, startingMajorOf(module, provider, analysis)]));
   const ceilings = modules.flatMap((module) => {
     const start = starts.get(module) as Start;
     const ceiling = table.ceiling?.(module, start);

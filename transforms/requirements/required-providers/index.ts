@@ -1,36 +1,40 @@
-import { type UnloadablePin, unloadablePins } from "../../../src/analysis/names/provider-releases.ts";
 import {
+  type Advice,
+  addEntry,
+  type Constraint,
+  type Context,
+  constraintFor,
   correctedSource,
+  type Declaration,
+  defineTransform,
+  type Edit,
+  type EntryNode,
+  headerOf,
+  isAlreadyModern,
+  isOwnFile,
+  literalText,
+  missingRequirements,
+  missingVersion,
+  newTerraformBlock,
+  type ObjectNode,
+  quote,
+  type Requirement,
+  remainingProviders,
+  replace,
   requirementBlocks,
   requirementOf,
   requirementPart,
-  sourceOf,
-} from "../../../src/analysis/names/providers.ts";
-import {
-  type Constraint,
-  constraintFor,
-  isAlreadyModern,
-  isOwnFile,
-  missingRequirements,
-  missingVersion,
-  type Requirement,
-  remainingProviders,
-} from "../../../src/decisions/requirements.ts";
-import { templateProviderGoes } from "../../../src/decisions/templates/conversions.ts";
-import { type Edit, replace, respell, span } from "../../../src/edit/edits.ts";
-import { addEntry } from "../../../src/edit/entries.ts";
-import {
-  newTerraformBlock,
   requirementsBlock,
   requirementValue,
+  respell,
+  sourceOf,
+  span,
   startOf,
+  templateProviderGoes,
   terraformBlockOf,
-} from "../../../src/edit/terraform-block.ts";
-import { type Advice, type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import { type Declaration, headerOf } from "../../../src/workspace/declarations.ts";
+  type UnloadablePin,
+  unloadablePins,
+} from "../../../src/edit/index.ts";
 import { lastKeptIn, mainBlockOf, mergeBlocks } from "./merge.ts";
 import { removePins } from "./provider-blocks.ts";
 

@@ -1,17 +1,22 @@
 /** Until 0.13 a module could have several `required_providers` blocks. Now it may have one, apart from overrides. */
 
-import { requirementBlocks, requirementOf } from "../../../src/analysis/names/providers.ts";
-import { isOwnFile } from "../../../src/decisions/requirements.ts";
-import { templateProviderGoes } from "../../../src/decisions/templates/conversions.ts";
-import { withComments } from "../../../src/edit/comments.ts";
-import { joinCode } from "../../../src/edit/edits.ts";
-import { addEntry, removeEntry } from "../../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../../src/edit/gaps.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import type { LabelledBlock } from "../../../src/workspace/declarations.ts";
-import { isOverrideFile } from "../../../src/workspace/file-names.ts";
-import type { Module } from "../../../src/workspace/module.ts";
+import {
+  addEntry,
+  type Context,
+  type EntryNode,
+  isOverrideFile,
+  isOwnFile,
+  joinCode,
+  type LabelledBlock,
+  type Module,
+  type ObjectNode,
+  removeEntry,
+  removeTrailingGaps,
+  requirementBlocks,
+  requirementOf,
+  templateProviderGoes,
+  withComments,
+} from "../../../src/edit/index.ts";
 
 /** The template provider's entry may be on its way out, and would take new lines with it. */
 export function lastKeptIn(body: ObjectNode): EntryNode | undefined {

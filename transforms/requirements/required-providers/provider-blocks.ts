@@ -1,14 +1,19 @@
 /** What becomes of a provider block once its `version` has moved to `required_providers`. */
 
-import { providersUsedBy } from "../../../src/analysis/names/providers.ts";
-import { isSurelyRoot } from "../../../src/decisions/provider-pins.ts";
-import { proxyBlocks } from "../../../src/decisions/proxy-providers.ts";
-import { type Edit, replace } from "../../../src/edit/edits.ts";
-import { removeEntry } from "../../../src/edit/entries.ts";
-import { removeTrailingGaps } from "../../../src/edit/gaps.ts";
-import type { Context } from "../../../src/edit/transform.ts";
-import type { EntryNode, ObjectNode } from "../../../src/syntax/nodes.ts";
-import { type Declaration, declarationAround } from "../../../src/workspace/declarations.ts";
+import {
+  type Context,
+  type Declaration,
+  declarationAround,
+  type Edit,
+  type EntryNode,
+  isSurelyRoot,
+  type ObjectNode,
+  providersUsedBy,
+  proxyBlocks,
+  removeEntry,
+  removeTrailingGaps,
+  replace,
+} from "../../../src/edit/index.ts";
 
 /** These need no settings, so it makes no difference whose configuration a module gets. */
 const WITHOUT_SETTINGS = ["archive", "cloudinit", "external", "http", "local", "null", "random", "time", "tls"];

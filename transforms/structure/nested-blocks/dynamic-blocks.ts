@@ -1,8 +1,12 @@
 /** What a `dynamic` block must contain to stand for the blocks that a list of maps gave, and its text in both formats. */
-import type { Field } from "../../../src/analysis/schema/field.ts";
 import {
+  type Code,
+  code,
+  type Field,
+  type Fragment,
   has,
   isOnly,
+  joinCode,
   member,
   SEQUENCE,
   Trait,
@@ -10,8 +14,7 @@ import {
   UNKNOWN,
   type Value,
   withTraits,
-} from "../../../src/analysis/values/value.ts";
-import { type Code, code, type Fragment, joinCode } from "../../../src/edit/edits.ts";
+} from "../../../src/edit/index.ts";
 
 export interface DynamicBlock {
   readonly name: string;

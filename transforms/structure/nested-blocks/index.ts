@@ -1,22 +1,25 @@
-import { isCoreBlock } from "../../../src/analysis/schema/slots.ts";
-import type { Shape } from "../../../src/analysis/values/shapes.ts";
-import { member } from "../../../src/analysis/values/value.ts";
 import {
   type Code,
+  type Context,
   code,
+  commentLines,
+  defineTransform,
+  type EntryNode,
+  type Expression,
   insert,
+  isCoreBlock,
   joinCode,
+  loneInterpolation,
+  member,
   onOneLine,
   remove,
+  removeEntry,
   replace,
   rewrite,
+  type Shape,
   span,
-} from "../../../src/edit/edits.ts";
-import { commentLines, removeEntry } from "../../../src/edit/entries.ts";
-import { placeItems } from "../../../src/edit/items.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { EntryNode, Expression } from "../../../src/syntax/nodes.ts";
-import { loneInterpolation } from "../../../src/syntax/tree.ts";
+} from "../../../src/edit/index.ts";
+import { placeItems } from "../items.ts";
 import {
   type DynamicBlock,
   hasKnownKeys,

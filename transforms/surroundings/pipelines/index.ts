@@ -1,11 +1,20 @@
 import { dirname, relative } from "node:path";
-import { floorOf } from "../../../src/decisions/requirements.ts";
-import { type Edit, replace, type Span, span } from "../../../src/edit/edits.ts";
-import { type Advice, type Context, defineTransform } from "../../../src/edit/transform.ts";
-import type { Range } from "../../../src/syntax/nodes.ts";
-import type { SourceFile } from "../../../src/syntax/source-file.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { COMMANDS, pinsBelow, RELEASES } from "../../../src/workspace/releases.ts";
+import {
+  type Advice,
+  COMMANDS,
+  type Context,
+  defineTransform,
+  type Edit,
+  floorOf,
+  type Module,
+  pinsBelow,
+  type Range,
+  RELEASES,
+  replace,
+  type SourceFile,
+  type Span,
+  span,
+} from "../../../src/edit/index.ts";
 import { commandsIn, modernize, type Origin, problemOf } from "../commands.ts";
 import { filesAround, leftBehind, originOf, spanOfMatch } from "../files.ts";
 import { invocationsIn, type TextChange, type Word } from "../shell.ts";

@@ -1,7 +1,7 @@
 /** Reads a GitLab, GitHub or GitFlic pipeline for the places that name Terraform, with their ranges in its text. */
 import { createRequire } from "node:module";
 import type { Pair, Scalar, YAMLMap, Node as YamlNode } from "yaml";
-import type { SourceFile } from "../../../src/syntax/source-file.ts";
+import type { SourceFile } from "../../../src/edit/index.ts";
 import type { Word } from "../shell.ts";
 
 export const PIPELINE_PATH: RegExp =

@@ -1,10 +1,16 @@
 import { dirname } from "node:path";
-import { replace, span } from "../../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import { isInside } from "../../../src/support/paths.ts";
-import type { SourceFile } from "../../../src/syntax/source-file.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { COMMANDS, pinsBelow, TERRAGRUNT_RELEASES } from "../../../src/workspace/releases.ts";
+import {
+  COMMANDS,
+  type Context,
+  defineTransform,
+  isInside,
+  type Module,
+  pinsBelow,
+  replace,
+  type SourceFile,
+  span,
+  TERRAGRUNT_RELEASES,
+} from "../../../src/edit/index.ts";
 import { filesAround, originOf, SCRIPT_PATH, spanOfMatch, VERSION_IN_FILE } from "../files.ts";
 import { PIPELINE_PATH } from "../pipelines/pipeline.ts";
 import { rewriteText, variablesAssignedIn } from "./rewrite.ts";

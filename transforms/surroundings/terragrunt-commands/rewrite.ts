@@ -1,7 +1,6 @@
 /** The changes that Terragrunt 1.0 needs in the text of a script or a pipeline. */
 
-import type { Advice } from "../../../src/edit/transform.ts";
-import type { Range } from "../../../src/syntax/nodes.ts";
+import type { Advice, Range } from "../../../src/edit/index.ts";
 import { modernize, type Origin, problemOf } from "../commands.ts";
 import { asShell, type Invocation, invocationsIn, type TextChange, type Word } from "../shell.ts";
 import {

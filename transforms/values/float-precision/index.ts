@@ -1,16 +1,21 @@
 import {
+  code,
   constantText,
+  defineTransform,
+  type Expression,
   isArithmetic,
+  isCall,
+  isExactInBinary,
+  isModest,
   legacyTypeOf,
   legacyTypeWanted,
-} from "../../../src/analysis/legacy/legacy-types.ts";
-import { isExactInBinary, isModest } from "../../../src/analysis/values/numbers.ts";
-import { Use } from "../../../src/analysis/values/use.ts";
-import { code, respell, rewrite } from "../../../src/edit/edits.ts";
-import { defineTransform } from "../../../src/edit/transform.ts";
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { isCall, loneInterpolation, unwrap } from "../../../src/syntax/tree.ts";
+  loneInterpolation,
+  quote,
+  respell,
+  rewrite,
+  Use,
+  unwrap,
+} from "../../../src/edit/index.ts";
 import { isCutAsText, isSameInBoth } from "./same-result.ts";
 
 export default defineTransform({

@@ -1,9 +1,15 @@
 /** Float operations that give the same result in 0.11's 64 bits and in the 512 of later engines, whatever the operand. */
-import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
-import { isWhole } from "../../../src/analysis/values/numbers.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { BinaryNode, Expression } from "../../../src/syntax/nodes.ts";
-import { callAround, isCall, literalText, unwrap } from "../../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type BinaryNode,
+  callAround,
+  constantText,
+  type Expression,
+  isCall,
+  isWhole,
+  literalText,
+  unwrap,
+} from "../../../src/edit/index.ts";
 
 /** The bits of a float's fraction, on 0.11 and later. */
 const PRECISIONS: readonly bigint[] = [53n, 512n];

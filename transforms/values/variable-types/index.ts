@@ -1,10 +1,13 @@
-import { constantText } from "../../../src/analysis/legacy/legacy-types.ts";
-import { Use } from "../../../src/analysis/values/use.ts";
-import { isWord } from "../../../src/decisions/scalar-types.ts";
-import type { Span } from "../../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import { declareType } from "../../../src/edit/variable-type.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
+import {
+  type Context,
+  constantText,
+  type Declaration,
+  declareType,
+  defineTransform,
+  isWord,
+  type Span,
+  Use,
+} from "../../../src/edit/index.ts";
 import { interfaceNote } from "./interface-note.ts";
 
 export default defineTransform({

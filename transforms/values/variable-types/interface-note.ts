@@ -1,13 +1,20 @@
 /** What a module's callers have to know: the values that it now refuses, and those that it cannot tell apart. */
-import type { Field } from "../../../src/analysis/schema/field.ts";
-import { writeType } from "../../../src/analysis/values/type-syntax.ts";
-import { ANY_KEY, ITEM, type Path, Use } from "../../../src/analysis/values/use.ts";
-import type { Uses } from "../../../src/analysis/values/uses.ts";
-import { has, Trait } from "../../../src/analysis/values/value.ts";
-import type { Analysis } from "../../../src/decisions/analysis.ts";
-import type { Advice } from "../../../src/edit/transform.ts";
-import { callAround, isCall } from "../../../src/syntax/tree.ts";
-import type { Declaration } from "../../../src/workspace/declarations.ts";
+import {
+  type Advice,
+  ANY_KEY,
+  type Analysis,
+  callAround,
+  type Declaration,
+  type Field,
+  has,
+  ITEM,
+  isCall,
+  type Path,
+  Trait,
+  Use,
+  type Uses,
+  writeType,
+} from "../../../src/edit/index.ts";
 
 /** In the order of the note. */
 const EFFECTS = {

@@ -2,17 +2,25 @@
 
 import { createHash } from "node:crypto";
 import { basename, join, relative, sep } from "node:path";
-import { fetchedCalls, isWrittenFor011, type RemoteCall } from "../../../src/analysis/states/remote-modules.ts";
-import { modulesUnder } from "../../../src/analysis/states/roots.ts";
-import { type Code, copyFile, type Edit, isTextEdit, type TextEdit } from "../../../src/edit/edits.ts";
-import { removeEntry } from "../../../src/edit/entries.ts";
-import { renameSetting } from "../../../src/edit/settings.ts";
-import { isInside } from "../../../src/support/paths.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { entryNamed } from "../../../src/syntax/tree.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { describeSource } from "../../../src/workspace/module-sources.ts";
-import type { Workspace } from "../../../src/workspace/workspace.ts";
+import {
+  type Code,
+  copyFile,
+  describeSource,
+  type Edit,
+  entryNamed,
+  fetchedCalls,
+  isInside,
+  isTextEdit,
+  isWrittenFor011,
+  type Module,
+  modulesUnder,
+  quote,
+  type RemoteCall,
+  removeEntry,
+  renameSetting,
+  type TextEdit,
+  type Workspace,
+} from "../../../src/edit/index.ts";
 import { filesFor, LICENCE } from "./package-files.ts";
 
 const PICTURE = /\.(?:png|jpe?g|gif|ico|pdf)$/i;

@@ -1,13 +1,19 @@
 import { join, relative } from "node:path";
-import { remoteCallsIn011 } from "../../../src/analysis/states/remote-modules.ts";
-import { type Edit, respell, type Span } from "../../../src/edit/edits.ts";
-import { type Context, defineTransform } from "../../../src/edit/transform.ts";
-import { memoize } from "../../../src/support/memoize.ts";
-import { isInside, relativePath } from "../../../src/support/paths.ts";
-import { quote } from "../../../src/syntax/quoting.ts";
-import { headerOf } from "../../../src/workspace/declarations.ts";
-import { describeSource } from "../../../src/workspace/module-sources.ts";
-import { ancestorsOf } from "../../../src/workspace/repository.ts";
+import {
+  ancestorsOf,
+  type Context,
+  defineTransform,
+  describeSource,
+  type Edit,
+  headerOf,
+  isInside,
+  memoize,
+  quote,
+  relativePath,
+  remoteCallsIn011,
+  respell,
+  type Span,
+} from "../../../src/edit/index.ts";
 import { Copies, type Copy, type Fetched, pointAt } from "./copies.ts";
 import { fetchedSources, mayKeepStateInCache } from "./unit-sources.ts";
 

@@ -1,11 +1,7 @@
 /** Which files of a fetched repository or archive a module needs. */
 
 import { basename, dirname, join, resolve } from "node:path";
-import { isInside } from "../../../src/support/paths.ts";
-import { captures } from "../../../src/support/text.ts";
-import type { Disk } from "../../../src/workspace/disk.ts";
-import type { Module } from "../../../src/workspace/module.ts";
-import { ancestorsOf } from "../../../src/workspace/repository.ts";
+import { ancestorsOf, captures, type Disk, isInside, type Module } from "../../../src/edit/index.ts";
 
 export const LICENCE: RegExp = /^(?:licen[cs]e|copying|notice)\b/i;
 const PATH_FROM_MODULE = /\bpath\.module\}\/([\w./-]*)/g;

@@ -1,12 +1,14 @@
 /** The remote sources of Terragrunt 0.18's units, as far as it has fetched them into .terragrunt-cache. */
 import { createHash } from "node:crypto";
 import { basename, isAbsolute, join, relative } from "node:path";
-import { backendOfRoot } from "../../../src/analysis/states/backend-uses.ts";
-import { isInside } from "../../../src/support/paths.ts";
-import type { Expression } from "../../../src/syntax/nodes.ts";
-import { literalText } from "../../../src/syntax/tree.ts";
-import type { Unit } from "../../../src/workspace/terragrunt/unit.ts";
-import type { Workspace } from "../../../src/workspace/workspace.ts";
+import {
+  backendOfRoot,
+  type Expression,
+  isInside,
+  literalText,
+  type Unit,
+  type Workspace,
+} from "../../../src/edit/index.ts";
 import type { Fetched } from "./copies.ts";
 
 /** Terragrunt writes it last in a download. It holds a hash of the source's query, such as `ref=v1`. */

@@ -1,8 +1,6 @@
 /** In aws 3 a zone's name lost its final dot, and a certificate's validation records lost their order. */
 
-import type { Analysis } from "../../../../src/decisions/analysis.ts";
-import type { Advice } from "../../../../src/edit/transform.ts";
-import type { Expression } from "../../../../src/syntax/nodes.ts";
+import type { Advice, Analysis, Expression } from "../../../../src/edit/index.ts";
 import {
   expression,
   itemsOf,

@@ -1,6 +1,6 @@
 /** Settings that have become resources of their own. */
 
-import type { Declaration } from "../../../../src/workspace/declarations.ts";
+import type { Declaration } from "../../../../src/edit/index.ts";
 import {
   Body,
   bodyOf,

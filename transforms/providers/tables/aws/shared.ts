@@ -1,11 +1,20 @@
 /** What the rules of several aws majors have in common. */
 
-import { fieldAt, fieldsOf } from "../../../../src/analysis/schema/field.ts";
-import { schemaAt } from "../../../../src/analysis/schema/majors.ts";
-import type { Analysis } from "../../../../src/decisions/analysis.ts";
-import { type Code, code, joinCode, span } from "../../../../src/edit/edits.ts";
-import type { Expression, Range } from "../../../../src/syntax/nodes.ts";
-import { callAround, literalText, unwrap } from "../../../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  type Code,
+  callAround,
+  code,
+  type Expression,
+  fieldAt,
+  fieldsOf,
+  joinCode,
+  literalText,
+  type Range,
+  schemaAt,
+  span,
+  unwrap,
+} from "../../../../src/edit/index.ts";
 import {
   changedBehaviour,
   conversionOf,

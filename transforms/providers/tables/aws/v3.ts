@@ -1,4 +1,4 @@
-import type { Expression } from "../../../../src/syntax/nodes.ts";
+import type { Expression } from "../../../../src/edit/index.ts";
 import {
   adjust,
   bodyOf,

@@ -1,5 +1,4 @@
-import type { Advice } from "../../../../src/edit/transform.ts";
-import { isCall, unwrap } from "../../../../src/syntax/tree.ts";
+import { type Advice, isCall, unwrap } from "../../../../src/edit/index.ts";
 import {
   asSet,
   attributeToBlocks,

@@ -1,8 +1,6 @@
 /** Many types named their parent by its name and resource group, and now take its id. */
 
-import type { Advice } from "../../../../src/edit/transform.ts";
-import type { Expression } from "../../../../src/syntax/nodes.ts";
-import { unwrap } from "../../../../src/syntax/tree.ts";
+import { type Advice, type Expression, unwrap } from "../../../../src/edit/index.ts";
 import { custom, expression, type Place, type Rule, type Value } from "../../operations/index.ts";
 
 export interface Parent {

@@ -1,7 +1,6 @@
 /** One resource held all of a project's services. Each is now a resource, with the service as its key. */
 
-import { type Edit, insert, replace, span } from "../../../../src/edit/edits.ts";
-import type { ReferenceNode } from "../../../../src/syntax/nodes.ts";
+import { type Edit, insert, type ReferenceNode, replace, span } from "../../../../src/edit/index.ts";
 import { custom, expression, type Place, type Rule, type Value, written } from "../../operations/index.ts";
 import { traversalFrom } from "../../reads/traversal.ts";
 

@@ -1,5 +1,4 @@
-import { staticText } from "../../../../src/analysis/names/providers.ts";
-import { entryNamed } from "../../../../src/syntax/tree.ts";
+import { entryNamed, staticText } from "../../../../src/edit/index.ts";
 import type { Value } from "../../draft/value.ts";
 import type { Place } from "../../operations/index.ts";
 import { expression } from "../../operations/index.ts";

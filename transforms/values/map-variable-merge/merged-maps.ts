@@ -3,15 +3,17 @@
  * gave nothing, the files that load automatically.
  */
 import { basename, dirname } from "node:path";
-import { memoizeWeakly } from "../../support/memoize.ts";
-import type { EntryNode } from "../../syntax/nodes.ts";
-import type { SourceFile } from "../../syntax/source-file.ts";
-import { entriesNamed } from "../../syntax/tree.ts";
-import { isAutoLoaded } from "../../workspace/file-names.ts";
-import { restateText } from "../../workspace/terragrunt/given-values.ts";
-import type { Unit } from "../../workspace/terragrunt/unit.ts";
-import type { LoadedFiles } from "../../workspace/workspace.ts";
-import type { Facts } from "../facts.ts";
+import {
+  type EntryNode,
+  entriesNamed,
+  type Facts,
+  isAutoLoaded,
+  type LoadedFiles,
+  memoizeWeakly,
+  restateText,
+  type SourceFile,
+  type Unit,
+} from "../../../src/edit/index.ts";
 
 const MAX_CHOICES = 100;
 

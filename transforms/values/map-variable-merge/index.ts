@@ -1,12 +1,16 @@
 import { relative } from "node:path";
-import { constantText } from "../../src/analysis/legacy/legacy-types.ts";
-import { mapsMergedUnder } from "../../src/analysis/legacy/merged-maps.ts";
-import type { Analysis } from "../../src/decisions/analysis.ts";
-import { addEntry } from "../../src/edit/entries.ts";
-import { type Context, defineTransform } from "../../src/edit/transform.ts";
-import type { EntryNode, Expression } from "../../src/syntax/nodes.ts";
-import { quote } from "../../src/syntax/quoting.ts";
-import { isIdentifier } from "../../src/syntax/tree.ts";
+import {
+  type Analysis,
+  addEntry,
+  type Context,
+  constantText,
+  defineTransform,
+  type EntryNode,
+  type Expression,
+  isIdentifier,
+  quote,
+} from "../../../src/edit/index.ts";
+import { mapsMergedUnder } from "./merged-maps.ts";
 
 export default defineTransform({
   id: "map-variable-merge",

@@ -1,8 +1,6 @@
 /** Lays a list's items out anew, with the comments and blank lines that stood between them. */
 
-import type { Expression } from "../syntax/nodes.ts";
-import { type Code, code, type Fragment, joinCode, span } from "./edits.ts";
-import { hasLineBreak } from "./entries.ts";
+import { type Code, code, type Expression, type Fragment, hasLineBreak, joinCode, span } from "../../src/edit/index.ts";
 
 export interface PlacedItem {
   readonly item: Expression;
