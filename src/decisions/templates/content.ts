@@ -76,7 +76,9 @@ export function contentOf(declaration: Declaration, module: Module, analysis: An
   } catch (error) {
     if (!(error instanceof Computed)) throw error;
     const parts = filesAmong(written, analysis);
-    if (parts && (parts.length === 1 || (parts.length > 1 && analysis.scope.target === "0.12"))) {
+    const canRead = ({ args }: CallNode): boolean =>
+      !isOldLanguage || Boolean(filesNamedBy(args[0] as Expression, module, analysis)?.length);
+    if (parts?.every(canRead) && (parts.length === 1 || (parts.length > 1 && analysis.scope.target === "0.12"))) {
       const content = inFiles(written, parts);
       // A strip marker at the edge of a file would reach into the text beside it.
       if (!content.templates.some(({ root }) => /\{~|~\}/.test(root.file.text))) return { ...content, isPieced: true };
