@@ -131,6 +131,7 @@ export { NOT_A_STRING, nameOf, Obstacle, type Template, typesThatShow } from "..
 export { type Read, standsAlone, withPick } from "../decisions/templates/reads.ts";
 // Plumbing.
 export { addToGroup, distinct } from "../support/collections.ts";
+export { hashOf } from "../support/digest.ts";
 export { memoize, memoizeRecursion, memoizeWeakly, once } from "../support/memoize.ts";
 export type { StateStep, Target } from "../support/migration.ts";
 export { below, isInside, relativePath } from "../support/paths.ts";

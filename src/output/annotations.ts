@@ -1,6 +1,6 @@
 /** Findings and changes as one list of marks on lines, for CI services. */
 
-import { createHash } from "node:crypto";
+import { hashOf } from "../support/digest.ts";
 import { splitLines } from "../support/lines.ts";
 import type { Location, Severity } from "../support/migration.ts";
 import { patchBase, relativePath } from "../support/paths.ts";
@@ -47,7 +47,7 @@ export function annotationsOf({ migration, cwd, written }: Report): Annotation[]
     const identity = JSON.stringify([kind, transform, name, mark.excerpt.slice(0, 500).replace(/\s/g, "")]);
     const occurrence = seen.get(identity) ?? 0;
     seen.set(identity, occurrence + 1);
-    const fingerprint = createHash("sha256").update(`${identity}${occurrence}`).digest("hex").slice(0, 32);
+    const fingerprint = hashOf("sha256", `${identity}${occurrence}`, "hex").slice(0, 32);
     return { kind, transform, message, name, path, line, column, endLine, endColumn, fingerprint };
   });
 }

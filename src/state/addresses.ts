@@ -8,7 +8,7 @@ import type { Module } from "../workspace/module.ts";
 /** Modules that each call the next twice double the addresses at every level. */
 const MAX_ADDRESSES = 100_000;
 
-export const TOO_MANY_ADDRESSES: string = `Its module calls give more than ${MAX_ADDRESSES.toLocaleString("en")} addresses, which is the limit.`;
+export const TOO_MANY_ADDRESSES: string = `Its module calls give more than ${MAX_ADDRESSES / 1000},000 addresses, which is the limit.`;
 
 /** A declaration as one chain of module calls reaches it. */
 export interface Placed {

@@ -1,8 +1,9 @@
 /** One file that opens offline, for the person who signs the migration off. */
-import { createHash } from "node:crypto";
+
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type ModuleGraph, ownersIn } from "../../inventory/graph.ts";
+import { hashOf } from "../../support/digest.ts";
 import type { Migration } from "../../support/migration.ts";
 import { packageRoot } from "../../support/package.ts";
 import { relativePath } from "../../support/paths.ts";
@@ -93,5 +94,5 @@ function asset(name: string): Markup {
 }
 
 function hashSource({ source }: Markup): string {
-  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+  return `'sha256-${hashOf("sha256", source, "base64")}'`;
 }

@@ -6,6 +6,7 @@
 
 import { lstatSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { hashOf } from "../../support/digest.ts";
 import { isInside, realPath, relativePath } from "../../support/paths.ts";
 import { removeEmptyFolders } from "./folders.ts";
 
@@ -98,9 +99,7 @@ function isDigests(value: Partial<Digests> | null): value is Digests {
 }
 
 export function digest(content: string | Buffer): string {
-  // Every run loads this file, and only a write needs the module.
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return createHash("sha256").update(content).digest("hex");
+  return hashOf("sha256", content, "hex");
 }
 
 /** Null where there is nothing. A link or a folder matches no text. */

@@ -120,7 +120,7 @@ export function run(
 /** Engines quote the source line and the values in it, either of which may be a secret. */
 function withoutQuotedCode(printed: string): string {
   return printed
-    .replace(/^(?: +\d+:| +[│├]).*\n/gm, "")
+    .replace(/^(?: +\d+:| +[\u2502\u251c]).*\n/gm, "")
     .replace(/\n{3,}/g, "\n\n")
     .trim();
 }

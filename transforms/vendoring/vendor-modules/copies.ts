@@ -1,6 +1,5 @@
 /** Where each fetched package goes in the repository, and the files that make up its copy. */
 
-import { createHash } from "node:crypto";
 import { basename, join, relative, sep } from "node:path";
 import {
   type Code,
@@ -9,6 +8,7 @@ import {
   type Edit,
   entryNamed,
   fetchedCalls,
+  hashOf,
   isInside,
   isTextEdit,
   isWrittenFor011,
@@ -104,7 +104,7 @@ export class Copies {
       const folder = join(this.#home, words.join("-").replace(/[^\w.-]+|^\./g, "-"));
       const isTaken =
         this.#folders.values().some((each) => each === folder) || this.#workspace.repository.disk.exists(folder);
-      return isTaken ? `${folder}-${createHash("sha256").update(key).digest("hex").slice(0, 6)}` : folder;
+      return isTaken ? `${folder}-${hashOf("sha256", key, "hex").slice(0, 6)}` : folder;
     });
   }
 }

@@ -1,9 +1,10 @@
 /** The remote sources of Terragrunt 0.18's units, as far as it has fetched them into .terragrunt-cache. */
-import { createHash } from "node:crypto";
+
 import { basename, isAbsolute, join, relative } from "node:path";
 import {
   backendOfRoot,
   type Expression,
+  hashOf,
   isInside,
   literalText,
   type Unit,
@@ -39,7 +40,7 @@ function fetchedBy(unit: Unit, workspace: Workspace): Fetched | undefined {
   const [address = "", query] = source.split("?");
   const parameters = new URLSearchParams(query);
   parameters.sort();
-  const version = createHash("sha1").update(parameters.toString()).digest("base64url");
+  const version = hashOf("sha1", parameters.toString(), "base64url");
   const subfolder = /(?<![:/])\/\/(.*)/.exec(address)?.[1] ?? "";
 
   const under = (folder: string): string[] => disk.list(folder).folders.map((name) => join(folder, name));
