@@ -106,7 +106,7 @@ export class Triage {
       const why = repository.isGiven(file.path) ? "is ignored" : "is outside the given paths";
       this.#findings.add("review", "engine", place, {
         message: `This file ${why}, so it is not changed, but it needs migrating together with ${folder === "." ? "its module" : folder}, which is not marked as migrated until then.`,
-        remedy: `Name both: tflift --write ${folder} ${name}. If the module has been written without it, restore the module first: a later run cannot tell what the file meant.`,
+        remedy: `Name both: tflift --write ${folder} ${name}. Do that before you commit the module: afterwards nothing shows what the file meant.`,
         cause: file,
       });
     }

@@ -91,7 +91,9 @@ export function describeSummary(report: Report): string {
         : `The state needs ${plural(steps, "command")}${early ? ", some with 0.11 on the old code" : ""}: ` +
           'before you write, save them as a script with "tflift steps".'),
     files > 0 && !written && "Nothing was written. Run again with --write to change the files.",
-    files > 0 && written && "Read the diff, then run a plan: it should show no changes.",
+    files > 0 &&
+      written &&
+      `Read the diff, then run a plan: ${findings.review + findings.error > 0 ? "once the findings are settled, " : ""}it should show no changes.`,
   ].filter((line) => line !== false);
   const commands = written ? listStateSteps(migration.stateSteps, cwd) : "";
   return `${commands}${[colorsFor(stream).bold(describeTotals(report)), ...advice].join("\n")}\n`;

@@ -80,8 +80,9 @@ export function reportObstacles(
   if (own.length + others.length === 0) return;
   const names = group.map(({ folder }) => relativePath(repository.root, folder)).sort();
   const left = `So ${course.provider} stays where it is${names.length > 1 ? `, in ${listed(names)}, which move together` : ""}.`;
-  for (const { at, message, remedy } of [...own, ...others.map((each) => ({ ...each, at: undefined }))])
-    review(at ?? placeIn(course), { message: `${message} ${left}`, remedy });
+  for (const { at, message, remedy } of own) review(at as Span, { message: `${message} ${left}`, remedy });
+  for (const [remedy, alike] of Map.groupBy(others, (each) => each.remedy))
+    review(placeIn(course), { message: [...alike.map(({ message }) => message), left].join(" "), remedy });
 }
 
 /** Somewhere in the module that this run reports on. */
