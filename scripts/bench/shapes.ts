@@ -50,10 +50,10 @@ export const SHAPES: Readonly<Record<string, (scale: number) => Files>> = {
   }),
 };
 
-/** Modules of an ordinary size, for comparing tools. */
+/** Roots of an ordinary size, for comparing tools. */
 export function ordinaryRepository(modules: number): Files {
   return Object.fromEntries(
-    range(modules).flatMap((module) => range(3).map((i) => [`modules/m${module}/service-${i}.tf`, service(i)])),
+    range(modules).flatMap((module) => range(3).map((i) => [`stacks/s${module}/service-${i}.tf`, service(i)])),
   );
 }
 

@@ -10,7 +10,7 @@ const LAST_TESTED_NODE = 26;
  */
 export function tuneV8(): void {
   if (Number.parseInt(process.versions.node, 10) > LAST_TESTED_NODE) return;
-  setFlagsFromString("--no-turbofan --no-maglev-inlining");
+  setFlagsFromString("--no-turbofan");
   setFlagsFromString("--no-allocation-site-pretenuring --semi-space-growth-factor=16");
   setFlagsFromString("--heap-growing-percent=500");
 }
