@@ -3,7 +3,118 @@
  * A name is listed here only while a transform uses it.
  */
 
+// Defining a transform, and its edits.
+
+export {
+  binding,
+  type Code,
+  code,
+  copyFile,
+  createFile,
+  type Edit,
+  type Fragment,
+  insert,
+  isTextEdit,
+  joinCode,
+  onOneLine,
+  operand,
+  remove,
+  renameFile,
+  replace,
+  respell,
+  rewrite,
+  span,
+  type TextEdit,
+} from "./edits.ts";
+export type { Phase } from "./phase.ts";
+export { Precedence, precedenceAt, precedenceOf } from "./precedence.ts";
+export { type Advice, type ChangeDetails, type Context, defineTransform, type Transform } from "./transform.ts";
+
+// Reading the code.
+
+export { heredocLines, legacyIndent, modernIndentWidth, untrimmedTail } from "../syntax/heredoc.ts";
+export type {
+  BinaryNode,
+  CallNode,
+  ConditionalNode,
+  EntryNode,
+  Expression,
+  ForNode,
+  Heredoc,
+  Label,
+  ListNode,
+  Name,
+  Node,
+  ObjectNode,
+  Range,
+  ReferenceNode,
+  Span,
+  TemplateNode,
+} from "../syntax/nodes.ts";
+export { parse } from "../syntax/parse.ts";
+export { accessor, escapeMarkers, escapeQuoted, isBareKey, quote } from "../syntax/quoting.ts";
+export { SourceFile } from "../syntax/source-file.ts";
+export {
+  bodiesOf,
+  callAround,
+  childrenOf,
+  descendantsOf,
+  entriesNamed,
+  entryAround,
+  entryNamed,
+  isCall,
+  isIdentifier,
+  isInsideInterpolation,
+  isWithin,
+  literalText,
+  loneInterpolation,
+  outermost,
+  unwrap,
+} from "../syntax/tree.ts";
+export {
+  blocksNamed,
+  type Declaration,
+  declarationAround,
+  declarationAt,
+  headerOf,
+  LABEL_COUNTS,
+  type LabelledBlock,
+  RESERVED_VARIABLES,
+} from "../workspace/declarations.ts";
+export { Module } from "../workspace/module.ts";
+
+// Rewrites that several transforms share.
+
+export { updateS3Settings } from "./backends/s3.ts";
+export { type SettingsContext, SUCCESSORS, updateSettings } from "./backends/settings.ts";
+export { removeWithComments, withComments } from "./comments.ts";
+export { asBooleanTest, convertLeaves, type Strictness, stringify, toBool, toNumber, toText } from "./convert.ts";
+export {
+  addEntry,
+  commentLines,
+  hasLineBreak,
+  needsJsonString,
+  removeEntry,
+  skipSpacesBack,
+  spreadOverLines,
+  startsLine,
+} from "./entries.ts";
+export { removeTrailingGaps } from "./gaps.ts";
+export { commasIn, replaceItems } from "./list-items.ts";
+export { instanceAt, stepWithDot } from "./references.ts";
+export { renameEverywhere, renameKey, renameSteps, writeDependency } from "./rename.ts";
+export { objectOf, renameSetting, setting } from "./settings.ts";
+export {
+  newTerraformBlock,
+  requirementsBlock,
+  requirementValue,
+  startOf,
+  terraformBlockOf,
+} from "./terraform-block.ts";
+export { declareType } from "./variable-type.ts";
+
 // Facts, beyond those that `context.analysis` gives.
+
 export type { Facts } from "../analysis/facts.ts";
 export {
   constantText,
@@ -95,7 +206,9 @@ export {
   type Value,
   withTraits,
 } from "../analysis/values/value.ts";
+
 // Decisions that several transforms must agree on.
+
 export { Analysis } from "../decisions/analysis.ts";
 export { becomesCloudinit } from "../decisions/cloudinit.ts";
 export { destroyTimeFateOf, outsideReadsOf } from "../decisions/destroy-time.ts";
@@ -129,69 +242,12 @@ export {
 } from "../decisions/templates/conversions.ts";
 export { NOT_A_STRING, nameOf, Obstacle, type Template, typesThatShow } from "../decisions/templates/language.ts";
 export { type Read, standsAlone, withPick } from "../decisions/templates/reads.ts";
-// Plumbing.
-export { addToGroup, distinct } from "../support/collections.ts";
-export { hashOf } from "../support/digest.ts";
-export { memoize, memoizeRecursion, memoizeWeakly, once } from "../support/memoize.ts";
-export type { StateStep, Target } from "../support/migration.ts";
-export { below, isInside, relativePath } from "../support/paths.ts";
-export { captures } from "../support/text.ts";
-export type { TransformId } from "../support/transform-ids.ts";
-// Reading the code.
-export { heredocLines, legacyIndent, modernIndentWidth, untrimmedTail } from "../syntax/heredoc.ts";
-export type {
-  BinaryNode,
-  CallNode,
-  ConditionalNode,
-  EntryNode,
-  Expression,
-  ForNode,
-  Heredoc,
-  Label,
-  ListNode,
-  Name,
-  Node,
-  ObjectNode,
-  Range,
-  ReferenceNode,
-  Span,
-  TemplateNode,
-} from "../syntax/nodes.ts";
-export { parse } from "../syntax/parse.ts";
-export { accessor, escapeMarkers, escapeQuoted, isBareKey, quote } from "../syntax/quoting.ts";
-export { SourceFile } from "../syntax/source-file.ts";
-export {
-  bodiesOf,
-  callAround,
-  childrenOf,
-  descendantsOf,
-  entriesNamed,
-  entryAround,
-  entryNamed,
-  isCall,
-  isIdentifier,
-  isInsideInterpolation,
-  isWithin,
-  literalText,
-  loneInterpolation,
-  outermost,
-  unwrap,
-} from "../syntax/tree.ts";
-export {
-  blocksNamed,
-  type Declaration,
-  declarationAround,
-  declarationAt,
-  headerOf,
-  LABEL_COUNTS,
-  type LabelledBlock,
-  RESERVED_VARIABLES,
-} from "../workspace/declarations.ts";
+
 // The repository around a module.
+
 export { requiredVersions } from "../workspace/dialect.ts";
 export { Disk, pathIn, UnreadableError } from "../workspace/disk.ts";
 export { isAutoLoaded, isOverrideFile, roleOf } from "../workspace/file-names.ts";
-export { Module } from "../workspace/module.ts";
 export { describeSource, localFolder } from "../workspace/module-sources.ts";
 export { Readings, readFile } from "../workspace/reading.ts";
 export { COMMANDS, pinsBelow, RELEASES, TERRAGRUNT_RELEASES } from "../workspace/releases.ts";
@@ -212,56 +268,13 @@ export {
   type Version,
 } from "../workspace/version-constraint.ts";
 export { type LoadedFiles, type ModuleCall, Workspace } from "../workspace/workspace.ts";
-// Rewrites that several transforms share.
-export { updateS3Settings } from "./backends/s3.ts";
-export { type SettingsContext, SUCCESSORS, updateSettings } from "./backends/settings.ts";
-export { removeWithComments, withComments } from "./comments.ts";
-export { asBooleanTest, convertLeaves, type Strictness, stringify, toBool, toNumber, toText } from "./convert.ts";
-// Defining a transform, and its edits.
-export {
-  binding,
-  type Code,
-  code,
-  copyFile,
-  createFile,
-  type Edit,
-  type Fragment,
-  insert,
-  isTextEdit,
-  joinCode,
-  onOneLine,
-  operand,
-  remove,
-  renameFile,
-  replace,
-  respell,
-  rewrite,
-  span,
-  type TextEdit,
-} from "./edits.ts";
-export {
-  addEntry,
-  commentLines,
-  hasLineBreak,
-  needsJsonString,
-  removeEntry,
-  skipSpacesBack,
-  spreadOverLines,
-  startsLine,
-} from "./entries.ts";
-export { removeTrailingGaps } from "./gaps.ts";
-export { commasIn, replaceItems } from "./list-items.ts";
-export type { Phase } from "./phase.ts";
-export { Precedence, precedenceAt, precedenceOf } from "./precedence.ts";
-export { instanceAt, stepWithDot } from "./references.ts";
-export { renameEverywhere, renameKey, renameSteps, writeDependency } from "./rename.ts";
-export { objectOf, renameSetting, setting } from "./settings.ts";
-export {
-  newTerraformBlock,
-  requirementsBlock,
-  requirementValue,
-  startOf,
-  terraformBlockOf,
-} from "./terraform-block.ts";
-export { type Advice, type ChangeDetails, type Context, defineTransform, type Transform } from "./transform.ts";
-export { declareType } from "./variable-type.ts";
+
+// Plumbing.
+
+export { addToGroup, distinct } from "../support/collections.ts";
+export { hashOf } from "../support/digest.ts";
+export { memoize, memoizeRecursion, memoizeWeakly, once } from "../support/memoize.ts";
+export type { StateStep, Target } from "../support/migration.ts";
+export { below, isInside, relativePath } from "../support/paths.ts";
+export { captures } from "../support/text.ts";
+export type { TransformId } from "../support/transform-ids.ts";
