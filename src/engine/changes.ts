@@ -23,7 +23,7 @@ export function widenSelection(
   const markers = new Set(triage.accepted.slice(proposed));
   const wholeModules = new Set([...chosen].filter((proposal) => markers.has(proposal)).map(({ module }) => module));
   const paths = new Set<string>();
-  for (let size = -1; size !== chosen.size; ) {
+  for (let size = -1; size !== chosen.size;) {
     size = chosen.size;
     for (const path of [...chosen].flatMap(({ edits }) => edits.flatMap(pathsOf))) paths.add(path);
     for (const proposal of all) {

@@ -118,7 +118,7 @@ function classify(page: Page, lines: readonly Line[], { edited, indentUnit }: Dr
         ? `${open.at(-1)?.indent}${indentUnit}`
         : ""
       : text.slice(line.start, first.start);
-    for (let closed = -netBrackets; closed > 0 && open.length > 0; ) {
+    for (let closed = -netBrackets; closed > 0 && open.length > 0;) {
       const top = open.at(-1) as (typeof open)[0];
       const count = Math.min(closed, top.brackets);
       closed -= count;

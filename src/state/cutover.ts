@@ -80,7 +80,7 @@ export function cutoverOf(run: Run, cwd: string): Cutover {
   }
 
   // One that is left out is a reader that stays behind, so one removal may cause another.
-  for (let count = -1; count !== moves.size; ) {
+  for (let count = -1; count !== moves.size;) {
     count = moves.size;
     for (const { stack, oldReaders } of moves.values()) {
       const reasons = oldReaders.flatMap((reader) => (moves.has(reader) ? [] : obstaclesToReader(reader, run, cwd)));

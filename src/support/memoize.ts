@@ -61,7 +61,7 @@ export function memoizeRecursion<Key, Result>(
 
   const drive = (first: Key): Result => {
     const waiting: Key[] = [];
-    for (let key = first; ; ) {
+    for (let key = first; ;) {
       try {
         const result = step(key);
         if (waiting.length === 0) return result;

@@ -122,7 +122,7 @@ export class Reference implements NodeOfKind<"reference"> {
 
 function splitSteps(name: string, start: number): Name[] {
   const steps: Name[] = [];
-  for (let from = 0; from < name.length; ) {
+  for (let from = 0; from < name.length;) {
     const dot = name.indexOf(".", from);
     const to = dot === -1 ? name.length : dot;
     steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });

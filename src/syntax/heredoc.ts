@@ -13,7 +13,7 @@ export function findHeredoc(stream: TokenStream): Heredoc {
   if (/^\d/.test(marker)) stream.legacyOnly("a heredoc's marker that starts with a digit");
 
   const start = stream.position + opener.length;
-  for (let lineStart = start; lineStart < text.length; ) {
+  for (let lineStart = start; lineStart < text.length;) {
     const lineEnd = text.indexOf("\n", lineStart);
     const line = text.slice(lineStart, lineEnd === -1 ? undefined : lineEnd);
     const isModernEnd = line.trim() === marker;
