@@ -2,10 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import Module from "node:module";
 import { dirname } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
 import { bundledLicenses } from "./licenses.js";
 
@@ -49,16 +46,10 @@ const { metafile } = await build({
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename);' },
 });
-storeCompiled("dist/cli.cjs");
+execFileSync(process.execPath, ["scripts/store-compiled-code.cjs", "--to", "opentofu", "fixtures/estate"], {
+  stdio: "pipe",
+});
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", bundledLicenses(metafile));
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "scripts/tsconfig.types.json"], {
   stdio: "inherit",
 });
-
-/** bin/tflift.js loads this. V8 would leave out the functions that have not run yet, which is all of them. */
-function storeCompiled(filename) {
-  setFlagsFromString("--no-lazy");
-  const script = new Script(Module.wrap(readFileSync(filename, "utf8")), { filename });
-  setFlagsFromString("--lazy");
-  writeFileSync(`${filename}.${process.version}-${process.arch}`, script.createCachedData());
-}

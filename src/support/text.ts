@@ -16,7 +16,7 @@ export function colorsFor(stream: { readonly isTTY?: boolean }): Colors {
 
 /** Spells out what a terminal would obey: control characters other than tab, and changes of writing direction. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t]|[\u202A-\u202E\u2066-\u2069]/gu, (character) => {
+  return text.replace(/[^\t -~\xa0-\uffff]|[\u202A-\u202E\u2066-\u2069]/g, (character) => {
     const code = character.charCodeAt(0);
     return code > 0xff ? `\\u${code.toString(16)}` : `\\x${code.toString(16).padStart(2, "0")}`;
   });

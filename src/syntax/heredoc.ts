@@ -1,12 +1,13 @@
 /** Where a heredoc ends, and how much of each line it drops. The dialects differ on both. */
+import { letterPattern } from "../support/letters.ts";
 import type { Heredoc } from "./nodes.ts";
 import type { TokenStream } from "./tokens.ts";
 
-const OPENER = /<<-?[\p{L}\p{N}_][\p{L}\p{N}_-]*\r?\n/uy;
+const OPENER = letterPattern(String.raw`<<-?[\p{L}\p{N}_][\p{L}\p{N}_-]*\r?\n`, "y");
 
 export function findHeredoc(stream: TokenStream): Heredoc {
   const { text, isLegacy } = stream;
-  const opener = stream.match(OPENER) ?? stream.fail("Expected a heredoc's marker and then a line break.");
+  const opener = stream.matchLetters(OPENER) ?? stream.fail("Expected a heredoc's marker and then a line break.");
   const isIndented = opener[2] === "-";
   const marker = opener.slice(isIndented ? 3 : 2).trimEnd();
   if (marker.includes("-")) stream.modernOnly("a dash in a heredoc's marker");

@@ -14,7 +14,7 @@ export function escapeMarkers(text: string, isBeforeInterpolation = false): stri
 /** For the inside of a quoted string. */
 export function escapeQuoted(text: string, isBeforeInterpolation = false): string {
   const escaped = text.replace(
-    /["\\\p{Cc}]/gu,
+    /["\\]|[^ -~\xa0-\uffff]/g,
     (character) => ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   return escapeMarkers(escaped, isBeforeInterpolation);

@@ -1,4 +1,5 @@
 /** Masks an expression as a flat run of operands and operators. Their grouping is the grammar's job. */
+import { letterPattern } from "../support/letters.ts";
 import { createNode } from "./create-node.ts";
 import { LEGACY_FUNCTIONS, MODERN_REFERENCE } from "./legacy-names.ts";
 import { MAX_NESTING, MAX_TREE_DEPTH } from "./limits.ts";
@@ -22,8 +23,11 @@ const OPERATOR = /[=!<>]=|&&|\|\||[-+*/%<>?]/y;
 const NUMBER = /0[xX][\da-fA-F]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?/y;
 const SIGNED_NUMBER = new RegExp(`-?(?:${NUMBER.source})`, "y");
 const ASCII_NAME = /[A-Za-z_][\w-]*(?:\.(?:[\w-]+|\*))*(?=[\s,()[\]}])/y;
-const NAME = /[\p{L}_][\p{L}\p{N}\p{M}_-]*(?:::[\p{L}\p{N}_-]+)*(?:\.(?:[\p{L}\p{N}\p{M}_-]+|\*))*/uy;
-const ATTRIBUTE = /[\p{L}_][\p{L}\p{N}\p{M}_-]*|\d+/uy;
+const NAME = letterPattern(
+  String.raw`[\p{L}_][\p{L}\p{N}\p{M}_-]*(?:::[\p{L}\p{N}_-]+)*(?:\.(?:[\p{L}\p{N}\p{M}_-]+|\*))*`,
+  "y",
+);
+const ATTRIBUTE = letterPattern(String.raw`[\p{L}_][\p{L}\p{N}\p{M}_-]*|\d+`, "y");
 const FULL_SPLAT = /\[\s*\*\s*\]/y;
 const CALL_OPENER = /[ \t]*\(/y;
 const LEGACY_CALL_OPENER = /\s*\(/y;
@@ -60,7 +64,7 @@ function scanOperand(stream: TokenStream, place: Place): void {
     if (place.inInterpolation) stream.modernOnly("a list or map inside an interpolation");
     (character === "[" ? scanList : scanBraces)(stream, place);
   } else {
-    const name = stream.match(ASCII_NAME) ?? stream.match(NAME);
+    const name = stream.match(ASCII_NAME) ?? stream.matchLetters(NAME);
     const number = name === undefined ? stream.match(place.inInterpolation ? NUMBER : SIGNED_NUMBER) : undefined;
     if (name !== undefined) scanName(stream, place, name);
     else if (number !== undefined) scanNumber(stream, place, number);
@@ -111,7 +115,7 @@ function scanPostfixes(stream: TokenStream, place: Place, boundary: Boundary): b
     } else if (stream.text[stream.position + 1] === "*") stream.take(".*");
     else {
       stream.take(".");
-      stream.take(OPERAND, (stream.match(ATTRIBUTE) ?? stream.expected("an attribute's name")).length);
+      stream.take(OPERAND, (stream.matchLetters(ATTRIBUTE) ?? stream.expected("an attribute's name")).length);
     }
     stream.limit(steps, MAX_NESTING, "indexes in a row");
   }

@@ -3,6 +3,7 @@
  * that the stock grammar reads correctly. A block is masked as `key = { … }`, so every body is an object.
  */
 
+import { letterPattern } from "../support/letters.ts";
 import { MAX_NESTING } from "./limits.ts";
 import type { Label } from "./nodes.ts";
 import { type Place, scanExpression } from "./scan-expression.ts";
@@ -10,12 +11,12 @@ import { scanLabel, scanString } from "./scan-string.ts";
 import { LimitError, ParseError } from "./source-file.ts";
 import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
 
-const WORD = /[\p{L}_][\p{L}\p{N}\p{M}_.-]*/uy;
+const WORD = letterPattern(String.raw`[\p{L}_][\p{L}\p{N}\p{M}_.-]*`, "y");
 const USUAL_KEY = /[A-Za-z_][\w-]*(?= *(?:=[^=]|["{]))/y;
-const FOR_CLAUSE = /for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)/uy;
+const FOR_CLAUSE = letterPattern(String.raw`for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)`, "y");
 const NEXT_ARGUMENT = /[\w-]+[ \t]*=(?!=)/y;
 const CONFLICT_MARKER = /<{7}|={7}|>{7}/y;
-const AFTER_KEY = /\s*(?:=(?!=)|[:{"#]|\/[/*]|[\p{L}_])/uy;
+const AFTER_KEY = letterPattern(String.raw`\s*(?:=(?!=)|[:{"#]|/[/*]|[\p{L}_])`, "y");
 
 /** Scans the file's entries, and calls back after each. */
 export function scanFile(stream: TokenStream, onEntry: () => void): void {
@@ -89,7 +90,7 @@ export function scanList(stream: TokenStream, place: Place): void {
 }
 
 function startsFor(stream: TokenStream): boolean {
-  return stream.current === "f" && stream.match(FOR_CLAUSE) !== undefined;
+  return stream.current === "f" && stream.matchLetters(FOR_CLAUSE) !== undefined;
 }
 
 function scanFor(stream: TokenStream, place: Place): void {
@@ -102,7 +103,7 @@ function scanFor(stream: TokenStream, place: Place): void {
   stream.modernOnly("a `for` expression");
   takeIf("for");
   do {
-    stream.take(OPERAND, (stream.match(WORD) ?? stream.expected("a name")).length);
+    stream.take(OPERAND, (stream.matchLetters(WORD) ?? stream.expected("a name")).length);
     stream.skipTrivia();
   } while (takeIf(","));
   if (!takeIf("in")) stream.expected("`in`");
@@ -152,7 +153,7 @@ function scanEntryOnce(stream: TokenStream, place: Place, isTopLevel: boolean): 
   let brokeLine = stream.skipTrivia();
   let sign = stream.current;
   for (; sign !== "=" && sign !== "{" && sign !== ":"; sign = stream.current) {
-    if (sign !== '"' && !stream.match(WORD)) failHeader(stream, key);
+    if (sign !== '"' && !stream.matchLetters(WORD)) failHeader(stream, key);
     const label = scanAnyLabel(stream);
     key.labels = key.labels?.concat(label) ?? [label];
     stream.limit(key.labels.length, MAX_NESTING, "labels");
@@ -218,7 +219,7 @@ function scanKey(stream: TokenStream, place: Place): Token {
   const length = stream.lengthOf(USUAL_KEY);
   if (length > 0) return stream.take(OPERAND, length, "word");
   const first = tokens.length;
-  const text = stream.match(WORD);
+  const text = stream.matchLetters(WORD);
   if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
     // A module call's `providers` has such keys in either dialect.
     if (text.includes(".") && (isLegacy || !place.inValue)) stream.legacyOnly("a bare key with a dot");
@@ -236,14 +237,15 @@ function scanKey(stream: TokenStream, place: Place): Token {
 }
 
 function isWholeKey(stream: TokenStream, word: string): boolean {
-  AFTER_KEY.lastIndex = stream.position + word.length;
-  return AFTER_KEY.test(stream.text);
+  const pattern = AFTER_KEY(stream.isAscii);
+  pattern.lastIndex = stream.position + word.length;
+  return pattern.test(stream.text);
 }
 
 function scanAnyLabel(stream: TokenStream): Label {
   if (stream.current === '"') return scanLabel(stream);
   const start = stream.position;
-  const text = stream.match(WORD) as string;
+  const text = stream.matchLetters(WORD) as string;
   stream.position += text.length;
   return { start, end: stream.position, text, isQuoted: false };
 }

@@ -1,3 +1,4 @@
+import { isAscii } from "../support/letters.ts";
 import type { Dialect } from "../support/migration.ts";
 import { createObject } from "./create-node.ts";
 import type { Node, ObjectNode, Range } from "./nodes.ts";
@@ -48,6 +49,8 @@ export class SourceFile {
   text: string;
   /** The content decides, as it does for 0.11, and not the name. */
   readonly isJson: boolean;
+  /** JSON never is, since its escapes can spell any character. */
+  readonly isAscii: boolean;
   readonly body: ObjectNode;
   /** Children come before their parents. A bare key is its entry's `name`, and is not listed. */
   readonly nodes: Node[] = [];
@@ -72,6 +75,7 @@ export class SourceFile {
     this.original = text;
     this.text = text;
     this.isJson = role !== "plain" && /^\s*\{/.test(text);
+    this.isAscii = !this.isJson && isAscii(text);
     const isLegacy = reading === "0.11";
     this.body = createObject({ file: this, isLegacy }, 0, text.length, []);
   }

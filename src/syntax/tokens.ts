@@ -1,3 +1,4 @@
+import type { LetterPattern } from "../support/letters.ts";
 import { watchMemory } from "../support/memory.ts";
 import type { Origin } from "./create-node.ts";
 import { MAX_NESTING, MAX_TOKENS } from "./limits.ts";
@@ -43,6 +44,7 @@ interface Mark {
 export class TokenStream {
   readonly file: SourceFile;
   readonly text: string;
+  readonly isAscii: boolean;
   readonly tokens: Token[] = [];
   position: number;
   /** Whether text is being read by 0.11's rules. */
@@ -58,6 +60,7 @@ export class TokenStream {
   constructor(file: SourceFile, position: number) {
     this.file = file;
     this.text = file.text;
+    this.isAscii = file.isAscii;
     this.position = position;
     this.isLegacy = file.reading === "0.11";
   }
@@ -99,6 +102,10 @@ export class TokenStream {
   match(stickyPattern: RegExp): string | undefined {
     const length = this.lengthOf(stickyPattern);
     return length === -1 ? undefined : this.text.slice(this.position, this.position + length);
+  }
+
+  matchLetters(stickyPattern: LetterPattern): string | undefined {
+    return this.match(stickyPattern(this.isAscii));
   }
 
   /** Of the match here, or -1. */

@@ -1,6 +1,8 @@
+import { isAscii, letterPattern } from "../support/letters.ts";
 import type { CallNode, EntryNode, Expression, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { partition } from "./source-file.ts";
 
+const IDENTIFIER = letterPattern(String.raw`^[\p{L}_][\p{L}\p{N}\p{M}_-]*$`);
 const NONE: readonly Node[] = [];
 const NO_ENTRIES: readonly EntryNode[] = [];
 
@@ -124,5 +126,5 @@ export function isInsideInterpolation(node: Node): boolean {
 }
 
 export function isIdentifier(text: string): boolean {
-  return /^[A-Za-z_][\w-]*$/.test(text) || /^[\p{L}_][\p{L}\p{N}\p{M}_-]*$/u.test(text);
+  return IDENTIFIER(isAscii(text)).test(text);
 }

@@ -1,5 +1,7 @@
 /** What scripts and pipelines give an engine. Only `-var-file` says that a file of any other name holds variables. */
+
 import { basename, dirname, resolve, sep } from "node:path";
+import { letterPattern, namesIn } from "../support/letters.ts";
 import { captures } from "../support/text.ts";
 import { pathIn } from "./disk.ts";
 import { cacheByFile, textSearch } from "./file-cache.ts";
@@ -21,9 +23,9 @@ const VARIABLE_FILE = /-var-file(?:=|["']?,? +)((?:\$\{\{.*?\}\}|\$\([^)\n]*\)|[
 const ASSIGNMENT = /^[ \t]*(?:export +)?(\w+) *[:?]?= *(\S+)[ \t\r]*$/gm;
 const FIRST_ASSIGNED = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*)?"?([\w-]+)"?\s*[=:{]/;
 
-const DECLARED_NAME = /\bvariable"?\s+"?([\p{L}\p{N}_-]+)/gu;
+const DECLARED_NAME = letterPattern(String.raw`\bvariable"?\s+"?([\p{L}\p{N}_-]+)`, "g");
 
-const declaredNames = (text: string): string[] => captures(text, DECLARED_NAME);
+const declaredNames = (text: string): string[] => namesIn(text, DECLARED_NAME);
 
 export const variablesDeclaredIn = textSearch(declaredNames);
 

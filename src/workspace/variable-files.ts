@@ -2,12 +2,13 @@
 
 import { dirname } from "node:path";
 import { addToGroup, distinct } from "../support/collections.ts";
+import { isAscii, letterPattern } from "../support/letters.ts";
 import { memoize } from "../support/memoize.ts";
 import { isInside } from "../support/paths.ts";
 import { ancestorsOf, type Repository } from "./repository.ts";
 import { variablesDeclaredIn } from "./scripts.ts";
 
-const ASSIGNED_NAME = /^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]/gmu;
+const ASSIGNED_NAME = letterPattern(String.raw`^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]`, "gm");
 
 /** Variable files in folders that hold no module, by the folders of the modules that they feed. */
 export class DistantVariableFiles {
@@ -67,7 +68,7 @@ export class DistantVariableFiles {
 
 /** Those that are indented no deeper than the first. A text search, so that nothing is parsed for it. */
 function assignedNames(text: string): readonly string[] {
-  const matches = [...text.matchAll(ASSIGNED_NAME)];
+  const matches = [...text.matchAll(ASSIGNED_NAME(isAscii(text)))];
   const widthOf = (match: RegExpExecArray | undefined): number => match?.[1]?.length ?? 0;
   return distinct(matches.filter((match) => widthOf(match) <= widthOf(matches[0])).map((match) => match[2] as string));
 }

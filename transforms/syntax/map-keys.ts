@@ -1,4 +1,4 @@
-import { defineTransform, quote, removeEntry, respell, STATIC } from "../../src/edit/index.ts";
+import { defineTransform, isIdentifier, quote, removeEntry, respell, STATIC } from "../../src/edit/index.ts";
 
 export default defineTransform({
   id: "map-keys",
@@ -14,7 +14,7 @@ export default defineTransform({
     file(file, { change }) {
       if (file.role !== "variables" || file.isJson) return;
       for (const entry of file.body.entries) {
-        if (/^[\p{L}\p{N}\p{M}_-]+$/u.test(entry.name ?? "")) continue;
+        if (entry.name && isIdentifier(`_${entry.name}`)) continue;
         const note = {
           message:
             "No variable can have this name, so 0.11 ignored the value. Later engines reject it, so it is removed.",

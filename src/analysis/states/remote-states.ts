@@ -1,8 +1,8 @@
 /** What passes through `terraform_remote_state`: who reads an output, and what they get. */
 
 import { addToGroup, distinct } from "../../support/collections.ts";
+import { letterPattern, namesIn } from "../../support/letters.ts";
 import { memoize, once } from "../../support/memoize.ts";
-import { captures } from "../../support/text.ts";
 import type { Name, ReferenceNode } from "../../syntax/nodes.ts";
 import { entryNamed } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
@@ -29,9 +29,9 @@ import { findStateHomes, type StateHome } from "./backends.ts";
 import { readStateOutputs } from "./state-file.ts";
 import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
 
-const READ_STEPS = /terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)/gu;
+const READ_STEPS = letterPattern(String.raw`terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)`, "g");
 
-const namesReadIn = textSearch((text) => captures(text, READ_STEPS).flatMap((steps) => steps.split(".")));
+const namesReadIn = textSearch((text) => namesIn(text, READ_STEPS).flatMap((steps) => steps.split(".")));
 
 export class RemoteStates {
   readonly #facts: Facts;

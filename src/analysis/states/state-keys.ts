@@ -1,11 +1,14 @@
 /** Compares the keys of states, either of which may have parts that are not known. */
+import { isAscii, letterPattern } from "../../support/letters.ts";
 import { memoize } from "../../support/memoize.ts";
 import { partition } from "../../syntax/source-file.ts";
 import { WILDCARD } from "./backends.ts";
 
+const LETTER_OR_DIGIT = letterPattern(String.raw`[\p{L}\p{N}]`);
+
 /** It says more than every state's name does. */
 export function isTelling(key: string): boolean {
-  return /[\p{L}\p{N}]/u.test(key.replace(/\b(?:terraform|default|tfstate|states?)\b|env:/g, ""));
+  return LETTER_OR_DIGIT(isAscii(key)).test(key.replace(/\b(?:terraform|default|tfstate|states?)\b|env:/g, ""));
 }
 
 /** A side that does not give the setting contradicts nothing. */

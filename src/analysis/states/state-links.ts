@@ -2,8 +2,8 @@
 
 import { basename, resolve } from "node:path";
 import { addToGroup } from "../../support/collections.ts";
+import { letterPattern, namesIn } from "../../support/letters.ts";
 import { memoize } from "../../support/memoize.ts";
-import { captures } from "../../support/text.ts";
 import type { EntryNode, Expression } from "../../syntax/nodes.ts";
 import { bodiesOf, entryNamed, isCall, literalText, outermost, unwrap } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
@@ -44,11 +44,11 @@ const MAX_SPELLINGS = 16;
 const MAX_DEPTH = 6;
 /** Two modules may well share `vpc_id` and `subnet_ids` by chance. */
 const TELLING_OUTPUT_COUNT = 3;
-const OUTPUT_NAME = /^\s*"?output"?\s+"?([\p{L}\p{N}_-]+)/gmu;
+const OUTPUT_NAME = letterPattern(String.raw`^\s*"?output"?\s+"?([\p{L}\p{N}_-]+)`, "gm");
 
 /** Stands for the names in a JSON file, which a search cannot tell from other keys. */
 const IN_JSON = "{";
-const outputNamesIn = textSearch((text) => (/^\s*\{/.test(text) ? [IN_JSON] : captures(text, OUTPUT_NAME)));
+const outputNamesIn = textSearch((text) => (/^\s*\{/.test(text) ? [IN_JSON] : namesIn(text, OUTPUT_NAME)));
 
 export class StateLinks {
   readonly #facts: Facts;
