@@ -65,17 +65,21 @@ export class Spelling {
    * path of one key, a long table of nothing else.
    */
   canConvertFlag(node: Expression, path: Path = []): boolean {
-    if (!node.isLegacy || path.length > 1 || !(path.length === 0 ? readsName(node) : isName(node))) return false;
-    const { ownTypes, possible, scope } = this.#analysis;
-    if (!has(ownTypes.of(node), Trait.mayHoldFlags)) return false;
+    if (path.length > 1 || (path.length === 1 && !isName(node)) || !this.#mayHoldFlags(node)) return false;
+    const { possible, scope } = this.#analysis;
     const value = possible.of(node);
     return (
       (path.length === 0 ? holdsOnlyFlags(value) : isLongTable(value)) && scope.mayChange("boolean-spelling", node)
     );
   }
 
+  #mayHoldFlags(node: Expression): boolean {
+    return node.isLegacy && readsName(node) && has(this.#analysis.ownTypes.of(node), Trait.mayHoldFlags);
+  }
+
   /** What such an expression is converted to, if anything: `? 1 : 0`, `? "1" : "0"`, or a table of those. */
   flagConversionOf(node: Expression, value?: Value): FlagConversion | undefined {
+    if (!this.#mayHoldFlags(node)) return undefined;
     const path = [[], IN_TABLE].find((each) => this.canConvertFlag(node, each));
     if (!path) return undefined;
     const { after, uses } = this.#analysis;

@@ -1,5 +1,7 @@
 export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  groups.getOrInsertComputed(key, () => []).push(item);
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
 }
 
 /** Without repeats, in order. */

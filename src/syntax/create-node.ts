@@ -109,9 +109,12 @@ export class Reference implements NodeOfKind<"reference"> {
     this.file = file;
     this.isLegacy = isLegacy;
     this.text = file.text.slice(start, end);
-    const names = this.text.split(".");
-    this.root = names[0] as string;
-    this.stepCount = names.length;
+    const { text } = this;
+    const firstDot = text.indexOf(".");
+    let stepCount = 1;
+    for (let dot = firstDot; dot !== -1; dot = text.indexOf(".", dot + 1)) stepCount++;
+    this.root = firstDot === -1 ? text : text.slice(0, firstDot);
+    this.stepCount = stepCount;
   }
 
   get steps(): readonly Name[] {
@@ -121,14 +124,12 @@ export class Reference implements NodeOfKind<"reference"> {
 }
 
 function splitSteps(name: string, start: number): Name[] {
-  const steps: Name[] = [];
-  for (let from = 0; from < name.length;) {
-    const dot = name.indexOf(".", from);
-    const to = dot === -1 ? name.length : dot;
-    steps.push({ start: start + from, end: start + to, text: name.slice(from, to) });
-    from = to + 1;
-  }
-  return steps;
+  let next = start;
+  return name.split(".").map((text) => {
+    const step = { start: next, end: next + text.length, text };
+    next = step.end + 1;
+    return step;
+  });
 }
 
 /** Half of all strings are plain text, whose one part is made only when it is asked for. */

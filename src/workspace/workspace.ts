@@ -53,7 +53,7 @@ export class Workspace {
   readonly #files = new Map<string, SourceFile>();
   readonly #doubtful = new Set<SourceFile>();
   readonly #sharers = new Map<Module, readonly Module[]>();
-  readonly #remoteCalls = new Map<Module, ModuleCall[]>();
+  readonly #remoteCalls = new Map<string, ModuleCall[]>();
 
   constructor(repository: Repository, from: Dialect | undefined, providerSigns?: ProviderSigns) {
     this.repository = repository;
@@ -175,12 +175,15 @@ export class Workspace {
 
   /** The module that a `module` block calls: a local one, or a remote one that `init` has fetched. */
   childOf(call: ModuleCall): Module | undefined {
-    return this.#childrenOf(call.caller).get(call.declaration.address);
+    const folder = this.#childFolders(call.caller).get(call.declaration.address);
+    const child = folder === undefined ? undefined : this.moduleAt(folder);
+    return child && isWhole(child) ? child : undefined;
   }
 
-  readonly #childrenOf: (caller: Module) => ReadonlyMap<string, Module> = memoize((caller) => {
+  /** By the address of the call. */
+  readonly #childFolders: (caller: Module) => ReadonlyMap<string, string> = memoize((caller) => {
     const { disk } = this.repository;
-    const children = new Map<string, Module>();
+    const children = new Map<string, string>();
     for (const declaration of caller.ofKind("module")) {
       const source = literalText(caller.argument(declaration, "source")?.value);
       if (source === undefined) continue;
@@ -188,10 +191,9 @@ export class Workspace {
       const version = literalText(caller.argument(declaration, "version")?.value);
       const folder = local ?? installationOf(disk, caller.folder, source, version)?.folder;
       if (folder === undefined) continue;
-      const child = this.moduleAt(folder);
-      if (child.files.length > 0 && child.failures.length === 0) children.set(declaration.address, child);
+      children.set(declaration.address, folder);
       if (!local || this.isInstalled(caller))
-        this.#remoteCalls.set(child, [...(this.#remoteCalls.get(child) ?? []), { caller, declaration }]);
+        this.#remoteCalls.set(folder, [...(this.#remoteCalls.get(folder) ?? []), { caller, declaration }]);
     }
     return children;
   });
@@ -203,19 +205,19 @@ export class Workspace {
 
   /** The `module` blocks in this repository that call the module. */
   callsTo(module: Module): readonly ModuleCall[] {
-    return this.isInstalled(module) ? (this.#remoteCalls.get(module) ?? []) : this.#localCallsTo(module);
+    return this.isInstalled(module) ? (this.#remoteCalls.get(module.folder) ?? []) : this.#localCallsTo(module);
   }
 
   readonly #localCallsTo: (module: Module) => readonly ModuleCall[] = memoize((module) =>
-    [...(this.#possibleCallers().get(module.folder) ?? [])].flatMap(
-      (folder) => this.#callsByChild(this.moduleAt(folder)).get(module) ?? [],
+    [...((isWhole(module) ? this.#possibleCallers().get(module.folder) : undefined) ?? [])].flatMap(
+      (folder) => this.#callsByChild(this.moduleAt(folder)).get(module.folder) ?? [],
     ),
   );
 
-  readonly #callsByChild: (caller: Module) => ReadonlyMap<Module | undefined, ModuleCall[]> = memoize((caller) =>
+  readonly #callsByChild: (caller: Module) => ReadonlyMap<string | undefined, ModuleCall[]> = memoize((caller) =>
     Map.groupBy(
       caller.ofKind("module").map((declaration) => ({ caller, declaration })),
-      (call) => this.childOf(call),
+      ({ declaration }) => this.#childFolders(caller).get(declaration.address),
     ),
   );
 
@@ -292,4 +294,8 @@ export class Workspace {
     const byTarget = Map.groupBy(links, (link) => disk.realPath(link));
     return new Map([...byTarget].map(([target, paths]) => [target, paths.map(dirname)]));
   });
+}
+
+function isWhole({ files, failures }: Module): boolean {
+  return files.length > 0 && failures.length === 0;
 }

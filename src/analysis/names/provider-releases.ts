@@ -1,7 +1,7 @@
 /** Which release of a provider a module runs on today, and whether later engines can load it. */
 
 import { join } from "node:path";
-import { memoizeWeakly } from "../../support/memoize.ts";
+import { memoize, memoizeWeakly } from "../../support/memoize.ts";
 import type { Expression } from "../../syntax/nodes.ts";
 import { literalText } from "../../syntax/tree.ts";
 import type { Disk } from "../../workspace/disk.ts";
@@ -72,9 +72,14 @@ function statedRelease(module: Module, provider: string, workspace: Workspace): 
 }
 
 /** What the module and those below it ask of the provider. One release has to satisfy them all. */
-export function constraintsUnder(module: Module, provider: string, workspace: Workspace): Clause[] {
-  return [...modulesUnder(module, { workspace })].flatMap((each) => pinsOf(each, provider)).flatMap(clausesOf);
+export function constraintsUnder(module: Module, provider: string, workspace: Workspace): readonly Clause[] {
+  return constraintsByProvider(module, workspace)(provider);
 }
+
+const constraintsByProvider = memoizeWeakly((module: Module, workspace: Workspace) => {
+  const modules = [...modulesUnder(module, { workspace })];
+  return memoize((provider: string) => modules.flatMap((each) => pinsOf(each, provider)).flatMap(clausesOf));
+});
 
 export function clausesOf(pin: Expression): Clause[] {
   return parseConstraint(literalText(pin) ?? "") ?? [];

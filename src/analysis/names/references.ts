@@ -33,18 +33,16 @@ export class References {
     this.#resolveAll(reference),
   );
 
-  #resolveAll(reference: ReferenceNode): Resolution[] {
+  #resolveAll(reference: ReferenceNode): readonly Resolution[] {
     const isSelf = reference.root === "self";
     const address = isSelf ? declarationAround(reference)?.address : addressOf(reference);
     if (address === undefined) return [];
     const length = isSelf ? 1 : addressLength(reference);
     const rest = reference.stepCount > length ? reference.steps.slice(length) : NO_STEPS;
-    const resolutions: Resolution[] = [];
-    for (const module of this.#workspace.modulesOf(reference.file)) {
-      const declaration = module.find(address);
-      if (declaration) resolutions.push({ module, declaration, rest });
-    }
-    return resolutions;
+    const found = this.#workspace
+      .modulesOf(reference.file)
+      .map((module) => ({ module, declaration: module.find(address), rest }));
+    return found.every(isResolved) ? found : found.filter(isResolved);
   }
 
   resolve(node: Node): Resolution | undefined {
@@ -87,6 +85,10 @@ export class References {
     }
     return index;
   });
+}
+
+function isResolved(found: Partial<Resolution>): found is Resolution {
+  return found.declaration !== undefined;
 }
 
 function addressLength({ root }: ReferenceNode): number {

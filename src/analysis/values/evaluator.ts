@@ -12,7 +12,7 @@ import type {
   TemplateNode,
 } from "../../syntax/nodes.ts";
 import type { SourceFile } from "../../syntax/source-file.ts";
-import { entryNamed, literalText, loneInterpolation } from "../../syntax/tree.ts";
+import { entryNamed, literalText, loneInterpolation, unwrap } from "../../syntax/tree.ts";
 import { type Declaration, declarationAround } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Facts } from "../facts.ts";
@@ -43,6 +43,7 @@ export interface Stage {
   declaredValueOf?(variable: Declaration): Value;
 }
 
+const LEAVES: ReadonlySet<Expression["kind"]> = new Set(["reference", "number", "bool"]);
 const MAX_ROUNDS = 3;
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
 const NON_EMPTY_STRING: Value = values.makeValue(Type.string, Trait.computed);
@@ -59,8 +60,8 @@ export class Evaluator {
   }
 
   readonly of: (node: Expression) => Value = (node) => {
-    // A variable's shape rests on its declaration alone, so no cycle passes through it.
-    if (node.kind === "reference" && this.#stage.declaredValueOf && node.root === "var") return this.#reference(node);
+    // What a name leads to is remembered already.
+    if (LEAVES.has(node.kind)) return this.#respelled(node);
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
@@ -82,11 +83,20 @@ export class Evaluator {
 
   /** One call of a module may be fed the output of another, so a variable's value can rest on itself. */
   readonly #remembered: (subject: Expression | Declaration) => Value = memoizeRecursion(
-    (subject) =>
-      "address" in subject ? this.#valueOfVariable(subject) : this.#stage.respell(subject, this.unspelled(subject)),
+    (subject) => ("address" in subject ? this.#valueOfVariable(subject) : this.#respelled(subject)),
     values.NOTHING,
     refineValue,
   );
+
+  #respelled(node: Expression): Value {
+    return this.#stage.respell(node, this.unspelled(node));
+  }
+
+  /** A local's or an output's. It may be only a name, and chains of those can be long, or lead back to their start. */
+  #namedValue(entry: EntryNode): Value {
+    const node = unwrap(entry.value);
+    return node.kind === "reference" && entry.labels.length === 0 ? this.#remembered(node) : this.#valueOfEntry(entry);
+  }
 
   /** All that a variable is given, before it is converted to the variable's type. */
   inputsOf(variable: Declaration): Value {
@@ -117,7 +127,7 @@ export class Evaluator {
     if (!entry) return UNKNOWN;
     const sensitive = entryNamed(output.body, "sensitive");
     const isSensitive = sensitive && legacyBoolean(constantText(sensitive.value) ?? "");
-    return values.withTraits(this.#valueOfEntry(entry), isSensitive ? Trait.sensitive : 0);
+    return values.withTraits(this.#namedValue(entry), isSensitive ? Trait.sensitive : 0);
   }
 
   #valueOfVariable(variable: Declaration): Value {
@@ -228,7 +238,7 @@ export class Evaluator {
       return node.isLegacy && this.#stage.isMigratedFlag?.(declaration) ? asMigratedFlag(value) : value;
     }
     if (declaration.kind === "local")
-      return descend(this.#valueOfEntry(valueEntryOf(declaration, module) as EntryNode), rest);
+      return descend(this.#namedValue(valueEntryOf(declaration, module) as EntryNode), rest);
     if (declaration.kind === "module") {
       const child = this.#facts.workspace.childOf({ caller: module, declaration });
       if (!child) return WRITTEN_ELSEWHERE;

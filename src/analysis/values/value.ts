@@ -131,7 +131,7 @@ export function scalar(types: number, texts: readonly string[], traits = 0): Val
 }
 
 function withFewTexts(types: number, traits: number, texts: readonly string[]): Value {
-  const kept = distinct(texts);
+  const kept = texts.length > 1 ? distinct(texts) : texts;
   if (kept.length <= MAX_TEXTS) return makeValue(types, traits, kept);
   return makeValue(types, traits | Trait.computed, unusualFirst(kept).slice(0, MAX_TEXTS));
 }
