@@ -4,8 +4,11 @@ export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) 
 }
 
 export function once<Result>(compute: () => Result): () => Result {
-  const memoized = memoize<undefined, Result>(compute);
-  return () => memoized(undefined);
+  let known: { readonly result: Result } | undefined;
+  return () => {
+    known ??= { result: compute() };
+    return known.result;
+  };
 }
 
 const MAX_DEPTH = 150;

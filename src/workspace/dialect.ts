@@ -50,7 +50,8 @@ export interface DialectInputs {
   readonly repository: Repository;
   readonly from: Dialect | undefined;
   readonly providerSigns: ProviderSigns | undefined;
-  filesIn(folder: string): readonly Readings[];
+  /** A file whose text fails the test is not parsed. */
+  filesIn(folder: string, test?: (text: string) => boolean): readonly Readings[];
   callersOf(folder: string): readonly string[];
   childrenOf(folder: string): readonly string[];
   /** For each Terragrunt unit that runs the module, the engines that its Terragrunt can start. */
@@ -222,7 +223,8 @@ export class Dialects {
   }
 
   #constraintsIn(folder: string): string[] {
-    return requiredVersionTexts(this.#inputs.filesIn(folder).map((file) => file.as("0.11")));
+    const files = this.#inputs.filesIn(folder, (text) => text.includes("required_version"));
+    return requiredVersionTexts(files.map((file) => file.as("0.11")));
   }
 
   readonly #laterFeatureIn: (folder: string) => string | undefined = memoize((folder) =>

@@ -62,7 +62,11 @@ export class Workspace {
       repository,
       from,
       providerSigns,
-      filesIn: (folder) => this.#configurationAt(folder).filter((file) => file instanceof Readings),
+      filesIn: (folder, test) =>
+        this.#pathsIn(folder, "configuration")
+          .filter((path) => test?.(repository.disk.readIfPossible(path) ?? "") ?? true)
+          .map(this.#readConfiguration)
+          .filter((file) => file instanceof Readings),
       callersOf: (folder) => [...(this.#possibleCallers().get(folder) ?? [])].filter((caller) => caller !== folder),
       unitsOf: (folder) =>
         // A folder that holds only a parent has no unit of its own.
@@ -82,8 +86,9 @@ export class Workspace {
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
     if (this.repository.migrated.has(folder)) return this.#migratedModule(folder);
-    const { files, failures } = this.#settle(this.#configurationAt(folder), (file) =>
-      this.#dialects.ofFile(file, folder),
+    const { files, failures } = this.#settle(
+      this.#pathsIn(folder, "configuration").map(this.#readConfiguration),
+      (file) => this.#dialects.ofFile(file, folder),
     );
     return new Module(folder, files, failures, this.#dialects.ofModule(folder));
   });
@@ -221,9 +226,8 @@ export class Workspace {
     ),
   );
 
-  #configurationAt(folder: string): (Readings | ReadFailure)[] {
-    return this.#pathsIn(folder, "configuration").map((path) => readFile(this.repository.disk, path, "configuration"));
-  }
+  readonly #readConfiguration = (path: string): Readings | ReadFailure =>
+    readFile(this.repository.disk, path, "configuration");
 
   /** The evidence on the file's dialect conflicts. */
   isDoubtful(file: SourceFile): boolean {

@@ -72,9 +72,10 @@ function convertInput(entry: EntryNode, analysis: Analysis): Edit[] {
   const given = ownTypes.of(entry.value).types;
   if (given === possible || (given === Type.string && !isOwnLiteral)) return [];
   const strictness = isOwnLiteral ? "exact" : "implicit";
+  const asNumber = possible & Type.number ? toNumber(entry.value, "float", strictness, analysis) : [];
+  const asBool = possible & Type.bool ? toBool(entry.value, strictness, analysis) : [];
+  if (asNumber.length === 0 && asBool.length === 0) return [];
   const { type } = variables.typeOf(variable);
-  if (type === "number") return toNumber(entry.value, "float", strictness, analysis);
-  return type === "bool" && variables.switchTestsOf(variable).length === 0
-    ? toBool(entry.value, strictness, analysis)
-    : [];
+  if (type === "number") return asNumber;
+  return type === "bool" && variables.switchTestsOf(variable).length === 0 ? asBool : [];
 }

@@ -47,9 +47,9 @@ export function majorOf(release: string): number {
 }
 
 /** Oldest first. Empty for a provider that has no schemas by major. */
-export function majorsOf(provider: string): number[] {
-  return releasesOf(provider).map(majorOf);
-}
+export const majorsOf: (provider: string) => readonly number[] = memoize((provider) =>
+  releasesOf(provider).map(majorOf),
+);
 
 export function releaseOf(provider: string, major: number): string | undefined {
   return releasesOf(provider).find((release) => majorOf(release) === major);
@@ -57,22 +57,24 @@ export function releaseOf(provider: string, major: number): string | undefined {
 
 /** `name` is a type such as `aws_instance`; for the kind "provider" it is ignored. Undefined where the major lacks it. */
 export function schemaAt(provider: string, major: number, kind: SchemaKind, name: string): Field | undefined {
-  return schemasOf(provider)(schemaKey(kind, kind === "provider" ? baseProvider(provider) : name))[major];
+  return schemasOf(provider)(kind)(kind === "provider" ? baseProvider(provider) : name)[major];
 }
 
-/** By type, and then by major. */
-const schemasOf: (provider: string) => (key: string) => readonly (Field | undefined)[] = memoize((provider) =>
-  memoize((key) => {
-    const majors = majorsOf(provider);
-    const history = majors.length > 0 ? [...(indexOf(baseProvider(provider)).find(key)?.fields ?? [])] : [];
-    const schemas: (Field | undefined)[] = [];
-    for (const major of majors) {
-      const [, schema] = history.findLast(([since]) => Number(since) <= major) ?? [];
-      schemas[major] = schema?.type === "object" ? schema : undefined;
-    }
-    return schemas;
-  }),
+const schemasOf = memoize((provider: string) =>
+  memoize((kind: SchemaKind) => memoize((name: string) => historyOf(provider, schemaKey(kind, name)))),
 );
+
+/** By major. */
+function historyOf(provider: string, key: string): readonly (Field | undefined)[] {
+  const majors = majorsOf(provider);
+  const history = majors.length > 0 ? [...(indexOf(baseProvider(provider)).find(key)?.fields ?? [])] : [];
+  const schemas: (Field | undefined)[] = [];
+  for (const major of majors) {
+    const [, schema] = history.findLast(([since]) => Number(since) <= major) ?? [];
+    schemas[major] = schema?.type === "object" ? schema : undefined;
+  }
+  return schemas;
+}
 
 /** Every type of that kind in the major. This reads the whole file, so it is for tests and docs. */
 export function typesAt(provider: string, major: number, kind: SchemaKind): string[] {

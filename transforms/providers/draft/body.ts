@@ -161,13 +161,12 @@ export function readBody(node: ObjectNode, reader: Reader, path: readonly string
   const items = node.entries.flatMap((origin): Item[] => {
     const name = origin.name ?? "";
     if (name === "dynamic" && (node.file.isJson || origin.labels.length > 0)) return readDynamic(origin, reader, path);
-    const inner = [...path, name];
-    const bodies = (node.file.isJson ? reader.isBlock(inner) : origin.equalsAt === undefined)
-      ? bodiesOf(origin.value)
-      : [];
+    const isBlock = node.file.isJson ? reader.isBlock([...path, name]) : origin.equalsAt === undefined;
+    const bodies = isBlock ? bodiesOf(origin.value) : [];
+    if (bodies.length > 0)
+      return bodies.map((body) => ({ name, body: readBody(body, reader, [...path, name]), origin }));
     const sources = once(() => reader.sourcesOf(origin.value));
-    if (bodies.length === 0) return [{ name, value: { ...written(origin.value), sources }, origin }];
-    return bodies.map((body) => ({ name, body: readBody(body, reader, inner), origin }));
+    return [{ name, value: { ...written(origin.value), sources }, origin }];
   });
   return new Body(items, node);
 }

@@ -57,6 +57,7 @@ interface Held {
   readonly mixedAt?: Whole;
 }
 
+const HOLDS_SELF: ReadonlySet<string | undefined> = new Set(["provisioner", "connection", "lifecycle"]);
 const KEEPS_ELEMENTS = /^(?:tolist|toset|tomap|reverse|distinct|slice|sensitive|nonsensitive)$/;
 const COMBINES = /^(?:try|concat|merge|coalesce|coalescelist)$/;
 const READS_NOTHING = /^(?:length|keys|can)$/;
@@ -88,7 +89,7 @@ class Tracer {
     for (const reference of this.#analysis.references.inModule(module, declaration.address))
       this.#walk(reference, declaration.kind === "data" ? 3 : 2, { layers, path: [] });
     for (const { body } of module.definitionsOf(declaration)) {
-      const holders = body?.entries.filter(({ name }) => /^(?:provisioner|connection|lifecycle)$/.test(name ?? ""));
+      const holders = body?.entries.filter(({ name }) => HOLDS_SELF.has(name));
       for (const reference of referencesTo("self", holders ?? [])) this.#walk(reference, 1, { layers: [], path: [] });
     }
     return { attributes: this.#attributes, passedOn: [...this.#passedOn.values()] };

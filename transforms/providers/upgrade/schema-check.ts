@@ -3,7 +3,16 @@
  * is none of the upgrade's doing: it is newer than the schemas, or belongs to a beta, or is a slip.
  */
 
-import { type Field, fieldAt, fieldsOf, headerOf, majorsOf, type Span, schemaAt } from "../../../src/edit/index.ts";
+import {
+  type Field,
+  fieldAt,
+  fieldsOf,
+  headerOf,
+  majorsOf,
+  memoizeWeakly,
+  type Span,
+  schemaAt,
+} from "../../../src/edit/index.ts";
 import type { Body, Item } from "../draft/body.ts";
 import { itemsOf, type Value } from "../draft/value.ts";
 import { typeKey } from "../subject.ts";
@@ -64,12 +73,16 @@ function checkBlock(draft: Draft, body: Body, schema: Field, path: readonly stri
     (isTop && body !== draft.bodies[0])
   )
     return;
-  for (const [name, field] of fields) {
-    if (!field.isRequired || (isTop ? draft.bodies : [body]).some((each) => each.named(name).length > 0)) continue;
+  for (const name of requiredNames(fields)) {
+    if ((isTop ? draft.bodies : [body]).some((each) => each.named(name).length > 0)) continue;
     const wasOptional: Test = (parent) => parent !== undefined && !fieldsOf(parent)?.get(name)?.isRequired;
     report(draft, [...path, name], whereIs(undefined, body, draft), "requires", wasOptional, path);
   }
 }
+
+const requiredNames = memoizeWeakly((fields: ReadonlyMap<string, Field>): readonly string[] =>
+  [...fields.keys()].filter((name) => fields.get(name)?.isRequired),
+);
 
 /** A list of objects that is written with `=` must give each of them every key that the provider has. */
 function hasOldObjects(
