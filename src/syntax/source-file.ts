@@ -132,6 +132,13 @@ export class SourceFile {
     return this.original.slice(this.#lineStarts[line - 1], this.#lineStarts[line]).trimEnd();
   }
 
+  /** The comments that start before the offset, nearest first. */
+  *commentsBefore(offset: number): Generator<Range> {
+    const { comments } = this;
+    for (let index = partition(comments, ({ start }) => start < offset) - 1; index >= 0; index--)
+      yield comments[index] as Range;
+  }
+
   /** The comments that start within the range. */
   commentsIn({ start, end }: Range): Range[] {
     const { comments } = this;

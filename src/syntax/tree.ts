@@ -17,7 +17,7 @@ export function childrenOf(node: Node): readonly Node[] {
     case "call":
       return node.args;
     case "template":
-      return interpolatedIn(node);
+      return node.literal === undefined ? interpolatedIn(node) : NONE;
     case "attribute":
       return [node.target];
     case "index":

@@ -13,7 +13,6 @@ import {
   type Expression,
   entryAround,
   entryNamed,
-  hasLineBreak,
   headerOf,
   isConvertedTemplate,
   isFullyKnown,
@@ -161,10 +160,12 @@ function readToInline(conversion: Conversion, text: TemplateText, context: Conte
 }
 
 function hasCommentBeside({ file, start, end }: EntryNode): boolean {
-  const above = file.commentsIn({ start: 0, end: start }).at(-1);
+  const [above] = file.commentsBefore(start);
   const isAbove = above && isRightAbove({ file, ...above }, start);
-  const [after] = file.commentsIn({ start: end, end: file.text.length });
-  return Boolean(isAbove) || (after !== undefined && !hasLineBreak(file, end, after.start));
+  const lineEnd = file.text.indexOf("\n", end);
+  return (
+    Boolean(isAbove) || file.commentsIn({ start: end, end: lineEnd === -1 ? file.text.length : lineEnd }).length > 0
+  );
 }
 
 function endsLine({ file, end, parent }: Expression): boolean {

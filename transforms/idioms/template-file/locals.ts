@@ -99,7 +99,7 @@ const RULE = /[-=#*/_~]{4}/;
 /** The comment lines right above the block, unless they are a heading, which is about all that follows. */
 export function commentAbove({ file, start }: EntryNode): Span | undefined {
   let top = start;
-  for (const comment of file.commentsIn({ start: 0, end: start }).toReversed()) {
+  for (const comment of file.commentsBefore(start)) {
     if (!isRightAbove({ file, ...comment }, top)) break;
     if (RULE.test(file.slice(comment))) return undefined;
     top = comment.start;
