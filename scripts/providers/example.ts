@@ -44,13 +44,15 @@ export class Example {
     const { kind, type, path } = subjectOf(this.#at);
     if (!schema) return "";
     const own = path.join(".");
-    const { set = {} } = hintFor(rule.at);
+    const { set = {}, read = "self" } = hintFor(rule.at);
     const wanted = [this.isLeftOut ? path.slice(0, -1).join(".") : own, ...this.extras, ...Object.keys(set)];
     const isOnPath = (each: string): boolean => wanted.some((one) => `${one}.`.startsWith(`${each}.`));
     const { sample } = rule;
     const parent = typeof sample === "object" && sample ? sample : undefined;
     const block = exampleBlock(kind, kind === "provider" ? this.#provider : type, name, schema, {
-      wants: (each) => each !== "id" && (isOnPath(each) || this.#becomesRequired(each)),
+      wants: (each) => (each !== "id" || own === "id") && (isOnPath(each) || this.#becomesRequired(each)),
+      // A schema that stands in for an unloadable release has the next major's required arguments.
+      omits: (each) => this.isLeftOut && rule.isEvident === true && each === own,
       prefersBlock: (each) => each !== own || (rule.shows !== "retyped" && rule.kind !== "objects to blocks"),
       valueOf(each, field) {
         if (typeof set[each] === "string") return set[each];
@@ -60,10 +62,11 @@ export class Example {
       },
     });
     if (kind === "provider") return block.replace("{", `{\n  alias = "${name}"`);
-    const isRead = rule.read !== undefined && path.length > 0 && fieldAt(schema, path);
+    const field = path.length > 0 ? fieldAt(schema, path) : undefined;
+    const isRead = field && (rule.read !== undefined || field.isReadOnly);
     const address = `${kind === "data" ? "data." : ""}${type}.${name}`;
-    const read = isRead ? [`locals {\n  ${name} = ${readOf(address, schema, path)}\n}\n`] : [];
-    return [block, ...read, ...(parent ? [this.#plainResource(parent.type)] : [])].join("\n");
+    const locals = isRead ? [`locals {\n  ${name} = ${read.replace("self", readOf(address, schema, path))}\n}\n`] : [];
+    return [block, ...locals, ...(parent ? [this.#plainResource(parent.type)] : [])].join("\n");
   }
 
   /** So that the example needs no review for anything but its own rule. */

@@ -3,6 +3,8 @@
 export interface Hint {
   /** Other arguments to set: the expression, or `true` for a variable. */
   readonly set?: Readonly<Record<string, string | true>>;
+  /** How the example reads the attribute, which is `self`. */
+  readonly read?: string;
   /** Why no release on conda-forge can check it. */
   readonly skip?: string;
 }
@@ -54,6 +56,30 @@ export const HINTS: Readonly<Record<string, Hint>> = {
     set: { "policy.az.rpo": true, "policy.hardware.rpo": true, "policy.software.rpo": true },
   },
   "aws_rds_cluster.scaling_configuration": { set: { engine_mode: '"serverless"' } },
+  ...Object.fromEntries(
+    ["aws_lb", "aws_alb"].flatMap((type) => [
+      [
+        `${type}_target_group.stickiness.type`,
+        { set: { protocol: '"TCP"', "stickiness.enabled": "false", "stickiness.type": '"lb_cookie"' } },
+      ],
+      [
+        `${type}_listener.mutual_authentication.mode`,
+        {
+          set: {
+            "mutual_authentication.mode": '"off"',
+            "mutual_authentication.ignore_client_certificate_expiry": "false",
+          },
+        },
+      ],
+    ]),
+  ),
+  "data.aws_iam_policy_document.json": { set: { "statement.effect": '"Allow"' }, read: "md5(self)" },
+  "aws_db_instance.db_name": { set: { replicate_source_db: true } },
+  "data.aws_lb_listener_rule.action.forward": { read: "self.target_group" },
+  "aws_bedrock_model_invocation_logging_configuration.logging_config": { read: "self.text_data_delivery_enabled" },
+  "aws_bedrock_model_invocation_logging_configuration.logging_config.cloudwatch_config": { read: "self.role_arn" },
+  "aws_paymentcryptography_key.key_attributes": { read: "self.key_class" },
+  "aws_resiliencehub_resiliency_policy.policy": { read: "self.az.rpo" },
   aws_codepipeline: { skip: "it needs two stages" },
   aws_cognito_user_pool: { set: { "password_policy.minimum_length": true } },
   "aws_emr_cluster.core_instance_count": { set: { core_instance_type: true } },
@@ -83,6 +109,7 @@ export function hintFor(at: string): Hint {
   const hints = Object.entries(HINTS).filter(([start]) => `${at}.`.startsWith(`${start}.`));
   return {
     skip: hints.find(([, { skip }]) => skip)?.[1].skip,
+    read: HINTS[at]?.read,
     set: Object.assign({}, ...hints.map(([, { set }]) => set)),
   };
 }

@@ -3,8 +3,10 @@
 import { type Field, fieldsOf, type SchemaKind } from "../../src/analysis/schema/field.ts";
 
 export interface Choices {
-  /** Whether to write an optional argument or block. Required ones are always written. */
+  /** Whether to write an optional argument or block. Required ones are written anyway. */
   wants(path: string): boolean;
+  /** Leaves out even what is required. */
+  omits?(path: string): boolean;
   /** For a list of objects, which may be written either way. */
   prefersBlock?(path: string): boolean;
   valueOf(path: string, field: Field): string;
@@ -18,7 +20,7 @@ export function exampleBlock(kind: SchemaKind, type: string, name: string, schem
 function bodyLines(block: Field, prefix: string, choices: Choices): string[] {
   const lines = [...(fieldsOf(block) ?? [])].flatMap(([name, field]) => {
     const path = prefix + name;
-    if (field.isReadOnly || !(field.isRequired || choices.wants(path))) return [];
+    if (field.isReadOnly || choices.omits?.(path) || !(field.isRequired || choices.wants(path))) return [];
     const isBlock = field.isBlock || (field.element?.fields && field.type !== "map" && choices.prefersBlock?.(path));
     if (!isBlock) return [`${name} = ${choices.valueOf(path, field)}\n`];
     return [`${name} {\n`, ...bodyLines(field, `${path}.`, choices), "}\n"];

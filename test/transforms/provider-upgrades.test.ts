@@ -197,4 +197,34 @@ for (const [options, message] of [
   });
 }
 
+for (const [read, start, expected] of [
+  ["KEY.definition", "5", "one(KEY.definition)"],
+  ["KEY.definition.value", "5", "KEY.definition[0].value"],
+  ['KEY.definition["value"]', "5", 'KEY.definition[0]["value"]'],
+  ["KEY.definition[*].value", "5", "KEY.definition[*].value"],
+  ["one(KEY.definition)", "5", "one(KEY.definition)"],
+  ["KEY.definition", "6", "KEY.definition"],
+]) {
+  test(`a block that became a list, read as ${read} on aws ${start}`, () => {
+    const main = (value) =>
+      `resource "aws_verifiedpermissions_schema" "app" {\n  policy_store_id = "a"\n}\n\noutput "schema" {\n  value = ${value.replace("KEY", "aws_verifiedpermissions_schema.app")}\n}\n`;
+    const { texts } = migrateTexts({ "main.tf": main(read), "versions.tf": pin(`~> ${start}.0`) }, LATEST);
+    assert.is(texts["main.tf"], main(expected));
+  });
+}
+
+test("a list of one that became an object is still a list where it is read whole", () => {
+  const main = (value) =>
+    `resource "helm_release" "app" {\n  name  = "a"\n  chart = "b"\n}\n\noutput "all" {\n  value = ${value}\n}\n`;
+  const versions = pin("~> 2.0", "helm").replace("hashicorp/aws", "hashicorp/helm");
+  const { texts } = migrateTexts({ "main.tf": main("helm_release.app.metadata"), "versions.tf": versions }, LATEST);
+  assert.is(texts["main.tf"], main("helm_release.app.metadata[*]"));
+});
+
+test("a block that became a list of lists is not read whole in silence", () => {
+  const main = `resource "aws_resiliencehub_resiliency_policy" "app" {\n  name = "a"\n  tier = "Critical"\n}\n\noutput "policy" {\n  value = aws_resiliencehub_resiliency_policy.app.policy\n}\n`;
+  const [review] = reviewsOf(migrateTexts({ "main.tf": main, "versions.tf": pin("~> 5.0") }, LATEST));
+  assert.match(review.message, "policy is now a list of one object, and so are the blocks within it.");
+});
+
 test.run();

@@ -15,7 +15,7 @@ export function blockToAttribute(at: string, shape: Shape, nested: Readonly<Reco
     kind: "block to attribute",
     at,
     shows: "retyped",
-    read: shape === "object" ? (read) => (read.isIndexedByZero ? `[self.${read.name}]` : undefined) : undefined,
+    read: shape === "object" ? asListOfOne : undefined,
     write({ body, name }) {
       const [first, ...rest] = body.blocks(name);
       if (!first) return;
@@ -70,9 +70,24 @@ export function blocksFor(name: string, collection: Value, contentOf: (key: Valu
   return [{ name, body, repeat: { forEach, iterator: name } }];
 }
 
-/** A single block is now a list of one, so a read needs an index. */
-export function objectToList(at: string): Rule {
-  const read: Rule["read"] = (each) => (each.isFollowedByName ? `self.${each.name}[0]` : undefined);
+/** `[*]` makes a list of an object, and an empty one of `null`. */
+function asListOfOne({ name, traversal, position, isIndexedByZero, isFromBefore }: Reading): string | undefined {
+  if (isIndexedByZero) return `[self.${name}]`;
+  return isFromBefore && position === traversal.steps.length - 1 ? `self.${name}[*]` : undefined;
+}
+
+/** A single block is now a list of one, so a read needs an index. `isNested`: the same goes for blocks within it. */
+export function objectToList(at: string, options: { readonly isNested?: boolean } = {}): Rule {
+  const read: Rule["read"] = ({ name, traversal, position, isFollowedByName, isFromBefore }) => {
+    const next = traversal.steps[position + 1];
+    if (isFollowedByName || next?.name !== undefined) return `self.${name}[0]`;
+    if (next || !isFromBefore || isGivenTo(traversal.node, /^one$/)) return undefined;
+    if (!options.isNested) return `one(self.${name})`;
+    return {
+      message: `${name} is now a list of one object, and so are the blocks within it. This reads it whole.`,
+      remedy: "Read the arguments that you need one by one, with [0] after the name of each block.",
+    };
+  };
   return { kind: "object to list", at, shows: "retyped", read };
 }
 
