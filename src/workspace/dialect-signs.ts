@@ -37,10 +37,10 @@ const LATER_ARGUMENTS: Partial<Record<Declaration["kind"], readonly string[]>> =
 const LATER_LIFECYCLE = ["precondition", "postcondition", "replace_triggered_by", "enabled"];
 
 /** Something that 0.11 does not have at all, even if it can parse it. Code that is merely half converted has none. */
-export function laterFeatureIn(file: SourceFile): string | undefined {
+export const laterFeatureIn: (file: SourceFile) => string | undefined = memoizeWeakly((file: SourceFile) => {
   const block = file.body.entries.find(({ name }) => LATER_BLOCKS.includes(name ?? ""))?.name;
   return block ?? declarationsIn(file).values().map(laterFeatureOf).find(Boolean);
-}
+});
 
 function laterFeatureOf({ kind, type, body }: Declaration): string | undefined {
   if (type === "terraform_data") return type;

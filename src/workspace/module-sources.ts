@@ -11,7 +11,7 @@ import { admits, compareVersions, parseConstraint, parseVersion, type Version } 
 
 const SOURCE_ARGUMENT = /\bsource"?\s*[=:]\s*"([^"\n]+)"/g;
 
-const sourcesNamed = (text: string): string[] => captures(text, SOURCE_ARGUMENT);
+export const sourcesNamed = (text: string): string[] => captures(text, SOURCE_ARGUMENT);
 const sourcesIn = textSearch(sourcesNamed);
 
 /** 0.11 also took a bare path, such as `modules/network`, for a folder. */

@@ -25,7 +25,7 @@ const FIRST_ASSIGNED = /^\uFEFF?(?:\s|(?:#|\/\/).*\n)*(?:\{\s*)?"?([\w-]+)"?\s*[
 
 const DECLARED_NAME = letterPattern(String.raw`\bvariable"?\s+"?([\p{L}\p{N}_-]+)`, "g");
 
-const declaredNames = (text: string): string[] => namesIn(text, DECLARED_NAME);
+export const declaredNames = (text: string): string[] => namesIn(text, DECLARED_NAME);
 
 export const variablesDeclaredIn = textSearch(declaredNames);
 

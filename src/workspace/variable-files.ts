@@ -5,13 +5,30 @@ import { addToGroup, distinct } from "../support/collections.ts";
 import { isAscii, letterPattern } from "../support/letters.ts";
 import { memoize } from "../support/memoize.ts";
 import { isInside } from "../support/paths.ts";
+import { sourcesNamed } from "./module-sources.ts";
 import { ancestorsOf, type Repository } from "./repository.ts";
-import { variablesDeclaredIn } from "./scripts.ts";
+import { declaredNames, variablesDeclaredIn } from "./scripts.ts";
+import { survey } from "./survey.ts";
+import type { Units } from "./terragrunt/units.ts";
 
 const ASSIGNED_NAME = letterPattern(String.raw`^\uFEFF?\{?([ \t]*)"?([\p{L}\p{N}_-]+)"?\s*[=:{]`, "gm");
 
-/** Variable files in folders that hold no module, by the folders of the modules that they feed. */
-export class DistantVariableFiles {
+/** Variable files in folders that hold no module, and the folders of the modules that they feed. */
+export interface FedModules {
+  readonly byModule: ReadonlyMap<string, readonly string[]>;
+  readonly byFile: ReadonlyMap<string, string[]>;
+}
+
+export const modulesFedIn: (repository: Repository, units: Units, isCalled: (folder: string) => boolean) => FedModules =
+  survey(
+    (repository, { foldersByVariableFile }: Units, isCalled: (folder: string) => boolean) => {
+      const { byModule, byFile } = new DistantVariableFiles(repository, foldersByVariableFile, isCalled);
+      return { byModule, byFile };
+    },
+    (text) => [declaredNames(text), sourcesNamed(text)],
+  );
+
+class DistantVariableFiles {
   readonly byModule = new Map<string, string[]>();
   readonly byFile = new Map<string, string[]>();
   readonly #repository: Repository;

@@ -13,9 +13,10 @@ import { Module, type ReadFailure } from "./module.ts";
 import { installationOf, isInstalledFolder, localFolder, possibleCallers, possibleChildren } from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
+import { survey } from "./survey.ts";
 import { valuesGivenBy } from "./terragrunt/given-values.ts";
 import { Units } from "./terragrunt/units.ts";
-import { DistantVariableFiles } from "./variable-files.ts";
+import { type FedModules, modulesFedIn } from "./variable-files.ts";
 
 /** A `module` block, and the module that it stands in. */
 export interface ModuleCall {
@@ -280,25 +281,26 @@ export class Workspace {
     possibleCallers(this.repository),
   );
 
-  readonly #distantVariableFiles: () => DistantVariableFiles = once(
-    () =>
-      new DistantVariableFiles(this.repository, this.units.foldersByVariableFile, (folder) =>
-        this.#possibleCallers().has(folder),
-      ),
+  readonly #distantVariableFiles: () => FedModules = once(() =>
+    modulesFedIn(this.repository, this.units, (folder) => this.#possibleCallers().has(folder)),
   );
 
-  readonly #linkingFolders: () => ReadonlyMap<string, readonly string[]> = once(() => {
-    const { disk, folders } = this.repository;
-    const links = folders.flatMap((folder) =>
-      disk
-        .list(folder)
-        .links.filter(roleOf)
-        .map((name) => join(folder, name)),
-    );
-    const byTarget = Map.groupBy(links, (link) => disk.realPath(link));
-    return new Map([...byTarget].map(([target, paths]) => [target, paths.map(dirname)]));
-  });
+  readonly #linkingFolders: () => ReadonlyMap<string, readonly string[]> = once(() =>
+    linkingFoldersIn(this.repository),
+  );
 }
+
+/** For each file that links lead to, the folders that hold those links. */
+const linkingFoldersIn = survey(({ disk, folders }) => {
+  const links = folders.flatMap((folder) =>
+    disk
+      .list(folder)
+      .links.filter(roleOf)
+      .map((name) => join(folder, name)),
+  );
+  const byTarget = Map.groupBy(links, (link) => disk.realPath(link));
+  return new Map([...byTarget].map(([target, paths]) => [target, paths.map(dirname)]));
+});
 
 function isWhole({ files, failures }: Module): boolean {
   return files.length > 0 && failures.length === 0;

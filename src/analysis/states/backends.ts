@@ -4,6 +4,8 @@ import { join, posix, resolve } from "node:path";
 import type { Disk } from "../../workspace/disk.ts";
 import { textSearch } from "../../workspace/file-cache.ts";
 import { roleOf } from "../../workspace/file-names.ts";
+import type { Repository } from "../../workspace/repository.ts";
+import { survey } from "../../workspace/survey.ts";
 import type { Unit } from "../../workspace/terragrunt/unit.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
@@ -47,8 +49,12 @@ export function kindOfBackend(name: string): string {
   return name === "azure" ? "azurerm" : name === "cloud" ? "remote" : name;
 }
 
-export function findStateHomes(workspace: Workspace): StateHome[] {
-  const { disk, folders } = workspace.repository;
+export const findStateHomes: (repository: Repository, workspace: Workspace) => readonly StateHome[] = survey(
+  stateHomesIn,
+  backendBlocksOf,
+);
+
+function stateHomesIn({ disk, folders }: Repository, workspace: Workspace): StateHome[] {
   return folders.flatMap((folder) => {
     if (!workspace.holdsModule(folder)) return [];
     const ofUnits = workspace.units.running(folder).flatMap((unit) => homeOfUnit(unit, folder, disk));
@@ -121,7 +127,9 @@ export function withoutSlashes(path: string): string {
   return path.replace(/^\/|\/$/g, "");
 }
 
-const backendBlocksIn = textSearch((original): { name: string; settings: Setting[] }[] => {
+const backendBlocksIn = textSearch(backendBlocksOf);
+
+function backendBlocksOf(original: string): { name: string; settings: Setting[] }[] {
   if (!/\b(?:backend|cloud)\b/.test(original) || original.search(TERRAFORM_BLOCK) === -1) return [];
   const text = withoutComments(original);
   for (const { index, 0: opening } of text.matchAll(TERRAFORM_BLOCK)) {
@@ -130,7 +138,7 @@ const backendBlocksIn = textSearch((original): { name: string; settings: Setting
     if (match) return [{ name: match[1] ?? "cloud", settings: settingsIn(upToClosingBrace(terraform, match.index)) }];
   }
   return [];
-});
+}
 
 function upToClosingBrace(text: string, start: number): string {
   const rest = text.slice(start);

@@ -8,6 +8,7 @@ import { entryNamed } from "../../syntax/tree.ts";
 import type { Declaration } from "../../workspace/declarations.ts";
 import { textSearch } from "../../workspace/file-cache.ts";
 import type { Module } from "../../workspace/module.ts";
+import { survey } from "../../workspace/survey.ts";
 import type { Facts } from "../facts.ts";
 import { type Binding, isInstanceStep } from "../names/references.ts";
 import type { Evaluator } from "../values/evaluator.ts";
@@ -31,7 +32,15 @@ import { backendOf, type StateLink, StateLinks } from "./state-links.ts";
 
 const READ_STEPS = letterPattern(String.raw`terraform_remote_state\.[^.\s]+\.([\p{L}\p{N}_.*-]+)`, "g");
 
-const namesReadIn = textSearch((text) => namesIn(text, READ_STEPS).flatMap((steps) => steps.split(".")));
+const namesRead = (text: string): string[] => namesIn(text, READ_STEPS).flatMap((steps) => steps.split("."));
+const namesReadIn = textSearch(namesRead);
+
+/** For each name, the folders that might read it from some remote state. */
+const foldersByNameIn = survey(({ folders, disk }) => {
+  const index = new Map<string, string[]>();
+  for (const folder of folders) for (const name of distinct(namesReadIn(disk, folder))) addToGroup(index, name, folder);
+  return index;
+}, namesRead);
 
 export class RemoteStates {
   readonly #facts: Facts;
@@ -43,7 +52,9 @@ export class RemoteStates {
   }
 
   /** Every module's state: in a backend, or in its own folder. */
-  readonly homes: () => readonly StateHome[] = once(() => findStateHomes(this.#facts.workspace));
+  readonly homes: () => readonly StateHome[] = once(() =>
+    findStateHomes(this.#facts.workspace.repository, this.#facts.workspace),
+  );
 
   readonly linkOf: (reader: Declaration) => StateLink = memoize((reader) =>
     this.#links.find(reader, this.outputsNeededBy(reader)),
@@ -163,14 +174,9 @@ export class RemoteStates {
     return steps.slice(isInstanceStep(steps[3]) ? 4 : 3);
   }
 
-  /** For each name, the folders that might read it from some remote state. */
-  readonly #foldersByName: () => ReadonlyMap<string, readonly string[]> = once(() => {
-    const { folders, disk } = this.#facts.workspace.repository;
-    const index = new Map<string, string[]>();
-    for (const folder of folders)
-      for (const name of distinct(namesReadIn(disk, folder))) addToGroup(index, name, folder);
-    return index;
-  });
+  readonly #foldersByName: () => ReadonlyMap<string, readonly string[]> = once(() =>
+    foldersByNameIn(this.#facts.workspace.repository),
+  );
 }
 
 export function remoteStatesIn(module: Module): Declaration[] {

@@ -43,7 +43,6 @@ export interface Stage {
   declaredValueOf?(variable: Declaration): Value;
 }
 
-const LEAVES: ReadonlySet<Expression["kind"]> = new Set(["reference", "number", "bool"]);
 const MAX_ROUNDS = 3;
 const COMPUTED_NUMBER: Value = values.makeValue(Type.number, Trait.computed);
 const NON_EMPTY_STRING: Value = values.makeValue(Type.string, Trait.computed);
@@ -60,8 +59,9 @@ export class Evaluator {
   }
 
   readonly of: (node: Expression) => Value = (node) => {
-    // What a name leads to is remembered already.
-    if (LEAVES.has(node.kind)) return this.#respelled(node);
+    // What a name leads to is remembered already. A data source is the exception, and can lead back to its reader.
+    const isLeaf = node.kind === "reference" ? node.root !== "data" : node.kind === "number" || node.kind === "bool";
+    if (isLeaf) return this.#respelled(node);
     if (node.kind !== "template") return this.#remembered(node);
     const lone = loneInterpolation(node);
     if (lone) return this.of(lone);
