@@ -68,7 +68,10 @@ export type Visitors = LocalVisitors & {
   readonly module?: Visit<Module>;
   /** Once, with every selected module, whatever becomes of them. For files that belong to none. */
   readonly run?: Visit<readonly Module[]>;
-  /** After all else, and only for a module that is left with nothing of 0.11. */
+  /**
+   * After all else, and only for a module that is left with nothing of 0.11. After the dialect's pass, only where a
+   * change has a `needsVersion`.
+   */
   readonly completedModule?: Visit<Module>;
   /** Once, at the very end, with those modules. For the files around the code, which several modules share. */
   readonly completedRun?: Visit<ReadonlySet<Module>>;

@@ -45,7 +45,7 @@ export interface Draft {
 
 /** Also gives the file as it was scanned, with what that showed of its dialect. Throws a `ParseError`. */
 export function formatEdited(draft: Draft, role: FileRole, reading: Dialect): { text: string; read: SourceFile } {
-  const { text } = draft;
+  const { text, edited } = draft;
   const isWide = WIDE.test(text);
   let result = "";
   let position = 0;
@@ -55,7 +55,11 @@ export function formatEdited(draft: Draft, role: FileRole, reading: Dialect): { 
     result += text.slice(position, start) + spaces;
     position = end;
   };
+  let sectionStart = 0;
   const read = tokenize(role, reading, text, (section) => {
+    const nextEdit = edited[partition(edited, ({ end }) => end < sectionStart)];
+    sectionStart = section.end;
+    if (!nextEdit || nextEdit.start > section.end) return;
     const page = { text, items: itemsOf(section), isWide };
     respace(page, layOut(page, draft, section.comments.length > 0), put);
   });

@@ -88,7 +88,10 @@ export function runPass(
   const proposed = triage.accepted.length;
   const byModule = Map.groupBy(triage.accepted, ({ module }) => module);
   for (const module of completed) {
-    const requirements = proposer.visitCompleted(module, byModule.get(module) ?? []);
+    const neededVersions = byModule.get(module)?.flatMap(({ needsVersion }) => needsVersion ?? []) ?? [];
+    // After the first pass, only a change that needs a later engine can alter a module's requirements.
+    if (pass.original && neededVersions.length === 0) continue;
+    const requirements = proposer.visitCompleted(module, neededVersions);
     triage.admit(requirements, !repository.isGiven(module.folder));
   }
   triage.admit(proposer.visitRun(completed));

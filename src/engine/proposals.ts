@@ -140,8 +140,7 @@ export class Proposer {
     return this.#collect(modules[0] ?? workspace.moduleAt(workspace.repository.root), () => this.#call("run", modules));
   }
 
-  visitCompleted(module: Module, accepted: readonly Proposal[]): Proposal[] {
-    const neededVersions = accepted.flatMap(({ needsVersion }) => needsVersion ?? []);
+  visitCompleted(module: Module, neededVersions: readonly string[]): Proposal[] {
     for (const context of this.#contexts) context.neededVersions = neededVersions;
     return this.#collect(module, () => this.#call("completedModule", module));
   }

@@ -63,6 +63,8 @@ export function parseTemplate(path: string, reading: Dialect, text: string): Tem
 export interface Section {
   readonly tokens: readonly Token[];
   readonly comments: readonly Range[];
+  /** Past its blank line. */
+  readonly end: number;
 }
 
 const BLANK_LINE = /[ \t\r]*\n[ \t\r]*\n/y;
@@ -77,7 +79,7 @@ export function tokenize(role: FileRole, reading: Dialect, text: string, take: (
       0,
       partition(file.comments, ({ start }) => start < end),
     );
-    take({ tokens: stream.tokens.splice(0), comments });
+    take({ tokens: stream.tokens.splice(0), comments, end });
   };
   scanFile(stream, () => {
     BLANK_LINE.lastIndex = (stream.tokens.at(-1) as Token).end;
