@@ -3,6 +3,7 @@
 import { basename, dirname, join, relative } from "node:path";
 import {
   type Analysis,
+  addToGroup,
   ancestorsOf,
   backendOfRoot,
   type Context,
@@ -10,7 +11,6 @@ import {
   entryNamed,
   eraOf,
   isAutoLoaded,
-  isInside,
   kindOfBackend,
   type Module,
   memoizeWeakly,
@@ -54,12 +54,14 @@ export const backendFiles: (completed: ReadonlySet<Module>, analysis: Analysis) 
     const { repository } = analysis.workspace;
     const roots = [...completed].filter((module) => Object.hasOwn(SETTINGS, typeOf(module)));
     if (roots.length === 0) return [];
+    const rootsUnder = new Map<string, Module[]>();
+    for (const root of roots) for (const folder of ancestorsOf(root.folder)) addToGroup(rootsUnder, folder, root);
     return pathsAround(completed, analysis, CANDIDATE).flatMap((path) => {
       if (NOT_SETTINGS.test(basename(path)) || isAutoLoaded(path)) return [];
       if (!OLD_TEXT.test(repository.disk.readIfPossible(path) ?? "")) return [];
       // It serves the roots in the nearest folder that has any.
-      const home = ancestorsOf(dirname(path)).find((each) => roots.some(({ folder }) => isInside(folder, each))) ?? "";
-      const served = roots.filter(({ folder }) => isInside(folder, home));
+      const home = ancestorsOf(dirname(path)).find((each) => rootsUnder.has(each)) ?? "";
+      const served = rootsUnder.get(home) ?? roots;
       const own = served.filter(({ folder }) => folder === home);
       if (own.length === 0 && leftBehind(home, completed, analysis).some(backendOfRoot)) return [];
       const file = parsed(path, served, analysis);
