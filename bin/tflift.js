@@ -5,7 +5,7 @@ if (Number.parseInt(process.versions.node, 10) < 26) {
   process.exit(2);
 }
 
-// Compiling takes longer than migrating a module. So the build stores the compiled code, for the Node that ran it.
+// Compiling takes longer than migrating a module. So the build stores the code of a usual run, for the Node that ran it.
 const { existsSync, readFileSync } = require("node:fs");
 const Module = require("node:module");
 const { Script } = require("node:vm");
