@@ -221,6 +221,14 @@ test("a list of one that became an object is still a list where it is read whole
   assert.is(texts["main.tf"], main("helm_release.app.metadata[*]"));
 });
 
+test("a list of images gets the owners that every later major requires", () => {
+  const main = (filter) =>
+    `data "aws_ami_ids" "all" {\n  filter {\n    name   = "${filter}"\n    values = ["amazon"]\n  }\n}\n`;
+  const moved = (filter) => migrateTexts({ "main.tf": main(filter), "versions.tf": pin("~> 1.60") }, LATEST);
+  assert.match(moved("owner-alias").texts["main.tf"], 'owners = ["amazon"]');
+  assert.match(reviewsOf(moved("name"))[0].message, "looks up no AMI without owners");
+});
+
 test("a block that became a list of lists is not read whole in silence", () => {
   const main = `resource "aws_resiliencehub_resiliency_policy" "app" {\n  name = "a"\n  tier = "Critical"\n}\n\noutput "policy" {\n  value = aws_resiliencehub_resiliency_policy.app.policy\n}\n`;
   const [review] = reviewsOf(migrateTexts({ "main.tf": main, "versions.tf": pin("~> 5.0") }, LATEST));

@@ -9,10 +9,10 @@ function filterValues({ body }: Place, name: RegExp): Value | undefined {
   return filter?.body.value("values");
 }
 
-/** Majors 2 and 3 take no filter in the place of `owners`. */
+/** From major 2 on no filter can stand in for `owners`. For aws_ami, though not aws_ami_ids, that ends with major 4. */
 export function amiOwners(place: Place): void {
   const owners = filterValues(place, /^owner-(?:id|alias)$/);
-  if (place.from > 3 || place.target > 3 || !place.lacks("owners")) return;
+  if (!place.fieldIn(place.target)?.isRequired || !place.lacks("owners")) return;
   if (owners) place.body.set("owners", owners);
   else
     place.review(undefined, {
