@@ -1,4 +1,5 @@
 /** Lays out the lines that edits touched as `tofu fmt` does, and aligns the lines around them. The rest stay as they are. */
+import { isAscii } from "../support/letters.ts";
 import { once } from "../support/memoize.ts";
 import type { Dialect } from "../support/migration.ts";
 import type { Range } from "../syntax/nodes.ts";
@@ -30,7 +31,6 @@ interface Page {
 }
 
 const segmenter: () => Intl.Segmenter = once(() => new Intl.Segmenter());
-const WIDE = /[^\0-\x7f]/;
 /** In short pieces, because segmenting takes time by the square of the length. */
 const WIDE_RUN = /[\0-\x7f]?[^\0-\x7f]{1,500}/gu;
 
@@ -46,7 +46,7 @@ export interface Draft {
 /** Also gives the file as it was scanned, with what that showed of its dialect. Throws a `ParseError`. */
 export function formatEdited(draft: Draft, role: FileRole, reading: Dialect): { text: string; read: SourceFile } {
   const { text, edited } = draft;
-  const isWide = WIDE.test(text);
+  const isWide = !isAscii(text);
   let result = "";
   let position = 0;
   // It writes only the spaces that differ, which are few.

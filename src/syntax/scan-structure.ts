@@ -237,7 +237,7 @@ function scanKey(stream: TokenStream, place: Place): Token {
 }
 
 function isWholeKey(stream: TokenStream, word: string): boolean {
-  const pattern = AFTER_KEY(stream.isAscii);
+  const pattern = AFTER_KEY(stream.file.isAscii);
   pattern.lastIndex = stream.position + word.length;
   return pattern.test(stream.text);
 }

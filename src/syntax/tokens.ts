@@ -44,7 +44,6 @@ interface Mark {
 export class TokenStream {
   readonly file: SourceFile;
   readonly text: string;
-  readonly isAscii: boolean;
   readonly tokens: Token[] = [];
   position: number;
   /** Whether text is being read by 0.11's rules. */
@@ -60,7 +59,6 @@ export class TokenStream {
   constructor(file: SourceFile, position: number) {
     this.file = file;
     this.text = file.text;
-    this.isAscii = file.isAscii;
     this.position = position;
     this.isLegacy = file.reading === "0.11";
   }
@@ -105,7 +103,7 @@ export class TokenStream {
   }
 
   matchLetters(stickyPattern: LetterPattern): string | undefined {
-    return this.match(stickyPattern(this.isAscii));
+    return this.match(stickyPattern(this.file.isAscii));
   }
 
   /** Of the match here, or -1. */

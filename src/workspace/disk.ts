@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
 import { distinct } from "../support/collections.ts";
@@ -34,6 +33,7 @@ export interface Listing {
 
 type Kind = "file" | "folder" | "other";
 
+const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const TOO_LARGE = `This file is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB, which is the limit.`;
 
 /** What has been read from the file system. It lasts for one run, or for all that share a watcher. */
@@ -226,22 +226,24 @@ function listingOf(folder: string, files: string[], folders: readonly string[], 
 }
 
 function readText(path: string): string {
-  let text: string;
+  let bytes: Buffer;
   try {
     const stats = statSync(path);
     // Reading a pipe or a device might never end.
     if (!stats.isFile()) throw new UnreadableError("This is not a regular file.");
     if (stats.size > MAX_FILE_BYTES) throw new UnreadableError(TOO_LARGE);
-    text = readFileSync(path, "utf8");
+    bytes = readFileSync(path);
   } catch (error) {
     if (error instanceof UnreadableError) throw error;
     const { code } = error as NodeJS.ErrnoException;
     const isBrokenLink = code === "ENOENT" || code === "ELOOP";
     throw new UnreadableError(isBrokenLink ? "This link leads to no file." : `This file cannot be read: ${code}.`);
   }
-  // Decoding puts this character in the place of bytes that are not UTF-8.
-  if (!text.includes("\uFFFD") || isUtf8(readFileSync(path))) return text;
-  const garbled = text.replaceAll("\0", "");
-  const [readable] = garbled.split("\uFFFD", 1);
-  throw new UnreadableError("This file is not UTF-8 text, which every engine requires.", readable, garbled);
+  try {
+    return decoder.decode(bytes);
+  } catch {
+    const garbled = bytes.toString().replaceAll("\0", "");
+    const [readable] = garbled.split("\uFFFD", 1);
+    throw new UnreadableError("This file is not UTF-8 text, which every engine requires.", readable, garbled);
+  }
 }

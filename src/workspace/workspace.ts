@@ -211,11 +211,12 @@ export class Workspace {
 
   /** The `module` blocks in this repository that call the module. */
   callsTo(module: Module): readonly ModuleCall[] {
-    return this.isInstalled(module) ? (this.#remoteCalls.get(module.folder) ?? []) : this.#localCallsTo(module);
+    if (this.isInstalled(module)) return this.#remoteCalls.get(module.folder) ?? [];
+    return isWhole(module) ? this.#localCallsTo(module) : [];
   }
 
   readonly #localCallsTo: (module: Module) => readonly ModuleCall[] = memoize((module) =>
-    [...((isWhole(module) ? this.#possibleCallers().get(module.folder) : undefined) ?? [])].flatMap(
+    [...(this.#possibleCallers().get(module.folder) ?? [])].flatMap(
       (folder) => this.#callsByChild(this.moduleAt(folder)).get(module.folder) ?? [],
     ),
   );

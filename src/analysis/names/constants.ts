@@ -1,7 +1,7 @@
 /** What later engines work out while they validate, which is before they know any variable, resource or count. */
 import { isIP } from "node:net";
 import type { Expression, Node } from "../../syntax/nodes.ts";
-import { childrenOf, isCall, literalText, unwrap } from "../../syntax/tree.ts";
+import { childrenOf, isCall, unwrap } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Facts } from "../facts.ts";
 import { constantText, isArithmetic } from "../legacy/legacy-types.ts";
@@ -34,7 +34,6 @@ export function readsFile(node: Node): boolean {
 
 /** The outermost expressions within the node that fail whatever the variables are. */
 export function constantFailuresIn(node: Node, module: Module, facts: Facts): Expression[] {
-  if (node.kind === "reference" || literalText(node) !== undefined) return [];
   if (node.kind === "entry" && node.name !== undefined) return constantFailuresIn(node.value, module, facts);
   const isFailure =
     (node.kind === "call" || node.kind === "index" || node.kind === "binary") &&

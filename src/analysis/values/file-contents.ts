@@ -1,4 +1,5 @@
 /** What `file()` reads, where that differs between the engines. */
+import { isAscii } from "../../support/letters.ts";
 import type { Expression } from "../../syntax/nodes.ts";
 import type { Module } from "../../workspace/module.ts";
 import type { Facts } from "../facts.ts";
@@ -15,7 +16,7 @@ const BINARY_NAME = /\.(?:zip|gz|tgz|tar|bz2|xz|jar|war|png|jpe?g|gif|ico|pdf|p1
 
 /** Later engines compose a letter and its combining accent into one character. */
 export function hasCombiningAccents(text: string): boolean {
-  return /[^\0-\x7f]/.test(text) && text.normalize() !== text;
+  return !isAscii(text) && text.normalize() !== text;
 }
 
 export function contentHazardOf(path: Expression, module: Module, facts: Facts): "binary" | "accents" | undefined {
