@@ -42,10 +42,9 @@ function indexByMajor(name: string, releases: readonly string[]): string {
   return encodeIndex(new Map([...histories].map(([key, fields]) => [key, { type: "object", fields }])));
 }
 
-function save(folder: string, name: string, index: string): void {
-  const path = join(folder, `${name}.txt.gz`);
-  writeFileSync(path, gzipSync(index, { level: 9 }));
-  console.log(`${path}: ${Math.ceil(index.length / 1000)} kB before compression`);
+function save(path: string, content: string | Buffer): void {
+  writeFileSync(path, content);
+  console.log(`${path}: ${Math.ceil(content.length / 1000)} kB`);
 }
 
 installProgram("tofu");
@@ -53,7 +52,7 @@ const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(RELEASES)) {
   const releases = RELEASES[name];
   if (!releases) throw new Error(`${name} is not listed in scripts/schemas/releases.ts`);
-  save(INDEX_FOLDER, name, mergedIndex(name, releases));
+  save(join(INDEX_FOLDER, `${name}.txt`), mergedIndex(name, releases));
   const majors = MAJOR_RELEASES[name];
-  if (majors) save(MAJORS_FOLDER, name, indexByMajor(name, majors));
+  if (majors) save(join(MAJORS_FOLDER, `${name}.txt.gz`), gzipSync(indexByMajor(name, majors), { level: 9 }));
 }

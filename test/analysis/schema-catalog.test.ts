@@ -1,7 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { encodeIndex } from "../../scripts/schemas/encode.ts";
@@ -60,7 +59,7 @@ test("keeps the old release's definitions, and adds later types and fields", () 
 test("knows each listed provider, google-beta as google, and no other", () => {
   assert.equal(
     readdirSync(INDEX_FOLDER).sort(),
-    Object.keys(RELEASES).map((name) => `${name}.txt.gz`),
+    Object.keys(RELEASES).map((name) => `${name}.txt`),
   );
   for (const name of Object.keys(RELEASES)) assert.ok(builtIn.knowsProvider(name), name);
   assert.is(builtIn.find("provider", "google-beta"), builtIn.find("provider", "google"));
@@ -74,11 +73,11 @@ test("knows each listed provider, google-beta as google, and no other", () => {
 
 test("every type in the index is found, and a single release encodes back to its file", () => {
   for (const file of readdirSync(INDEX_FOLDER)) {
-    const bytes = gunzipSync(readFileSync(join(INDEX_FOLDER, file)));
+    const bytes = readFileSync(join(INDEX_FOLDER, file));
     const index = new ProviderIndex(bytes);
     const keys = bytes.toString().match(/^[a-z]+ [^\t]+/gm);
     for (const key of keys) assert.ok(index.find(key), key);
-    if (RELEASES[file.replace(".txt.gz", "")].length === 1) {
+    if (RELEASES[file.replace(".txt", "")].length === 1) {
       const ordered = ["provider", "resource", "data"].flatMap((kind) => keys.filter((key) => key.startsWith(kind)));
       assert.is(encodeIndex(new Map(ordered.map((key) => [key, index.find(key)]))), bytes.toString());
     }

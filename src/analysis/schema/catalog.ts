@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { memoize } from "../../support/memoize.ts";
 import { SchemaDocument, schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
@@ -54,14 +53,10 @@ const indexes = new Map<string, ProviderIndex>();
 let indexFiles: readonly string[] | undefined;
 
 function builtInIndex(provider: string): ProviderIndex | undefined {
-  const file = `${provider}.txt.gz`;
+  const file = `${provider}.txt`;
   indexFiles ??= readdirSync(INDEX_FOLDER);
-  if (!indexes.has(file) && indexFiles.includes(file)) {
-    // The largest index fits one chunk, which saves joining dozens.
-    const bytes = gunzipSync(readFileSync(join(INDEX_FOLDER, file)), { chunkSize: 1 << 20 });
-    indexes.set(file, new ProviderIndex(bytes));
-  }
-  return indexes.get(file);
+  if (!indexFiles.includes(file)) return undefined;
+  return indexes.getOrInsertComputed(file, () => new ProviderIndex(readFileSync(join(INDEX_FOLDER, file))));
 }
 
 /** 0.11 gave every resource and data source an `id`, whether or not its schema lists one. */

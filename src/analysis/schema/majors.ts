@@ -9,7 +9,6 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { memoize } from "../../support/memoize.ts";
 import { schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
@@ -92,7 +91,8 @@ function releasesOf(provider: string): readonly string[] {
   return Object.hasOwn(MAJOR_RELEASES, base) ? (MAJOR_RELEASES[base] as readonly string[]) : [];
 }
 
-const indexOf: (provider: string) => ProviderIndex = memoize(
-  (provider) =>
-    new ProviderIndex(gunzipSync(readFileSync(join(MAJORS_FOLDER, `${provider}.txt.gz`)), { chunkSize: 1 << 21 })),
-);
+const indexOf: (provider: string) => ProviderIndex = memoize((provider) => {
+  // Most runs read none of these files, and loading zlib takes longer than parsing a module.
+  const { gunzipSync } = process.getBuiltinModule("node:zlib");
+  return new ProviderIndex(gunzipSync(readFileSync(join(MAJORS_FOLDER, `${provider}.txt.gz`)), { chunkSize: 1 << 21 }));
+});
