@@ -22,7 +22,7 @@ export function letterPattern(source: string, flags = ""): LetterPattern {
 }
 
 export function isAscii(text: string): boolean {
-  return !/[\x80-\uffff]/.test(text);
+  return Buffer.byteLength(text) === text.length;
 }
 
 /** The first group of each match of a global pattern. */
