@@ -81,7 +81,7 @@ export {
   type LabelledBlock,
   RESERVED_VARIABLES,
 } from "../workspace/declarations.ts";
-export { Module } from "../workspace/module.ts";
+export { type LoadedFiles, Module } from "../workspace/module.ts";
 
 // Rewrites that several transforms share.
 
@@ -267,7 +267,7 @@ export {
   parseVersion,
   type Version,
 } from "../workspace/version-constraint.ts";
-export { type LoadedFiles, type ModuleCall, Workspace } from "../workspace/workspace.ts";
+export { type ModuleCall, Workspace } from "../workspace/workspace.ts";
 
 // Plumbing.
 

@@ -58,6 +58,21 @@ export function declarationsIn(file: SourceFile): readonly Declaration[] {
   return indexOf(file).all;
 }
 
+/** Escapes that can spell a letter or a digit. */
+const SPELLING_ESCAPE = /\\[uUx0-3]/;
+
+/** A quick test that passes every text which has this key or label, so that the others need no parse. */
+export function mayHoldKey(name: string): (text: string) => boolean {
+  if (!/^[\w-]+$/.test(name)) return () => true;
+  const word = new RegExp(`(?<![\\w.-])${name}(?![\\w-])`);
+  return (text) => (text.includes(name) && word.test(text)) || SPELLING_ESCAPE.test(text);
+}
+
+/** The same for the declaration of an address. */
+export function mayDeclare(address: string): (text: string) => boolean {
+  return mayHoldKey(address.replace(/^(?:data\.)?[^.]*\./, ""));
+}
+
 /** The declaration whose body this is, or which this local is. */
 export function declarationAt(node: Node): Declaration | undefined {
   return indexOf(node.file).byNode.get(node);

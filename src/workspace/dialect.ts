@@ -5,6 +5,7 @@ import type { Dialect } from "../support/migration.ts";
 import { isInside } from "../support/paths.ts";
 import { parse } from "../syntax/parse.ts";
 import { ParseError, type SourceFile } from "../syntax/source-file.ts";
+import { mayHoldKey } from "./declarations.ts";
 import {
   failsFrom015,
   hasLegacyStyle,
@@ -64,6 +65,7 @@ const FIRST_STRICT = [0, 15, 0];
 const OWN_MARKS = [">= 0.12.26", ">= 1.1", ">= 1.6"];
 const ONLY_011 = "syntax that only 0.11 accepts";
 const NEIGHBOURS_READ = 20;
+const MAY_REQUIRE_VERSION = mayHoldKey("required_version");
 
 function verdict(usual: FileDialect, evidence: string, details: Partial<DialectVerdict> = {}): DialectVerdict {
   return { usual, evidence, isAssumed: false, isMarked: false, isStated: false, ...details };
@@ -223,7 +225,7 @@ export class Dialects {
   }
 
   #constraintsIn(folder: string): string[] {
-    const files = this.#inputs.filesIn(folder, (text) => text.includes("required_version"));
+    const files = this.#inputs.filesIn(folder, MAY_REQUIRE_VERSION);
     return requiredVersionTexts(files.map((file) => file.as("0.11")));
   }
 

@@ -1,7 +1,8 @@
+import { memoize } from "../support/memoize.ts";
 import type { EntryNode } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entriesNamed, entryNamed } from "../syntax/tree.ts";
-import { type Declaration, type DeclarationKind, declarationsIn } from "./declarations.ts";
+import { type Declaration, type DeclarationKind, declarationsIn, mayDeclare } from "./declarations.ts";
 import type { DialectVerdict } from "./dialect.ts";
 import { isOverrideFile } from "./file-names.ts";
 
@@ -12,44 +13,69 @@ export interface ReadFailure {
   readonly message: string;
 }
 
-/** One folder's configuration files. */
-export class Module {
-  readonly folder: string;
+export interface LoadedFiles {
   readonly files: readonly SourceFile[];
   readonly failures: readonly ReadFailure[];
-  readonly dialect: DialectVerdict;
-  /** In file order, with those of override files last. */
+}
+
+/** Parses a module's files: all of them, or those whose text passes the test. */
+export type Loader = (test?: (text: string) => boolean) => LoadedFiles;
+
+interface Whole extends LoadedFiles {
   readonly declarations: readonly Declaration[];
-  readonly #byKind: ReadonlyMap<DeclarationKind, readonly Declaration[]>;
-  readonly #firsts = new Map<string, Declaration>();
+  readonly byKind: ReadonlyMap<DeclarationKind, readonly Declaration[]>;
+  readonly firsts: ReadonlyMap<string, Declaration>;
   /** The few addresses that are declared more than once. */
-  readonly #repeated = new Map<string, Declaration[]>();
+  readonly repeated: ReadonlyMap<string, readonly Declaration[]>;
+}
+
+/** Each search goes through the module's text, so past this many it is quicker to parse it all. */
+const MAX_SEARCHES = 50;
+
+/**
+ * One folder's configuration files. Until more is asked of it than a few addresses, as of a module whose state another
+ * reads, only the files that may declare those are parsed.
+ */
+export class Module {
+  readonly folder: string;
+  readonly dialect: DialectVerdict;
+  readonly #load: Loader;
+  #whole: Whole | undefined;
+  #searches = 0;
   #variables: ReadonlyMap<string | undefined, Declaration> | undefined;
 
-  constructor(folder: string, files: readonly SourceFile[], failures: readonly ReadFailure[], dialect: DialectVerdict) {
+  constructor(folder: string, load: Loader, dialect: DialectVerdict) {
     this.folder = folder;
-    this.files = files;
-    this.failures = failures;
+    this.#load = load;
     this.dialect = dialect;
-    const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
-    this.declarations = overridesLast.flatMap(declarationsIn);
-    this.#byKind = Map.groupBy(this.declarations, ({ kind }) => kind);
-    for (const declaration of this.declarations) {
-      const { address } = declaration;
-      const first = this.#firsts.get(address);
-      if (!first) this.#firsts.set(address, declaration);
-      else if (this.#repeated.has(address)) this.#repeated.get(address)?.push(declaration);
-      else this.#repeated.set(address, [first, declaration]);
-    }
+  }
+
+  /** Parses all its files. */
+  read(): Whole {
+    this.#whole ??= indexed(this.#load());
+    return this.#whole;
+  }
+
+  get files(): readonly SourceFile[] {
+    return this.read().files;
+  }
+
+  get failures(): readonly ReadFailure[] {
+    return this.read().failures;
+  }
+
+  /** In file order, with those of override files last. */
+  get declarations(): readonly Declaration[] {
+    return this.read().declarations;
   }
 
   find(address: string): Declaration | undefined {
-    return this.#firsts.get(address);
+    return this.#whole ? this.#whole.firsts.get(address) : this.#search(address)[0];
   }
 
   /** One of the module's own declarations is not an override of another. */
   isFirst(declaration: Declaration): boolean {
-    return (this.#repeated.get(declaration.address)?.[0] ?? declaration) === declaration;
+    return this.definitionsOf(declaration)[0] === declaration;
   }
 
   variableNamed(name: string | undefined): Declaration | undefined {
@@ -69,11 +95,18 @@ export class Module {
 
   /** The same for one of the module's own declarations. */
   definitionsOf(declaration: Declaration): readonly Declaration[] {
-    return this.#repeated.get(declaration.address) ?? [declaration];
+    const { address } = declaration;
+    const found = this.#whole ? this.#whole.repeated.get(address) : this.#search(address);
+    return found && found.length > 1 ? found : [declaration];
   }
 
+  readonly #search: (address: string) => readonly Declaration[] = memoize((address) => {
+    const { files } = ++this.#searches > MAX_SEARCHES ? this.read() : this.#load(mayDeclare(address));
+    return declarationsOf(files).filter((declaration) => declaration.address === address);
+  });
+
   ofKind(kind: DeclarationKind): readonly Declaration[] {
-    return this.#byKind.get(kind) ?? [];
+    return this.read().byKind.get(kind) ?? [];
   }
 
   /** The argument in force, which an override file may have set. */
@@ -88,4 +121,20 @@ export class Module {
     }
     return undefined;
   }
+}
+
+function declarationsOf(files: readonly SourceFile[]): Declaration[] {
+  const overridesLast = files.toSorted((a, b) => Number(isOverrideFile(a.path)) - Number(isOverrideFile(b.path)));
+  return overridesLast.flatMap(declarationsIn);
+}
+
+function indexed({ files, failures }: LoadedFiles): Whole {
+  const declarations = declarationsOf(files);
+  const firsts = new Map<string, Declaration>();
+  const repeated = new Map<string, Declaration[]>();
+  for (const declaration of declarations) {
+    const first = firsts.getOrInsert(declaration.address, declaration);
+    if (first !== declaration) repeated.getOrInsert(declaration.address, [first]).push(declaration);
+  }
+  return { files, failures, declarations, byKind: Map.groupBy(declarations, ({ kind }) => kind), firsts, repeated };
 }

@@ -9,7 +9,7 @@ import type { Declaration } from "./declarations.ts";
 import { Dialects, type DialectVerdict, type FileDialect, type ProviderSigns } from "./dialect.ts";
 import { cacheByFile } from "./file-cache.ts";
 import { roleOf } from "./file-names.ts";
-import { Module, type ReadFailure } from "./module.ts";
+import { type LoadedFiles, type Loader, Module, type ReadFailure } from "./module.ts";
 import { installationOf, isInstalledFolder, localFolder, possibleCallers, possibleChildren } from "./module-sources.ts";
 import { Readings, readFile } from "./reading.ts";
 import type { Repository } from "./repository.ts";
@@ -22,11 +22,6 @@ import { type FedModules, modulesFedIn } from "./variable-files.ts";
 export interface ModuleCall {
   readonly caller: Module;
   readonly declaration: Declaration;
-}
-
-export interface LoadedFiles {
-  readonly files: readonly SourceFile[];
-  readonly failures: readonly ReadFailure[];
 }
 
 export interface VariableFiles extends LoadedFiles {
@@ -63,11 +58,7 @@ export class Workspace {
       repository,
       from,
       providerSigns,
-      filesIn: (folder, test) =>
-        this.#pathsIn(folder, "configuration")
-          .filter((path) => test?.(repository.disk.readIfPossible(path) ?? "") ?? true)
-          .map(this.#readConfiguration)
-          .filter((file) => file instanceof Readings),
+      filesIn: (folder, test) => this.#readConfiguration(folder, test).filter((file) => file instanceof Readings),
       callersOf: (folder) => [...(this.#possibleCallers().get(folder) ?? [])].filter((caller) => caller !== folder),
       unitsOf: (folder) =>
         // A folder that holds only a parent has no unit of its own.
@@ -87,11 +78,9 @@ export class Workspace {
   /** The folder's module, which has no files if the folder holds none. */
   readonly moduleAt: (folder: string) => Module = memoize((folder) => {
     if (this.repository.migrated.has(folder)) return this.#migratedModule(folder);
-    const { files, failures } = this.#settle(
-      this.#pathsIn(folder, "configuration").map(this.#readConfiguration),
-      (file) => this.#dialects.ofFile(file, folder),
-    );
-    return new Module(folder, files, failures, this.#dialects.ofModule(folder));
+    const load: Loader = (test) =>
+      this.#settle(this.#readConfiguration(folder, test), (file) => this.#dialects.ofFile(file, folder));
+    return new Module(folder, load, this.#dialects.ofModule(folder));
   });
 
   /** There is no dialect to find out, so each file is parsed once. */
@@ -99,7 +88,7 @@ export class Workspace {
     const files = this.#pathsIn(folder, "configuration").map((path) =>
       this.#files.getOrInsertComputed(path, () => parseMigrated(this.repository.disk.read(path), path)),
     );
-    return new Module(folder, files, [], MIGRATED);
+    return new Module(folder, () => ({ files, failures: [] }), MIGRATED);
   }
 
   /** The modules whose files this run may change. A folder of variable files that feed none counts as one. */
@@ -116,7 +105,10 @@ export class Workspace {
         ...viaUnits,
       ];
     });
-    return [...new Set(folders)].map(this.moduleAt);
+    const modules = distinct(folders).map(this.moduleAt);
+    // A file that they share through links gets its dialect from the first to read it.
+    for (const module of modules) module.read();
+    return modules;
   }
 
   /** Files that Terragrunt lays over a module elsewhere are no module where they stand. */
@@ -161,18 +153,18 @@ export class Workspace {
   readonly variableFilesOf: (module: Module) => VariableFiles = memoize((module) => {
     const own = this.#pathsIn(module.folder, "variables");
     const { byFile, byModule } = this.#distantVariableFiles();
+    const hasCode = this.holdsModule(module.folder);
     const paths = distinct([
-      ...(module.files.length > 0 ? own : own.filter((path) => !byFile.get(path)?.length)),
+      ...(hasCode ? own : own.filter((path) => !byFile.get(path)?.length)),
       ...(byModule.get(module.folder) ?? []),
     ]);
-    const usual =
-      module.files.length > 0 ? this.#dialects.ofValues(module.folder, module.dialect) : (this.#from ?? "0.12");
+    const usual = hasCode ? this.#dialects.ofValues(module.folder, module.dialect) : (this.#from ?? "0.12");
     const read = paths.map((path) => readFile(this.repository.disk, path, "variables"));
     const { files, failures } = this.#settle(read, ({ path, syntax }) => {
       // Terragrunt 0.18 ran no later engine.
       if (this.units.familyOf(path) && this.units.reading(path).every(({ own }) => own.isLegacy)) return "0.11";
       if (syntax !== "shared") return syntax === "modern" ? "0.12" : "0.11";
-      return module.files.length === 0 && this.units.reading(path).length > 0 ? "0.12" : usual;
+      return !hasCode && this.units.reading(path).length > 0 ? "0.12" : usual;
     });
     const derived = distinct(this.units.running(module.folder).flatMap(valuesGivenBy));
     const unseen = failures.map(({ file }) => file.path).filter((path) => this.repository.isExcluded(path));
@@ -212,7 +204,7 @@ export class Workspace {
   /** The `module` blocks in this repository that call the module. */
   callsTo(module: Module): readonly ModuleCall[] {
     if (this.isInstalled(module)) return this.#remoteCalls.get(module.folder) ?? [];
-    return isWhole(module) ? this.#localCallsTo(module) : [];
+    return this.#possibleCallers().has(module.folder) && isWhole(module) ? this.#localCallsTo(module) : [];
   }
 
   readonly #localCallsTo: (module: Module) => readonly ModuleCall[] = memoize((module) =>
@@ -228,8 +220,12 @@ export class Workspace {
     ),
   );
 
-  readonly #readConfiguration = (path: string): Readings | ReadFailure =>
-    readFile(this.repository.disk, path, "configuration");
+  #readConfiguration(folder: string, test?: (text: string) => boolean): (Readings | ReadFailure)[] {
+    const { disk } = this.repository;
+    return this.#pathsIn(folder, "configuration")
+      .filter((path) => test?.(disk.readIfPossible(path) ?? "") ?? true)
+      .map((path) => readFile(disk, path, "configuration"));
+  }
 
   /** The evidence on the file's dialect conflicts. */
   isDoubtful(file: SourceFile): boolean {

@@ -30,6 +30,12 @@ const CASES = [
     {},
     AS_LEGACY,
   ],
+  [
+    "a constraint whose key is spelled with an escape",
+    { "versions.tf.json": String.raw`{ "terraform": { "required\u005fversion": ">= 0.12" } }` },
+    {},
+    AS_MODERN,
+  ],
   ["a constraint that admits both", pinned("~> 0.11"), {}, AS_LEGACY],
   ["a version file", { ".terraform-version": "1.5.7\n" }, {}, AS_MODERN],
   ["a lock file", { ".terraform.lock.hcl": "" }, {}, AS_MODERN],

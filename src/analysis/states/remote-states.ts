@@ -78,7 +78,9 @@ export class RemoteStates {
     const producers = this.producersOf(reader);
     if (producers.length === 0) return this.#storedOutputs(reader)?.has(name);
     const having = producers.filter((producer) => producer.find(`output.${name}`));
-    return having.length === 0 ? false : having.length === producers.length || undefined;
+    if (having.length > 0) return having.length === producers.length || undefined;
+    // It may stand in a file that cannot be read.
+    return producers.some(({ failures }) => failures.length > 0) ? undefined : false;
   }
 
   /** It reads a local state, and the file is there. */

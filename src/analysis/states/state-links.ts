@@ -1,7 +1,7 @@
 /** Finds the module that writes the state which a `terraform_remote_state` reads. Types rest on this, so it never guesses. */
 
 import { basename, resolve } from "node:path";
-import { addToGroup } from "../../support/collections.ts";
+import { addToGroup, distinct } from "../../support/collections.ts";
 import { letterPattern, namesIn } from "../../support/letters.ts";
 import { memoize } from "../../support/memoize.ts";
 import type { EntryNode, Expression } from "../../syntax/nodes.ts";
@@ -85,9 +85,7 @@ export class StateLinks {
     const isUnnamed = (home: StateHome): boolean => !keysOf(home).some(isTelling) && mayAgree(keys, keysOf(home));
 
     const link = (basis: LinkBasis, found: readonly StateHome[]): StateLink | undefined => {
-      const producers = [...new Set(found.map(({ folder }) => workspace.moduleAt(folder)))].filter(
-        ({ failures }) => !failures[0],
-      );
+      const producers = distinct(found.map(({ folder }) => workspace.moduleAt(folder)));
       return producers.length > 0 ? { backend, keys, basis, producers } : undefined;
     };
     const bySettings = (): StateHome[] => {
