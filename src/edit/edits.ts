@@ -1,4 +1,5 @@
 /** Edits are data. They point into the original text, and compose because a replacement may embed other nodes. */
+import { compact } from "../support/collections.ts";
 import type { Node, Span } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { Precedence } from "./precedence.ts";
@@ -27,8 +28,8 @@ export interface Code {
 export type Fragment = string | number | Span | Embed | Code;
 
 export type TextEdit =
-  | { readonly kind: "replace"; readonly span: Span; readonly code: Code }
-  | { readonly kind: "rewrite"; readonly span: Node; readonly code: Code; readonly isFinal?: boolean };
+  | { readonly kind: "replace"; readonly span: Span; readonly fragment: Fragment }
+  | { readonly kind: "rewrite"; readonly span: Node; readonly fragment: Fragment; readonly isFinal?: boolean };
 
 export type Edit =
   | TextEdit
@@ -49,7 +50,7 @@ function piecesOf(fragment: Fragment): Code["pieces"] {
   return ["span" in fragment ? fragment : { span: fragment, precedence: 0 }];
 }
 
-function asCode(fragment: Fragment): Code {
+export function asCode(fragment: Fragment): Code {
   return typeof fragment === "object" && "pieces" in fragment ? fragment : { pieces: piecesOf(fragment) };
 }
 
@@ -70,7 +71,7 @@ function interleave(fragments: readonly Fragment[], textAt: (index: number) => s
     if (text !== "") pieces.push(text);
     if (index < fragments.length) for (const piece of piecesOf(fragments[index] ?? "")) pieces.push(piece);
   }
-  return { pieces: pieces };
+  return { pieces: compact(pieces) };
 }
 
 /** Says that the code is an operation, so that it gets parentheses where it needs them. */
@@ -94,17 +95,17 @@ export function span(file: SourceFile, start: number, end: number): Span {
 
 /** Replaces a node. Code that embeds the node itself wraps it; wraps nest in the order of the transforms. */
 export function rewrite(node: Node, fragment: Fragment): Edit {
-  return { kind: "rewrite", span: node, code: asCode(fragment) };
+  return { kind: "rewrite", span: node, fragment };
 }
 
 /** Replaces a literal, whatever an earlier transform has made of it. */
 export function respell(node: Node, text: string): Edit {
-  return { kind: "rewrite", span: node, code: asCode(text), isFinal: true };
+  return { kind: "rewrite", span: node, fragment: text, isFinal: true };
 }
 
 /** Replaces text that is not a whole expression: punctuation, a name, a run of lines. */
 export function replace({ file, start, end }: Span, fragment: Fragment): Edit {
-  return { kind: "replace", span: { file, start, end }, code: asCode(fragment) };
+  return { kind: "replace", span: { file, start, end }, fragment };
 }
 
 export function insert(file: SourceFile, offset: number, fragment: Fragment): Edit {

@@ -21,16 +21,7 @@ export function finishFile(
   replacements: readonly Replacement[],
   role: FileRole = file.role,
 ): FinishedFile {
-  const editor = new MagicString(file.original);
-  const edited: Range[] = [];
-  let shift = 0;
-  for (const { start, end, text } of replacements) {
-    if (start === end) editor.appendLeft(start, text);
-    else editor.update(start, end, text);
-    edited.push({ start: start + shift, end: start + shift + text.length });
-    shift += text.length - (end - start);
-  }
-  const text = editor.toString();
+  const { text, edited } = withReplacements(file.original, replacements);
   const windows = lineWindows(file, replacements);
   if (role === "plain") return { text, windows, rejection: undefined };
 
@@ -55,6 +46,20 @@ export function finishFile(
       throw rejection;
     }
   }
+}
+
+/** `edited` are the replacements' ranges in the new text. */
+function withReplacements(original: string, replacements: readonly Replacement[]): { text: string; edited: Range[] } {
+  const editor = new MagicString(original);
+  const edited: Range[] = [];
+  let shift = 0;
+  for (const { start, end, text } of replacements) {
+    if (start === end) editor.appendLeft(start, text);
+    else editor.update(start, end, text);
+    edited.push({ start: start + shift, end: start + shift + text.length });
+    shift += text.length - (end - start);
+  }
+  return { text: editor.toString(), edited };
 }
 
 /** An offset in new text gives the start of the text that it replaced. */

@@ -3,7 +3,7 @@
 import type { Analysis } from "../decisions/analysis.ts";
 import { type Edit, type Span, span } from "../edit/edits.ts";
 import type { Advice, ChangeDetails, Context, Transform, Visitors } from "../edit/transform.ts";
-import { addToGroup } from "../support/collections.ts";
+import { addToGroup, compact } from "../support/collections.ts";
 import { watchMemory } from "../support/memory.ts";
 import { type Severity, type Target, UsageError } from "../support/migration.ts";
 import type { Node } from "../syntax/nodes.ts";
@@ -69,7 +69,7 @@ export class Proposer {
         neededVersions: [],
         module: this.#module,
         change: (at, given, details) => {
-          const edits: readonly Edit[] = Array.isArray(given) ? given : [given];
+          const edits: readonly Edit[] = Array.isArray(given) ? compact(given) : [given];
           if (edits.length === 0) return;
           watchMemory();
           this.#refuseStrays(edits);

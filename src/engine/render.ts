@@ -1,6 +1,6 @@
 /** Composes edits into text. Outer edits win, and an inner one survives wherever its text is embedded. */
 
-import type { Code, Embed, Span, TextEdit } from "../edit/edits.ts";
+import { asCode, type Code, type Embed, type Span, type TextEdit } from "../edit/edits.ts";
 import { breaksLine, Precedence, precedenceAt, precedenceOf } from "../edit/precedence.ts";
 import { memoize } from "../support/memoize.ts";
 import { watchMemory } from "../support/memory.ts";
@@ -113,7 +113,7 @@ export class Renderer {
   #renderSite(site: Site, substitutions: Substitutions): string {
     watchMemory();
     const { node, edits } = site;
-    if (!node) return this.#renderCode((edits[0] as TextEdit).code, substitutions).text;
+    if (!node) return this.#renderCode(codeOf(edits[0] as TextEdit), substitutions).text;
     const endsAtLine = node.parent?.kind === "entry" && node.parent.value === node;
     return this.#renderEmbed({ span: node, precedence: precedenceAt(node), endsAtLine }, substitutions).text;
   }
@@ -141,7 +141,7 @@ export class Renderer {
   /** The node with only its first `count` rewrites. */
   #renderLayers(node: Node, layers: readonly TextEdit[], count: number, substitutions: Substitutions): Rendered {
     if (count === 0) return this.#renderOriginal(node, substitutions);
-    return this.#renderCode((layers[count - 1] as TextEdit).code, substitutions, { node, layers, count: count - 1 });
+    return this.#renderCode(codeOf(layers[count - 1] as TextEdit), substitutions, { node, layers, count: count - 1 });
   }
 
   #renderOriginal(node: Node, substitutions: Substitutions): Rendered {
@@ -216,10 +216,14 @@ export class Renderer {
   }
 }
 
+function codeOf({ fragment }: TextEdit): Code {
+  return asCode(fragment);
+}
+
 function withLayer(layers: readonly TextEdit[], edit: TextEdit & { kind: "rewrite" }): readonly TextEdit[] {
   if (layers.length === 0) return [edit];
-  const wraps = ({ code, span }: TextEdit): boolean =>
-    code.pieces.some((piece) => typeof piece !== "string" && piece.span === span);
+  const wraps = (layer: TextEdit): boolean =>
+    codeOf(layer).pieces.some((piece) => typeof piece !== "string" && piece.span === layer.span);
   const innermost = layers[0] as TextEdit;
   if (wraps(edit)) return [...layers, edit];
   if (wraps(innermost)) return [edit, ...layers];
@@ -229,14 +233,12 @@ function withLayer(layers: readonly TextEdit[], edit: TextEdit & { kind: "rewrit
 }
 
 function isSameText(a: TextEdit, b: TextEdit): boolean {
-  return (
-    a.code.pieces.length === b.code.pieces.length &&
-    a.code.pieces.every((piece, index) => piece === b.code.pieces[index])
-  );
+  const [first, second] = [codeOf(a).pieces, codeOf(b).pieces];
+  return a === b || (first.length === second.length && first.every((piece, index) => piece === second[index]));
 }
 
 function isLineBreak({ edits }: Site): boolean {
-  const pieces = edits[0]?.code.pieces;
+  const pieces = edits[0] && codeOf(edits[0]).pieces;
   return pieces?.length === 1 && pieces[0] === "\n";
 }
 

@@ -1,3 +1,4 @@
+import { compact } from "../support/collections.ts";
 import { createNode, createObject, Entry, Reference, Template } from "./create-node.ts";
 import type { EntryNode, Expression, ForNode, Label, ListNode, Node, ObjectNode, TemplateNode } from "./nodes.ts";
 import { ParseError, type SourceFile } from "./source-file.ts";
@@ -57,7 +58,7 @@ class Builder {
     const entries: EntryNode[] = [];
     while (this.#tokens[this.#next]?.symbol !== "}") entries.push(this.argumentOrBlock());
     const { end } = this.#tokens[this.#next++] as Token;
-    return register(createObject(open, open.start, end, entries));
+    return register(createObject(open, open.start, end, compact(entries)));
   }
 
   #brackets(): ListNode {
@@ -68,7 +69,7 @@ class Builder {
       if (this.#tokens[this.#next]?.symbol === ",") this.#next++;
     }
     const { end } = this.#tokens[this.#next++] as Token;
-    return register(createNode("list", open, open.start, end, { items }));
+    return register(createNode("list", open, open.start, end, { items: compact(items) }));
   }
 
   /** Its mask is a call: the first piece of text, `(`, and each expression with the piece after it. */
@@ -216,7 +217,7 @@ class Builder {
     for (const child of children) {
       if (child.children.length > 0 || child.type === "variable_expr") operands.push(this.expression(child));
     }
-    return operands;
+    return compact(operands);
   }
 
   #entries(children: readonly Shape[]): EntryNode[] {

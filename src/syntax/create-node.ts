@@ -1,4 +1,5 @@
 /** Makes nodes. An entry, a reference and a template work out their less used parts only when asked. */
+import { compact } from "../support/collections.ts";
 import type {
   EntryNode,
   Expression,
@@ -132,7 +133,7 @@ function splitSteps(name: string, start: number): Name[] {
   });
 }
 
-/** Half of all strings are plain text, whose one part is made only when it is asked for. */
+/** Most strings are plain text or `"${x}"`, whose one part is made only when it is asked for. */
 export class Template implements TemplateNode {
   readonly kind = "template";
   readonly start: number;
@@ -156,16 +157,21 @@ export class Template implements TemplateNode {
   }
 
   get parts(): readonly TemplatePart[] {
-    this.#parts ??= this.literal
-      ? [{ kind: "text", start: this.start + 1, end: this.end - 1, value: this.literal }]
-      : [];
+    this.#parts ??= this.#betweenQuotes();
     return this.#parts;
   }
 
   set parts(parts: readonly TemplatePart[]) {
     const only = parts.length === 1 ? parts[0] : undefined;
-    this.#parts = parts;
+    const fillsQuotes = only?.kind !== "directive" && only?.start === this.start + 1 && only.end === this.end - 1;
+    this.#parts = fillsQuotes ? undefined : compact(parts);
     this.literal = only?.kind === "text" ? only.value : parts.length === 0 ? "" : undefined;
     this.lone = only?.kind === "interpolation" ? only.expression : undefined;
+  }
+
+  #betweenQuotes(): TemplatePart[] {
+    const [start, end] = [this.start + 1, this.end - 1];
+    if (this.lone) return [{ kind: "interpolation", start, end, expression: this.lone }];
+    return this.literal ? [{ kind: "text", start, end, value: this.literal }] : [];
   }
 }

@@ -17,6 +17,7 @@ export function childrenOf(node: Node): readonly Node[] {
     case "call":
       return node.args;
     case "template":
+      if (node.lone) return [node.lone];
       return node.literal === undefined ? interpolatedIn(node) : NONE;
     case "attribute":
       return [node.target];

@@ -21,7 +21,7 @@ export default defineTransform({
 
   visit: {
     template(template, context) {
-      if (!template.isLegacy) return;
+      if (!template.isLegacy || template.lone) return;
       const hasAccents =
         template.literal === undefined
           ? template.parts.some((part) => part.kind === "text" && hasCombiningAccents(part.value))

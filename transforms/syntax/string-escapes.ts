@@ -17,7 +17,7 @@ export default defineTransform({
   visit: {
     template(template, { change }) {
       const { file } = template;
-      if (!template.isLegacy || template.heredoc || !SPECIAL.test(file.slice(template))) return;
+      if (!template.isLegacy || template.heredoc || template.lone || !SPECIAL.test(file.slice(template))) return;
       const { parts } = template;
       for (const part of parts) {
         if (part.kind !== "text") continue;

@@ -170,7 +170,7 @@ function asString(value: Expression): Code {
 
 /** Replaces a node, whatever an earlier transform has put in its place. Wraps around it stay. */
 export function takeOver(node: Expression, fragment: Fragment): Edit {
-  return { kind: "rewrite", span: node, code: code`${fragment}`, isFinal: true };
+  return { kind: "rewrite", span: node, fragment: code`${fragment}`, isFinal: true };
 }
 
 /** Writes the template as a string of Terraform's own, with the values of `vars` in place of their names. */

@@ -2,7 +2,7 @@
 
 import { basename, join, relative, sep } from "node:path";
 import {
-  type Code,
+  code,
   copyFile,
   describeSource,
   type Edit,
@@ -128,9 +128,11 @@ export function pointAt({ caller, declaration }: RemoteCall, from: string, folde
 
 /** The engine edits only the repository's files, so the edits to a fetched one go into its copy here. */
 function applied(text: string, edits: readonly TextEdit[]): string {
-  const textOf = ({ pieces }: Code): string =>
-    pieces.map((piece) => (typeof piece === "string" ? piece : piece.span.file.slice(piece.span))).join("");
+  const textOf = ({ fragment }: TextEdit): string =>
+    code`${fragment}`.pieces
+      .map((piece) => (typeof piece === "string" ? piece : piece.span.file.slice(piece.span)))
+      .join("");
   return edits
     .toSorted((a, b) => b.span.start - a.span.start)
-    .reduce((result, { span, code }) => result.slice(0, span.start) + textOf(code) + result.slice(span.end), text);
+    .reduce((result, edit) => result.slice(0, edit.span.start) + textOf(edit) + result.slice(edit.span.end), text);
 }
