@@ -3,6 +3,18 @@ export function memoize<Key, Result>(compute: (key: Key) => Result): (key: Key) 
   return (key) => results.getOrInsertComputed(key, compute);
 }
 
+const MAX_RECENT = 2000;
+
+/** For facts about every node, which are quick to work out again and are mostly asked for in bursts. */
+export function memoizeRecent<Key, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  let results = new Map<Key, Result>();
+  return (key) => {
+    // A map that is cleared instead holds on to its memory until the next full collection.
+    if (results.size >= MAX_RECENT) results = new Map();
+    return results.getOrInsertComputed(key, compute);
+  };
+}
+
 export function once<Result>(compute: () => Result): () => Result {
   let known: { readonly result: Result } | undefined;
   return () => {

@@ -1,7 +1,7 @@
 /** What each name refers to, and where each declaration is referred to. */
 
 import { addToGroup } from "../../support/collections.ts";
-import { memoize } from "../../support/memoize.ts";
+import { memoize, memoizeRecent } from "../../support/memoize.ts";
 import type { EntryNode, Name, Node, ReferenceNode } from "../../syntax/nodes.ts";
 import { type Declaration, declarationAround } from "../../workspace/declarations.ts";
 import type { Module } from "../../workspace/module.ts";
@@ -29,7 +29,7 @@ export class References {
   }
 
   /** One for each module that the file is part of. */
-  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoize((reference) =>
+  readonly resolveAll: (reference: ReferenceNode) => readonly Resolution[] = memoizeRecent((reference) =>
     this.#resolveAll(reference),
   );
 

@@ -1,6 +1,6 @@
 /** What each entry is to an engine: a block, an argument, or part of a map. 0.11's syntax does not say. */
 
-import { memoize } from "../../support/memoize.ts";
+import { memoize, memoizeRecent } from "../../support/memoize.ts";
 import type { EntryNode, Expression, ObjectNode } from "../../syntax/nodes.ts";
 import { bodiesOf, outermost } from "../../syntax/tree.ts";
 import { type Declaration, declarationAround, declarationAt } from "../../workspace/declarations.ts";
@@ -34,7 +34,7 @@ export class Slots {
     this.#schemas = schemas;
   }
 
-  readonly of: (entry: EntryNode) => Slot = memoize((entry) => this.#slotOf(entry));
+  readonly of: (entry: EntryNode) => Slot = memoizeRecent((entry) => this.#slotOf(entry));
 
   #slotOf(entry: EntryNode): Slot {
     const body = entry.parent as ObjectNode;

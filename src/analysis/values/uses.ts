@@ -45,7 +45,8 @@ export interface Route {
 export class Uses {
   readonly #facts: Facts;
   readonly #route: Route;
-  readonly #queries: (declaration: Declaration) => Map<string, Query> = memoize(() => new Map());
+  /** One object for each question, so that its answer can be remembered. By the path, of which there are few. */
+  readonly #queries: (path: string) => Map<Declaration, Query> = memoize(() => new Map());
 
   constructor(facts: Facts, route: Route) {
     this.#facts = facts;
@@ -69,7 +70,7 @@ export class Uses {
       case "parentheses":
         return this.of(parent, path);
       case "template":
-        return parent.parts.length === 1 ? this.of(parent, path) : Use.text;
+        return parent.lone || parent.parts.length === 1 ? this.of(parent, path) : Use.text;
       case "unary":
         return converted(node);
       case "binary":
@@ -118,11 +119,7 @@ export class Uses {
 
   /** How a variable, local or output is observed, through all the references to it. */
   ofDeclaration(declaration: Declaration, path: Path = []): number {
-    const queries = this.#queries(declaration);
-    const key = path.join("\0");
-    const query = queries.get(key) ?? { declaration, path };
-    queries.set(key, query);
-    return this.#answer(query);
+    return this.#answer(this.#queries(path.join("\0")).getOrInsert(declaration, { declaration, path }));
   }
 
   readonly #answer: (query: Query) => number = memoizeRecursion(
