@@ -12,8 +12,8 @@ import { assemble } from "./assemble.ts";
 import { describeChange, widenSelection } from "./changes.ts";
 import { Findings, locate } from "./findings.ts";
 import { reportLeftBehind } from "./left-behind.ts";
-import { Permissions } from "./permissions.ts";
-import { type Fault, type Proposal, Proposer } from "./proposals.ts";
+import { type Holds, NO_HOLDS, Permissions } from "./permissions.ts";
+import { type Proposal, Proposer } from "./proposals.ts";
 import { checkSuppressions, noteAssumedDialect, reportUnconverted, reportUntouched } from "./run-findings.ts";
 import { suppressionsIn } from "./suppressions.ts";
 import { Triage } from "./triage.ts";
@@ -52,11 +52,7 @@ export interface PassResult {
   readonly migrated: ReadonlySet<string>;
 }
 
-export function runPass(
-  pass: Pass,
-  options: MigrateOptions,
-  known: ReadonlyMap<string, Fault> = new Map(),
-): PassResult {
+export function runPass(pass: Pass, options: MigrateOptions, known: Holds = NO_HOLDS): PassResult {
   const { all, selected, repository } = pass;
   const permissions: Permissions = new Permissions(all, selected, options, () => analysis, known);
   const schemas = new SchemaCatalog(options.schemas ?? []);
@@ -70,13 +66,28 @@ export function runPass(
 
   const modules = pass.folders?.map(workspace.moduleAt) ?? workspace.selectedModules();
   const untouched = new Set(modules.filter((module) => permissions.staysUntouched(module)));
-  for (const [index, module] of modules.entries()) {
-    const files = [...module.files, ...workspace.variableFilesOf(module).files];
+  const filesOf = (module: Module): SourceFile[] => [...module.files, ...workspace.variableFilesOf(module).files];
+  let visited = 0;
+  const visit = (module: Module): void => {
+    const files = filesOf(module);
     if (untouched.has(module)) reportUntouched(module, repository, permissions, findings);
     else visitModule(module, files, proposer, triage, workspace);
     for (const file of files) if (repository.isEditable(file.path)) checkSuppressions(file, all, findings);
-    options.onProgress?.(index + 1, modules.length);
-  }
+    options.onProgress?.(++visited, modules.length);
+  };
+  // What other modules get depends on which modules stay as they are, so a new one of those means deciding again.
+  const again = (): PassResult | undefined => {
+    const faults = new Map([...proposer.faults, ...known.faults]);
+    const questions = new Map([...triage.questions, ...known.questions]);
+    const isNew = faults.size > known.faults.size || questions.size > known.questions.size;
+    return isNew ? runPass(pass, options, { faults, questions }) : undefined;
+  };
+  // These are the likeliest to stay, and go first so that little is done twice.
+  const doubtful = new Set(modules.filter((module) => filesOf(module).some((file) => workspace.isDoubtful(file))));
+  doubtful.forEach(visit);
+  const restarted = again();
+  if (restarted) return restarted;
+  modules.filter((module) => !doubtful.has(module)).forEach(visit);
   triage.admit(proposer.visitSelection(modules));
 
   const isFinished = (module: Module): boolean =>
@@ -95,9 +106,8 @@ export function runPass(
     triage.admit(requirements, !repository.isGiven(module.folder));
   }
   triage.admit(proposer.visitRun(completed));
-  // What other modules get depends on which modules stay as they are, so a fault means deciding again.
-  const faults = new Map([...proposer.faults, ...known]);
-  if (faults.size > known.size) return runPass(pass, options, faults);
+  const repeated = again();
+  if (repeated) return repeated;
 
   const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;
   const marked = markedBy(chosen.accepted);

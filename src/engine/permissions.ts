@@ -21,11 +21,25 @@ export interface Blocker {
   readonly advice: Advice;
 }
 
+/** A place that the two dialects read differently, in a file that may have either. */
+export interface Question {
+  readonly at: Span;
+  readonly meaning: string | undefined;
+}
+
+/** Why modules stay as they are, as far as only visiting them shows. Each map is by folder. */
+export interface Holds {
+  readonly faults: ReadonlyMap<string, Fault>;
+  /** Any other edit could remove the signs that raised the question, and the user's answer would then come too late. */
+  readonly questions: ReadonlyMap<string, readonly Question[]>;
+}
+
+export const NO_HOLDS: Holds = { faults: new Map(), questions: new Map() };
+
 export class Permissions implements Scope {
   readonly target: Target;
   readonly wantedMajors: ReadonlyMap<string, number>;
-  /** Modules in which a transform has thrown, by folder. */
-  readonly faults: ReadonlyMap<string, Fault>;
+  readonly holds: Holds;
   readonly #enabled: ReadonlySet<string>;
   readonly #switchedOff: readonly Transform[];
   readonly #analysis: () => Analysis;
@@ -35,11 +49,11 @@ export class Permissions implements Scope {
     selected: readonly Transform[],
     options: MigrateOptions,
     analysis: () => Analysis,
-    faults: ReadonlyMap<string, Fault> = new Map(),
+    holds: Holds = NO_HOLDS,
   ) {
     this.target = options.to ?? "0.12";
     this.wantedMajors = wantedMajors(options);
-    this.faults = faults;
+    this.holds = holds;
     this.#enabled = new Set(selected.map(({ id }) => id));
     this.#switchedOff = all.filter((transform) => !selected.includes(transform));
     this.#analysis = analysis;
@@ -112,7 +126,8 @@ export class Permissions implements Scope {
   );
 
   #isBlocked(module: Module): boolean {
-    return this.faults.has(module.folder) || this.failuresOf(module).length > 0 || this.blockersIn(module).length > 0;
+    const isHeld = this.holds.faults.has(module.folder) || this.holds.questions.has(module.folder);
+    return isHeld || this.failuresOf(module).length > 0 || this.blockersIn(module).length > 0;
   }
 
   failuresOf(module: Module): ReadFailure[] {

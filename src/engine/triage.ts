@@ -2,13 +2,14 @@
 import { basename, relative } from "node:path";
 import type { Analysis } from "../decisions/analysis.ts";
 import { type Span, span } from "../edit/edits.ts";
+import { addToGroup } from "../support/collections.ts";
 import { relativePath } from "../support/paths.ts";
 import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import { entryAround } from "../syntax/tree.ts";
 import type { Module } from "../workspace/module.ts";
 import type { Findings } from "./findings.ts";
-import type { Permissions } from "./permissions.ts";
+import type { Permissions, Question } from "./permissions.ts";
 import type { Proposal } from "./proposals.ts";
 import { SpanSet } from "./span-set.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
@@ -19,6 +20,8 @@ export class Triage {
   readonly withheld: Proposal[] = [];
   /** Modules that keep something of 0.11. */
   readonly incomplete = new Set<Module>();
+  /** What only the user can say about a module's dialect, by its folder. */
+  readonly questions = new Map<string, Question[]>();
   readonly #analysis: Analysis;
   readonly #permissions: Permissions;
   readonly #findings: Findings;
@@ -65,12 +68,9 @@ export class Triage {
   }
 
   #askForDialect({ at, meaning }: Proposal): void {
-    if (!this.#permissions.mayEdit(at.file)) return;
-    this.#findings.add("review", "dialect", at, {
-      message: `This file shows signs of both 0.11 and 0.12, and they read this differently, so it stays as it is. ${meaning}`,
-      remedy:
-        "Run again on this module's folder, with --from 0.11 if its state was last applied with 0.11, and otherwise with --from 0.12.",
-    });
+    if (!this.#permissions.mayEdit(at.file) || isSuppressed("dialect", at)) return;
+    for (const { folder } of this.#analysis.workspace.modulesOf(at.file))
+      addToGroup(this.questions, folder, { at, meaning });
   }
 
   /** A file outside the given paths is simply not this run's business, unless a change is split across that edge. */

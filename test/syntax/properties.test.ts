@@ -54,8 +54,6 @@ test("whatever stands between tokens, no comment is lost and a second run change
     assert.equal(errorsOf(migration), []);
     const after = Object.values(migration.texts).join("");
     for (const comment of text.match(/ c\d+\./g) ?? []) assert.ok(after.includes(comment), `${comment} is lost`);
-    // A known limit, in docs/dialects.md: mending the syntax of a file that is in doubt can end the doubt.
-    if (migration.findings.some(({ transform, severity }) => transform === "dialect" && severity === "review")) return;
     assert.equal(migrateTexts(migration.texts).files, []);
   });
   await fc.assert(property, settings(400));

@@ -151,6 +151,35 @@ for (const [name, text, others, options, outcome] of [
   });
 }
 
+const PRINTED_HALF = 'output "half" {\n  value = "size-${7 / 2}"\n}\n';
+const MAP_AS_BLOCK = 'resource "null_resource" "a" {\n  triggers {\n    a = "b"\n  }\n}\n';
+const OLD_STYLE = 'output "root" {\n  value = "${path.root}"\n}\n';
+
+for (const [name, files] of Object.entries({
+  "0.11's syntax under a later constraint": {
+    "m/main.tf": MAP_AS_BLOCK + PRINTED_HALF,
+    "m/pin.tf": pinned(">= 0.12")["versions.tf"],
+  },
+  "the old style in the same file": { "m/main.tf": OLD_STYLE + PRINTED_HALF, ...callerWith(">= 1.5") },
+  "the old style in another file": { "m/main.tf": PRINTED_HALF, ...beside(OLD_STYLE), ...callerWith(">= 1.5") },
+})) {
+  test(`a dialect review can still be answered after a write, given ${name}`, () => {
+    const folder = repositoryWith(files);
+    const reviews = () => migrateInPlace(folder).findings.filter(({ transform }) => transform === "dialect");
+    assert.equal([reviews().length, reviews().length], [1, 1]);
+    assert.is(readTree(folder)["m/main.tf"], files["m/main.tf"]);
+    migrateInPlace(folder, { from: "0.11", paths: ["m"] });
+    assert.match(readTree(folder)["m/main.tf"], "size-${floor(7 / 2)}");
+  });
+}
+
+test("a dialect review that a comment accepts holds back only its argument", () => {
+  const accepted = HALF.replace("  value", "  # tflift-ignore dialect: it is even in practice\n  value");
+  const { texts, findings } = migrateTexts({ "main.tf": MAP_AS_BLOCK + accepted, ...pinned(">= 0.12") });
+  assert.is(texts["main.tf"], MAP_AS_BLOCK.replace("triggers", "triggers =") + accepted);
+  assert.equal(findings, []);
+});
+
 test("a block with the name of a map, in a type that no schema has, stays a block in modern code", () => {
   const text =
     'resource "a_app" "a" {\n  metadata {\n    name = "a"\n  }\n\n  configuration = {\n    a = "b"\n  }\n}\n';
