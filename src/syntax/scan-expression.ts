@@ -22,7 +22,6 @@ type Boundary = "line" | "item" | "bracket";
 const OPERATOR = /[=!<>]=|&&|\|\||[-+*/%<>?]/y;
 const NUMBER = /0[xX][\da-fA-F]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:[eE][-+]?\d+)?/y;
 const SIGNED_NUMBER = new RegExp(`-?(?:${NUMBER.source})`, "y");
-const ASCII_NAME = /[A-Za-z_][\w-]*(?:\.(?:[\w-]+|\*))*(?=[\s,()[\]}])/y;
 const NAME = letterPattern(
   String.raw`[\p{L}_][\p{L}\p{N}\p{M}_-]*(?:::[\p{L}\p{N}_-]+)*(?:\.(?:[\p{L}\p{N}\p{M}_-]+|\*))*`,
   "y",
@@ -64,7 +63,7 @@ function scanOperand(stream: TokenStream, place: Place): void {
     if (place.inInterpolation) stream.modernOnly("a list or map inside an interpolation");
     (character === "[" ? scanList : scanBraces)(stream, place);
   } else {
-    const name = stream.match(ASCII_NAME) ?? stream.matchLetters(NAME);
+    const name = stream.matchLetters(NAME);
     const number = name === undefined ? stream.match(place.inInterpolation ? NUMBER : SIGNED_NUMBER) : undefined;
     if (name !== undefined) scanName(stream, place, name);
     else if (number !== undefined) scanNumber(stream, place, number);

@@ -39,10 +39,10 @@ export class References {
     if (address === undefined) return [];
     const length = isSelf ? 1 : addressLength(reference);
     const rest = reference.stepCount > length ? reference.steps.slice(length) : NO_STEPS;
-    const found = this.#workspace
+    return this.#workspace
       .modulesOf(reference.file)
-      .map((module) => ({ module, declaration: module.find(address), rest }));
-    return found.every(isResolved) ? found : found.filter(isResolved);
+      .map((module) => ({ module, declaration: module.find(address), rest }))
+      .filter(isResolved);
   }
 
   resolve(node: Node): Resolution | undefined {
