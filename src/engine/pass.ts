@@ -11,8 +11,9 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { assemble } from "./assemble.ts";
 import { describeChange, widenSelection } from "./changes.ts";
 import { Findings, locate } from "./findings.ts";
+import { type FoundBlockers, NONE_FOUND, withNewBlockers } from "./found-blockers.ts";
 import { reportLeftBehind } from "./left-behind.ts";
-import { type Holds, NO_HOLDS, Permissions } from "./permissions.ts";
+import { Permissions } from "./permissions.ts";
 import { type Proposal, Proposer } from "./proposals.ts";
 import { checkSuppressions, noteAssumedDialect, reportUnconverted, reportUntouched } from "./run-findings.ts";
 import { suppressionsIn } from "./suppressions.ts";
@@ -52,7 +53,7 @@ export interface PassResult {
   readonly migrated: ReadonlySet<string>;
 }
 
-export function runPass(pass: Pass, options: MigrateOptions, known: Holds = NO_HOLDS): PassResult {
+export function runPass(pass: Pass, options: MigrateOptions, known: FoundBlockers = NONE_FOUND): PassResult {
   const { all, selected, repository } = pass;
   const permissions: Permissions = new Permissions(all, selected, options, () => analysis, known);
   const schemas = new SchemaCatalog(options.schemas ?? []);
@@ -76,16 +77,14 @@ export function runPass(pass: Pass, options: MigrateOptions, known: Holds = NO_H
     options.onProgress?.(++visited, modules.length);
   };
   // What other modules get depends on which modules stay as they are, so a new one of those means deciding again.
-  const again = (): PassResult | undefined => {
-    const faults = new Map([...proposer.faults, ...known.faults]);
-    const questions = new Map([...triage.questions, ...known.questions]);
-    const isNew = faults.size > known.faults.size || questions.size > known.questions.size;
-    return isNew ? runPass(pass, options, { faults, questions }) : undefined;
+  const rerunIfBlocked = (): PassResult | undefined => {
+    const blockers = withNewBlockers(known, { faults: proposer.faults, questions: triage.questions });
+    return blockers && runPass(pass, options, blockers);
   };
   // These are the likeliest to stay, and go first so that little is done twice.
   const doubtful = new Set(modules.filter((module) => filesOf(module).some((file) => workspace.isDoubtful(file))));
   doubtful.forEach(visit);
-  const restarted = again();
+  const restarted = rerunIfBlocked();
   if (restarted) return restarted;
   modules.filter((module) => !doubtful.has(module)).forEach(visit);
   triage.admit(proposer.visitSelection(modules));
@@ -106,7 +105,7 @@ export function runPass(pass: Pass, options: MigrateOptions, known: Holds = NO_H
     triage.admit(requirements, !repository.isGiven(module.folder));
   }
   triage.admit(proposer.visitRun(completed));
-  const repeated = again();
+  const repeated = rerunIfBlocked();
   if (repeated) return repeated;
 
   const chosen = options.select ? widenSelection(triage, proposed, options.select) : triage;

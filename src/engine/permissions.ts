@@ -12,7 +12,7 @@ import type { Node } from "../syntax/nodes.ts";
 import type { SourceFile } from "../syntax/source-file.ts";
 import type { Module, ReadFailure } from "../workspace/module.ts";
 import { type Family, headOf, obstacleTo } from "../workspace/terragrunt/family.ts";
-import type { Fault } from "./proposals.ts";
+import { type FoundBlockers, NONE_FOUND } from "./found-blockers.ts";
 import { isIgnoredFile, isSuppressed } from "./suppressions.ts";
 
 export interface Blocker {
@@ -21,25 +21,10 @@ export interface Blocker {
   readonly advice: Advice;
 }
 
-/** A place that the two dialects read differently, in a file that may have either. */
-export interface Question {
-  readonly at: Span;
-  readonly meaning: string | undefined;
-}
-
-/** Why modules stay as they are, as far as only visiting them shows. Each map is by folder. */
-export interface Holds {
-  readonly faults: ReadonlyMap<string, Fault>;
-  /** Any other edit could remove the signs that raised the question, and the user's answer would then come too late. */
-  readonly questions: ReadonlyMap<string, readonly Question[]>;
-}
-
-export const NO_HOLDS: Holds = { faults: new Map(), questions: new Map() };
-
 export class Permissions implements Scope {
   readonly target: Target;
   readonly wantedMajors: ReadonlyMap<string, number>;
-  readonly holds: Holds;
+  readonly found: FoundBlockers;
   readonly #enabled: ReadonlySet<string>;
   readonly #switchedOff: readonly Transform[];
   readonly #analysis: () => Analysis;
@@ -49,11 +34,11 @@ export class Permissions implements Scope {
     selected: readonly Transform[],
     options: MigrateOptions,
     analysis: () => Analysis,
-    holds: Holds = NO_HOLDS,
+    found: FoundBlockers = NONE_FOUND,
   ) {
     this.target = options.to ?? "0.12";
     this.wantedMajors = wantedMajors(options);
-    this.holds = holds;
+    this.found = found;
     this.#enabled = new Set(selected.map(({ id }) => id));
     this.#switchedOff = all.filter((transform) => !selected.includes(transform));
     this.#analysis = analysis;
@@ -126,8 +111,8 @@ export class Permissions implements Scope {
   );
 
   #isBlocked(module: Module): boolean {
-    const isHeld = this.holds.faults.has(module.folder) || this.holds.questions.has(module.folder);
-    return isHeld || this.failuresOf(module).length > 0 || this.blockersIn(module).length > 0;
+    if (this.found.faults.has(module.folder) || this.found.questions.has(module.folder)) return true;
+    return this.failuresOf(module).length > 0 || this.blockersIn(module).length > 0;
   }
 
   failuresOf(module: Module): ReadFailure[] {

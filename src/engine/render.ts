@@ -233,8 +233,9 @@ function withLayer(layers: readonly TextEdit[], edit: TextEdit & { kind: "rewrit
 }
 
 function isSameText(a: TextEdit, b: TextEdit): boolean {
+  if (a.fragment === b.fragment) return true;
   const [first, second] = [codeOf(a).pieces, codeOf(b).pieces];
-  return a === b || (first.length === second.length && first.every((piece, index) => piece === second[index]));
+  return first.length === second.length && first.every((piece, index) => piece === second[index]);
 }
 
 function isLineBreak({ edits }: Site): boolean {

@@ -29,12 +29,12 @@ export function reportUntouched(
       remedy: "Correct the file and run again. Until then its module stays untouched.",
     });
   }
-  const fault = permissions.holds.faults.get(module.folder);
+  const fault = permissions.found.faults.get(module.folder);
   if (fault) {
     const message = `tflift could not migrate this module, so it is untouched: ${fault.message}`;
     findings.add("error", "engine", fault.at, { message, remedy: FAULT_REMEDY });
   }
-  for (const { at, meaning } of permissions.holds.questions.get(module.folder) ?? []) {
+  for (const { at, meaning } of permissions.found.questions.get(module.folder) ?? []) {
     findings.add("review", "dialect", at, {
       message: `This file shows signs of both 0.11 and 0.12, and they read this differently, so its module stays as it is. ${meaning}`,
       remedy:
