@@ -224,10 +224,10 @@ export class Dialects {
     return file?.isOwn && compareVersions(file.version, FIRST_MODERN) >= 0 ? file.name : undefined;
   }
 
-  #constraintsIn(folder: string): string[] {
+  readonly #constraintsIn: (folder: string) => readonly string[] = memoize((folder) => {
     const files = this.#inputs.filesIn(folder, MAY_REQUIRE_VERSION);
     return requiredVersionTexts(files.map((file) => file.as("0.11")));
-  }
+  });
 
   readonly #laterFeatureIn: (folder: string) => string | undefined = memoize((folder) =>
     this.#inputs
