@@ -12,6 +12,7 @@ import { LimitError, ParseError } from "./source-file.ts";
 import { OPERAND, type Token, type TokenStream } from "./tokens.ts";
 
 const WORD = letterPattern(String.raw`[\p{L}_][\p{L}\p{N}\p{M}_.-]*`, "y");
+const USUAL_KEY = /[A-Za-z_][\w-]*(?= *(?:=[^=]|["{]))/y;
 const FOR_CLAUSE = letterPattern(String.raw`for\s+[\p{L}_][\p{L}\p{N}_-]*(?:\s*,|\s+in\b)`, "y");
 const NEXT_ARGUMENT = /[\w-]+[ \t]*=(?!=)/y;
 const CONFLICT_MARKER = /<{7}|={7}|>{7}/y;
@@ -215,6 +216,8 @@ function isDescription(key: Token): boolean {
 
 function scanKey(stream: TokenStream, place: Place): Token {
   const { isLegacy, tokens } = stream;
+  const length = stream.lengthOf(USUAL_KEY);
+  if (length > 0) return stream.take(OPERAND, length, "word");
   const first = tokens.length;
   const text = stream.matchLetters(WORD);
   if (text !== undefined && (!place.inValue || isWholeKey(stream, text))) {
