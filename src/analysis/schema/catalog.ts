@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { memoize } from "../../support/memoize.ts";
+import { memoize, once } from "../../support/memoize.ts";
 import { SchemaDocument, schemaKey } from "./document.ts";
 import type { Field, SchemaKind } from "./field.ts";
 import { INDEX_FOLDER, ProviderIndex } from "./provider-index.ts";
@@ -48,16 +48,13 @@ export class SchemaCatalog {
   }
 }
 
-// The index never changes, so a language server's many runs share it.
-const indexes = new Map<string, ProviderIndex>();
-let indexFiles: readonly string[] | undefined;
+const indexFiles = once(() => readdirSync(INDEX_FOLDER));
 
-function builtInIndex(provider: string): ProviderIndex | undefined {
+/** The index never changes, so a language server's many runs share it. */
+const builtInIndex: (provider: string) => ProviderIndex | undefined = memoize((provider) => {
   const file = `${provider}.txt`;
-  indexFiles ??= readdirSync(INDEX_FOLDER);
-  if (!indexFiles.includes(file)) return undefined;
-  return indexes.getOrInsertComputed(file, () => new ProviderIndex(readFileSync(join(INDEX_FOLDER, file))));
-}
+  return indexFiles().includes(file) ? new ProviderIndex(readFileSync(join(INDEX_FOLDER, file))) : undefined;
+});
 
 /** 0.11 gave every resource and data source an `id`, whether or not its schema lists one. */
 function withId(schema: Field): Field {
