@@ -98,9 +98,9 @@ export function rewrite(node: Node, fragment: Fragment): Edit {
   return { kind: "rewrite", span: node, fragment };
 }
 
-/** Replaces a literal, whatever an earlier transform has made of it. */
-export function respell(node: Node, text: string): Edit {
-  return { kind: "rewrite", span: node, fragment: text, isFinal: true };
+/** Replaces a node, whatever an earlier transform has put in its place. Wraps around it stay. */
+export function respell(node: Node, fragment: Fragment): Edit {
+  return { kind: "rewrite", span: node, fragment, isFinal: true };
 }
 
 /** Replaces text that is not a whole expression: punctuation, a name, a run of lines. */

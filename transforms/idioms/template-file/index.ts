@@ -27,6 +27,7 @@ import {
   removeEntry,
   removeTrailingGaps,
   requirementBlocks,
+  respell,
   standsAlone,
   type Target,
   templateProviderGoes,
@@ -36,7 +37,7 @@ import {
 } from "../../../src/edit/index.ts";
 import { asLocal, claimName, commentAbove, isRightAbove, type Local, localsBlock, withAttribute } from "./locals.ts";
 import { askAboutParentFolders } from "./parent-folders.ts";
-import { type TemplateText, takeOver, templateText } from "./template-text.ts";
+import { type TemplateText, templateText } from "./template-text.ts";
 
 const LEFT_IN_STATE: Advice = {
   message:
@@ -89,7 +90,7 @@ export default defineTransform({
         const text = templateText(verdict, claim, analysis);
         const read = readToInline(verdict, text, context);
         if (read) {
-          const inlined = takeOver(read.node, withAttribute(read, text.code));
+          const inlined = respell(read.node, withAttribute(read, text.code));
           propose([verdict], [removeEntry(declaration.entry, text.moved), inlined, ...text.edits], context);
           if (isConvertedTemplate(declaration, analysis)) removed.push(declaration.entry);
         } else locals.push([verdict, asLocal(verdict, text, claim(declaration.name), context)]);

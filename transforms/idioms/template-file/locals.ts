@@ -28,6 +28,7 @@ import {
   type Read,
   removeEntry,
   replace,
+  respell,
   rewrite,
   type Span,
   span,
@@ -38,7 +39,7 @@ import {
   unwrap,
   withPick,
 } from "../../../src/edit/index.ts";
-import { type TemplateText, takeOver } from "./template-text.ts";
+import type { TemplateText } from "./template-text.ts";
 
 export interface Local {
   /** The block that it replaces. */
@@ -67,7 +68,7 @@ export function asLocal(conversion: Conversion, text: TemplateText, name: string
   const value = repeated?.code ?? (isValueItself ? code`${onOneLine(content.value)}` : text.code);
   const comments = commentLines(entry, [...text.moved, ...(repetition ? [repetition.value] : [])]);
   const needsBrackets = !repeated && content.kind === "inline" && text.isMultiline && !text.isHeredoc;
-  const single = (read: Read): Edit => takeOver(read.node, readOfSingle(read, local));
+  const single = (read: Read): Edit => respell(read.node, readOfSingle(read, local));
   return {
     entry,
     lines: code`${comments}${text.before ?? ""}${name} = ${needsBrackets ? code`(${value})` : value}`,
@@ -138,7 +139,7 @@ function asOptional(
     code: isOnIfTrue
       ? code`${open}${test} ? ${text.code} : ""${close}`
       : code`${open}${test} ? "" : ${text.code}${close}`,
-    edits: [...indexes.map((node) => rewrite(node, "0")), ...picks.map(({ node }) => takeOver(node, local))],
+    edits: [...indexes.map((node) => rewrite(node, "0")), ...picks.map(({ node }) => respell(node, local))],
   };
 }
 
@@ -184,7 +185,7 @@ function asLoop(conversion: Conversion, text: TemplateText, local: string, conte
   const collection = unwrap(repetition.value);
   const reads = conversion.reads
     .map((read) => matchingInstance(read, conversion, context))
-    .map((read) => takeOver(read.node, readOfRepeated(read, local)));
+    .map((read) => respell(read.node, readOfRepeated(read, local)));
   if (repetition.name === "count") {
     const index = unbound("i");
     const indexes = references.filter((node) => isReferenceTo(node, "count.index"));

@@ -31,6 +31,7 @@ import {
   type Range,
   type ReferenceNode,
   removeEntry,
+  respell,
   rewrite,
   type Span,
   type Template,
@@ -158,7 +159,7 @@ function stringMap(
     if (!isIdentifier(entry.name ?? "")) return [removeEntry(entry)];
     const value = unwrap(entry.value);
     if (!(after.of(entry.value).types & (isOpen ? NOT_A_STRING : (showing.get(entry.name) ?? 0)))) return [];
-    return [constantText(value) === undefined ? rewrite(value, asString(value)) : takeOver(value, asString(value))];
+    return [constantText(value) === undefined ? rewrite(value, asString(value)) : respell(value, asString(value))];
   });
   return { code: code`${map}`, edits };
 }
@@ -166,11 +167,6 @@ function stringMap(
 function asString(value: Expression): Code {
   const text = constantText(value);
   return text === undefined ? code`tostring(${value})` : code`${quote(text)}`;
-}
-
-/** Replaces a node, whatever an earlier transform has put in its place. Wraps around it stay. */
-export function takeOver(node: Expression, fragment: Fragment): Edit {
-  return { kind: "rewrite", span: node, fragment: code`${fragment}`, isFinal: true };
 }
 
 /** Writes the template as a string of Terraform's own, with the values of `vars` in place of their names. */
