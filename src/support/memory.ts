@@ -5,6 +5,8 @@ import { UsageError } from "./migration.ts";
 const STEPS_BETWEEN_LOOKS = 10_000;
 
 let steps = 0;
+/** The space for new objects at its largest. V8 shrinks it as the heap fills, and gives old objects none of it. */
+let youngSize = 0;
 
 /**
  * Call it in each loop whose results are kept. Running out of memory cannot be caught, and prints a native stack trace,
@@ -27,7 +29,8 @@ export function watchMemory(): void {
 function heap(): { share: number; megabytes: number } {
   const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
   const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space");
-  const { space_size: youngSize = 0, space_used_size: youngUsed = 0 } = young ?? {};
+  const youngUsed = young?.space_used_size ?? 0;
+  youngSize = Math.max(youngSize, young?.space_size ?? 0);
   // The limit includes the space for new objects, and half as much again.
   const room = limit - 1.5 * youngSize;
   // New objects that survive move in all at once, and more is made between two looks.

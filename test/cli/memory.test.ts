@@ -10,7 +10,7 @@ const previewOf = (scale) => withFiles(SHAPES["one huge file"](scale), (cwd) => 
 test("input that does not fit in the heap gets a clear error, and smaller input runs", () => {
   const { status, stderr } = previewOf(40);
   assert.is(status, 2);
-  assert.match(stderr, /^error: This input does not fit in the memory that Node may use/m);
+  assert.match(stderr, /^error: This input does not fit in the memory that Node may use, about 96 MB\./m);
   assert.is(previewOf(1).status, 0);
 });
 
