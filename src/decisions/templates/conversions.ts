@@ -1,7 +1,8 @@
 /** Decides, once, which `template_file` blocks become expressions, and why the others stay. */
 
 import { dependentsIn } from "../../analysis/names/dependencies.ts";
-import { providersUsedBy, staticText } from "../../analysis/names/providers.ts";
+import { providersUsedBy, requirementOf, staticText } from "../../analysis/names/providers.ts";
+import { modulesUnder } from "../../analysis/states/roots.ts";
 import { has, Trait } from "../../analysis/values/value.ts";
 import { distinct } from "../../support/collections.ts";
 import { memoizeWeakly } from "../../support/memoize.ts";
@@ -89,16 +90,13 @@ export function lastTemplateGoes(module: Module, analysis: Analysis): boolean {
   return users.length > 0 && users.every((user) => leavesProvider(user, analysis));
 }
 
-/** The same, and no state or child module depends on the blocks that configure the provider. */
+/** The same, and no state or child module depends on the blocks that configure or pin the provider. */
 export const templateProviderGoes: (module: Module, analysis: Analysis) => boolean = memoizeWeakly(
   (module, analysis) => {
     const { workspace, scope } = analysis;
     const blocks = module.definitions("provider.template");
-    const below = new Set([module]);
-    for (const caller of blocks.length > 0 ? below : []) {
-      for (const declaration of caller.ofKind("module"))
-        below.add(workspace.childOf({ caller, declaration }) ?? caller);
-    }
+    const mayServeChildren = blocks.length > 0 || requirementOf(module, "template");
+    const below = mayServeChildren ? modulesUnder(module, analysis) : [module];
     const users = [...below].flatMap((each) => providersUsedBy(each).get("template") ?? []);
     const isRemovable = ({ body, entry, file }: Declaration): boolean =>
       workspace.callsTo(module).length === 0 &&
