@@ -1,5 +1,6 @@
 /** Root modules, which have a state, and the modules that they call. */
-import { entryNamed } from "../../syntax/tree.ts";
+import type { EntryNode } from "../../syntax/nodes.ts";
+import { bodiesOf, entryNamed } from "../../syntax/tree.ts";
 import type { Module } from "../../workspace/module.ts";
 import { roleOfModule } from "../../workspace/roles.ts";
 import type { Facts } from "../facts.ts";
@@ -16,11 +17,15 @@ export function isRoot(module: Module, { workspace }: Facts): boolean {
   if (roleOfModule(module, workspace) === "child") return false;
   return (
     workspace.variableFilesOf(module).files.length > 0 ||
-    module
-      .ofKind("provider")
-      .some(({ body }) => body?.entries.some(({ name }) => name !== "alias" && name !== "version")) ||
+    module.ofKind("provider").some(({ body }) => body?.entries.some(configuresProvider)) ||
     module.ofKind("variable").every(({ body }) => entryNamed(body, "default"))
   );
+}
+
+/** azurerm demands an empty `features` block of reusable modules too, and `--providers` adds one. */
+function configuresProvider({ name, value }: EntryNode): boolean {
+  if (name === "features") return bodiesOf(value).some(({ entries }) => entries.length > 0);
+  return name !== "alias" && name !== "version";
 }
 
 /** The module, and every module whose code is here and that it calls at any depth. */
