@@ -129,10 +129,9 @@ export function convertLeaves(
 
 /** Replaces `x == "true"` and its kin with `x` or `!x`. `constant` is the boolean that the other side stands for. */
 export function asBooleanTest(test: BinaryNode, subject: Expression, constant: boolean): Edit {
-  return rewrite(
-    test,
-    constant === (test.operator === "==")
-      ? subject
-      : binding(Precedence.unary, code`!${operand(subject, Precedence.unary)}`),
-  );
+  return rewrite(test, constant === (test.operator === "==") ? subject : negated(subject));
+}
+
+export function negated(node: Expression): Code {
+  return binding(Precedence.unary, code`!${operand(node, Precedence.unary)}`);
 }

@@ -88,7 +88,16 @@ export { type LoadedFiles, Module } from "../workspace/module.ts";
 export { updateS3Settings } from "./backends/s3.ts";
 export { type SettingsContext, SUCCESSORS, updateSettings } from "./backends/settings.ts";
 export { removeWithComments, withComments } from "./comments.ts";
-export { asBooleanTest, convertLeaves, type Strictness, stringify, toBool, toNumber, toText } from "./convert.ts";
+export {
+  asBooleanTest,
+  convertLeaves,
+  negated,
+  type Strictness,
+  stringify,
+  toBool,
+  toNumber,
+  toText,
+} from "./convert.ts";
 export {
   addEntry,
   commentLines,

@@ -1,5 +1,6 @@
 import {
   type Analysis,
+  type BinaryNode,
   type ConditionalNode,
   type Context,
   childrenOf,
@@ -13,9 +14,12 @@ import {
   isPlainNumber,
   legacyTypeOf,
   legacyTypeWanted,
+  negated,
   outermost,
+  rewrite,
   SCALAR,
   type Strictness,
+  sidesOf,
   Trait,
   Type,
   toBool,
@@ -27,6 +31,8 @@ import {
 
 /** Uses that show whether a branch was converted. */
 const SHOWS_BRANCH: number = Use.text | Use.wordTest | Use.numberTest | Use.switchTest | Use.output | Use.unknown;
+const ASKS_IF_TRUE: ReadonlySet<string> = new Set(["x > 0", "x >= 1", "0 < x", "1 <= x"]);
+const ASKS_IF_FALSE: ReadonlySet<string> = new Set(["x < 1", "x <= 0", "1 > x", "0 >= x"]);
 
 export default defineTransform({
   id: "operand-types",
@@ -48,7 +54,18 @@ export default defineTransform({
 
 function convertOperands(parent: Expression, context: Context): void {
   if (!parent.isLegacy || isEquality(parent)) return;
-  for (const node of childrenOf(parent)) convertOperand(node as Expression, parent, context);
+  const condition = parent.kind === "binary" && asCondition(parent, context.analysis);
+  if (condition) context.change(parent, condition, { meaning: "0.11 compared this boolean as 1 or 0." });
+  else for (const node of childrenOf(parent)) convertOperand(node as Expression, parent, context);
+}
+
+/** `var.on > 0` only asks whether a boolean is true, so it needs no number. */
+function asCondition(test: BinaryNode, { after }: Analysis): Edit | undefined {
+  const [subject, constant] = sidesOf(test);
+  const form = subject === test.left ? `x ${test.operator} ${constant}` : `${constant} ${test.operator} x`;
+  const node = unwrap(subject);
+  if (!(ASKS_IF_TRUE.has(form) || ASKS_IF_FALSE.has(form)) || after.of(node).types !== Type.bool) return undefined;
+  return rewrite(test, ASKS_IF_TRUE.has(form) ? node : negated(node));
 }
 
 function convertOperand(node: Expression, parent: Expression, { change, analysis }: Context): void {
