@@ -98,17 +98,25 @@ export const templateProviderGoes: (module: Module, analysis: Analysis) => boole
     const mayServeChildren = blocks.length > 0 || requirementOf(module, "template");
     const below = mayServeChildren ? modulesUnder(module, analysis) : [module];
     const users = [...below].flatMap((each) => providersUsedBy(each).get("template") ?? []);
+    const isUsed = users.some(({ kind }) => kind !== "provider");
     const isRemovable = ({ body, entry, file }: Declaration): boolean =>
-      workspace.callsTo(module).length === 0 &&
+      (!isUsed || workspace.callsTo(module).length === 0) &&
       workspace.modulesOf(file).length === 1 &&
       !file.isJson &&
       !entryNamed(body, "alias") &&
       scope.mayChange(ID, entry);
     const goes = (user: Declaration): boolean =>
       user.kind === "provider" ? !blocks.includes(user) || isRemovable(user) : leavesProvider(user, analysis);
-    return users.some(({ kind }) => kind !== "provider") && users.every(goes);
+    // In later code a block may be unused because its templates were just converted, while a state still names it.
+    const wasNeverUsed = (): boolean =>
+      blocks.length > 0 && module.dialect.usual === "0.11" && [...below].every((each) => seesAllCalls(each, workspace));
+    return (isUsed || wasNeverUsed()) && users.every(goes);
   },
 );
+
+function seesAllCalls(caller: Module, workspace: Analysis["workspace"]): boolean {
+  return caller.ofKind("module").every((declaration) => workspace.childOf({ caller, declaration }));
+}
 
 /** It gives another result each time that it is evaluated. */
 export function isImpure(node: Node): boolean {
