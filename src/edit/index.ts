@@ -163,7 +163,15 @@ export {
   staticText,
 } from "../analysis/names/providers.ts";
 export { isInstanceStep, isReferenceTo, type Resolution } from "../analysis/names/references.ts";
-export { ANY, BOOL, NUMBER, RESOURCE_META, STATIC, STRING } from "../analysis/schema/built-in-schemas.ts";
+export {
+  ANY,
+  BOOL,
+  INLINE_COMMANDS,
+  NUMBER,
+  RESOURCE_META,
+  STATIC,
+  STRING,
+} from "../analysis/schema/built-in-schemas.ts";
 export {
   type Field,
   type FieldType,

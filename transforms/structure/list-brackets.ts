@@ -6,6 +6,7 @@ import {
   type EntryNode,
   type Expression,
   type Fragment,
+  INLINE_COMMANDS,
   ITEM,
   isSplicing,
   type ListNode,
@@ -23,8 +24,8 @@ import { bracketed, hasComments, type Placement, placeItems, type Row } from "./
 export default defineTransform({
   id: "list-brackets",
   kind: "required",
-  summary: "Drop the brackets around a list, and use `concat` where several shared them.",
-  why: "0.11 spliced a list written inside brackets into them. Later engines make a list of lists.",
+  summary: "Drop the brackets around a list, use `concat` where several shared them, and put a lone command in them.",
+  why: "0.11 spliced a list written inside brackets into them. Later engines make a list of lists. It also took one string for a provisioner's `inline` list, which they reject.",
   example: {
     before: 'locals {\n  zones = ["a", "b"]\n  same  = ["${local.zones}"]\n  more  = ["${local.zones}", "c"]\n}\n',
     after: 'locals {\n  zones = ["a", "b"]\n  same  = local.zones\n  more  = concat(local.zones, ["c"])\n}\n',
@@ -69,6 +70,18 @@ export default defineTransform({
         const isSingle = (item: Expression): boolean => /^(?:string|map)$/.test(analysis.shapes.of(item) ?? "");
         change(list, rewrite(list, combine("concat", list, placeItems(list, items), isSingle, unknown)), details);
       }
+    },
+
+    named: {
+      inline(entry, { change, analysis }) {
+        if (analysis.slots.of(entry).field !== INLINE_COMMANDS) return;
+        const { value } = entry;
+        const shape = analysis.shapes.of(value);
+        // A heredoc's closing marker must end its line.
+        const list = value.kind === "template" && value.heredoc ? code`[\n${value}\n]` : code`[${value}]`;
+        if (shape === "string") change(value, rewrite(value, list));
+        else if (!shape && value.isLegacy && !value.file.isJson) change(value, rewrite(value, code`flatten(${list})`));
+      },
     },
   },
 });

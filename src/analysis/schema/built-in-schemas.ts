@@ -18,6 +18,8 @@ function block(fields: Readonly<Record<string, Field>>): Field {
 
 /** A block whose schema is not known. */
 export const OPEN_BLOCK: Field = { type: "object", isBlock: true };
+/** The `inline` of a provisioner: the one list that 0.11 let a single string stand for. */
+export const INLINE_COMMANDS: Field = { ...STRING_LIST };
 
 const CONNECTION = block({
   port: NUMBER,
@@ -36,7 +38,7 @@ const PROVISIONER = block({
   working_dir: STRING,
   interpreter: STRING_LIST,
   environment: STRING_MAP,
-  inline: STRING_LIST,
+  inline: INLINE_COMMANDS,
   script: STRING,
   scripts: STRING_LIST,
   source: STRING,

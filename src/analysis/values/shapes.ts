@@ -5,6 +5,7 @@ import { loneInterpolation, outermost, positionAmong, unwrap } from "../../synta
 import type { Declaration } from "../../workspace/declarations.ts";
 import type { Facts } from "../facts.ts";
 import { legacyTypeWanted } from "../legacy/legacy-types.ts";
+import { INLINE_COMMANDS } from "../schema/built-in-schemas.ts";
 import { isLegacyType, parameterOf } from "./functions.ts";
 import { isOnly, SCALAR, SEQUENCE, Type, type Value } from "./value.ts";
 
@@ -65,7 +66,8 @@ export class Shapes {
       return parameter && (parameter === "map" ? "map" : "list");
     }
     if (parent?.kind === "entry") {
-      const type = this.#facts.slots.fieldOf(node)?.type;
+      const field = this.#facts.slots.fieldOf(node);
+      const type = field === INLINE_COMMANDS ? undefined : field?.type;
       if (type === "list" || type === "set") return this.#facts.slots.of(parent).form === "block" ? undefined : "list";
       return type === "map" ? "map" : type === "string" || type === "number" || type === "bool" ? "string" : undefined;
     }
