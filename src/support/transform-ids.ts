@@ -75,6 +75,7 @@ export type TransformId =
   | "ternary-count"
   | "terragrunt"
   | "terragrunt-commands"
+  | "undeclared-names"
   | "unevaluated-errors"
   | "variable-types"
   | "vendor-modules"

@@ -8,6 +8,7 @@ import moduleSource from "./module-source.ts";
 import renameIdentifiers from "./rename-identifiers.ts";
 import renameResources from "./rename-resources.ts";
 import sensitiveOutputs from "./sensitive-outputs/index.ts";
+import undeclaredNames from "./undeclared-names.ts";
 import unevaluatedErrors from "./unevaluated-errors.ts";
 
 /** Meta-arguments and names. */
@@ -22,4 +23,5 @@ export const meta: readonly Transform[] = [
   destroyProvisioners,
   assertions,
   unevaluatedErrors,
+  undeclaredNames,
 ];
