@@ -1,11 +1,13 @@
 /** 0.11 compared `ignore_changes` with the start of each flat key in the state, such as `disk.0.size` or `tags.a.b`. */
 
-import { accessor, type Field, isIdentifier, quote } from "../../../src/edit/index.ts";
+import { accessor, distinct, type Field, isIdentifier, quote } from "../../../src/edit/index.ts";
 
 export interface AttributePath {
   readonly text: string;
-  /** `size`: it named how many elements there are. `hash`: it named one element of a set. */
-  readonly widened?: "size" | "hash";
+  /** It named how many elements there are, one element of a set, or the start of a map's keys. */
+  readonly widened?: "size" | "hash" | "prefix";
+  /** Where it ends in a map's key. */
+  readonly member?: { readonly map: string; readonly key: string };
 }
 
 /** No list is this long, and few hashes are shorter. */
@@ -23,7 +25,14 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
     if (step === "*") return undefined;
     const isIndex = /^~?\d+$/.test(step);
     const type = field?.type ?? (isIndex ? (HASH.test(step) ? "set" : "list") : isElement ? "object" : "map");
-    if (type === "map" || type === "any") return { text: `${text}[${quote(steps.slice(index).join("."))}]` };
+    if (type === "map" || type === "any")
+      return pathInMap(
+        text,
+        key
+          .split(".")
+          .slice(index + 1)
+          .join("."),
+      );
     if (type === "set") return isIndex ? { text, widened: "hash" } : undefined;
     if (type === "list") {
       if (!isIndex) return undefined;
@@ -38,4 +47,23 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
     isElement = isIndex;
   }
   return { text };
+}
+
+function pathInMap(map: string, key: string): AttributePath {
+  return { text: `${map}[${quote(key)}]`, member: { map, key } };
+}
+
+/** The start of the tags and labels that Kubernetes adds to what it uses. */
+const KUBERNETES_PREFIX = /^(?:kubernetes|k8s)(?:\.(?:io(?:\/(?:(?:cluster|role)\/?)?)?)?)?$/;
+const ENDS_IN_SEPARATOR = /[./:_-]$/;
+
+/** 0.11 also ignored each key that starts with the given one. `written` are the keys that the code gives the map. */
+export function withLongerKeys(
+  { map, key }: NonNullable<AttributePath["member"]>,
+  written: readonly string[],
+): AttributePath[] {
+  const matches = written.filter((each) => each.startsWith(key));
+  if (KUBERNETES_PREFIX.test(key) || (matches.length === 0 && ENDS_IN_SEPARATOR.test(key)))
+    return [{ text: map, widened: "prefix" }];
+  return distinct(ENDS_IN_SEPARATOR.test(key) ? matches : [key, ...matches]).map((each) => pathInMap(map, each));
 }

@@ -1,20 +1,28 @@
 import {
+  type ChangeDetails,
   type Context,
   commentLines,
   type Declaration,
   declarationAround,
   defineTransform,
+  type EntryNode,
   type Expression,
   insert,
   isIdentifier,
-  type ListNode,
   literalText,
   RESOURCE_META,
   replaceItems,
   respell,
   STATIC,
 } from "../../../src/edit/index.ts";
-import { type AttributePath, pathOfFlatKey } from "./flat-keys.ts";
+import { type AttributePath, pathOfFlatKey, withLongerKeys } from "./flat-keys.ts";
+
+const EMPTY_KEY: ChangeDetails = {
+  note: {
+    message: "Every key starts with an empty one, so 0.11 ignored all changes here. It is written all.",
+    remedy: "If nothing was meant to be ignored, remove ignore_changes and read the next plan.",
+  },
+};
 
 export default defineTransform({
   id: "ignore-changes",
@@ -29,42 +37,58 @@ export default defineTransform({
 
   visit: {
     named: {
-      ignore_changes(entry, context) {
-        const { value, file } = entry;
-        if (value.kind !== "list" || context.analysis.slots.of(entry).field !== STATIC) return;
-        if (value.items.some((item) => literalText(item) === "*")) {
-          const comments = commentLines(value);
-          const all = respell(value, file.isJson ? '"all"' : "all");
-          context.change(entry, comments ? [insert(file, entry.start, comments), all] : all);
-        } else if (value.items.some(({ kind }) => kind === "template")) {
-          context.change(
-            entry,
-            replaceItems(value, translate(value, declarationAround(entry) as Declaration, context)),
-          );
-        }
-      },
+      ignore_changes: rewriteKeys,
     },
   },
 });
 
-function translate(list: ListNode, resource: Declaration, context: Context): string[][] {
-  const all = list.items.map((item) => pathsOf(item, resource, context));
+const UNNAMEABLE: Readonly<Record<NonNullable<AttributePath["widened"]>, string>> = {
+  size: "the size of a collection",
+  hash: "one element of a set",
+  prefix: "all the keys that start alike",
+};
+
+function rewriteKeys(entry: EntryNode, context: Context): void {
+  const { value, file } = entry;
+  // 0.11 took one string for a list of it. In JSON, later engines take "all".
+  const isLoneKey = value.isLegacy && value.kind === "template" && literalText(value) !== "all";
+  const items = value.kind === "list" ? value.items : isLoneKey ? [value] : [];
+  if (!items.some(({ kind }) => kind === "template") || context.analysis.slots.of(entry).field !== STATIC) return;
+  const isEmptyKey = (item: Expression): boolean => item.isLegacy && literalText(item) === "";
+  if (items.some((item) => literalText(item) === "*" || isEmptyKey(item))) {
+    const comments = commentLines(value);
+    const all = respell(value, file.isJson ? '"all"' : "all");
+    const details = items.some(isEmptyKey) ? EMPTY_KEY : {};
+    context.change(entry, comments ? [insert(file, entry.start, comments), all] : all, details);
+    return;
+  }
+  const texts = translate(items, declarationAround(entry) as Declaration, context);
+  context.change(
+    entry,
+    value.kind === "list" ? replaceItems(value, texts) : respell(value, `[${texts.flat().join(", ")}]`),
+  );
+}
+
+function translate(items: readonly Expression[], resource: Declaration, context: Context): string[][] {
+  const all = items.map((item) => pathsOf(item, resource, context));
   const exact = all.flat().flatMap(({ text, widened }) => (widened ? [] : [text]));
+  const wholeMaps = all.flat().flatMap(({ text, widened }) => (widened === "prefix" ? [text] : []));
   const seen = new Set<string>();
-  return list.items.map((item, index) =>
-    (all[index] ?? []).flatMap(({ text, widened }) => {
+  return items.map((item, index) =>
+    (all[index] ?? []).flatMap(({ text, widened, member }) => {
       // Ignoring a key already covers its coming and going, which is what the size was listed for.
-      const isCovered =
-        widened && exact.some((other) => other === text || (widened === "size" && other.startsWith(`${text}[`)));
+      const isSizeCovered =
+        widened === "size" && (wholeMaps.includes(text) || exact.some((other) => other.startsWith(`${text}[`)));
+      const isCovered = widened ? isSizeCovered || exact.includes(text) : member && wholeMaps.includes(member.map);
       if (isCovered || seen.has(text)) return [];
       seen.add(text);
       if (widened) {
         context.note(item, {
-          message: `Later engines cannot name ${widened === "size" ? "the size of a collection" : "one element of a set"}, so all of ${text} is now ignored.`,
+          message: `Later engines cannot name ${UNNAMEABLE[widened]}, so all of ${text} is now ignored.`,
           remedy: `While you change ${text} on purpose, take it out of this list.`,
         });
       }
-      return [list.file.isJson ? JSON.stringify(text) : text];
+      return [item.file.isJson ? JSON.stringify(text) : text];
     }),
   );
 }
@@ -94,6 +118,10 @@ function pathsOf(item: Expression, resource: Declaration, { module, analysis, no
       remedy: "If it was meant to name another argument, add that one.",
       cause: `${resource.type}.${key}`,
     });
+  }
+  if (path?.member && item.isLegacy) {
+    const map = module.argument(resource, path.member.map)?.value;
+    return withLongerKeys(path.member, [...((map && analysis.before.of(map).fields?.keys()) ?? [])]);
   }
   return [...(path ? [path] : []), ...longer.map((text) => ({ text }))];
 }
