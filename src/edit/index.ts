@@ -166,6 +166,7 @@ export { isInstanceStep, isReferenceTo, type Resolution } from "../analysis/name
 export {
   ANY,
   BOOL,
+  CONNECTION,
   INLINE_COMMANDS,
   NUMBER,
   RESOURCE_META,

@@ -57,7 +57,9 @@ export default defineTransform({
 
 function widen(entry: EntryNode, context: Context): void {
   const { module, analysis, target } = context;
-  const clauses = parseConstraint(literalText(entry.value) ?? "");
+  const constraint = literalText(entry.value);
+  // 0.11 took an empty one for none.
+  const clauses = constraint === "" ? [] : parseConstraint(constraint ?? "");
   if (!clauses) return;
   const sharers = analysis.workspace.modulesOf(entry.file);
   // Every module that shares the file has to arrive at the same text.

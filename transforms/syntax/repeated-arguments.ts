@@ -1,4 +1,5 @@
 import {
+  CONNECTION,
   type Context,
   childrenOf,
   code,
@@ -15,6 +16,7 @@ import {
   type Node,
   type ObjectNode,
   removeEntry,
+  removeTrailingGaps,
   rewrite,
   STATIC,
   spreadOverLines,
@@ -24,7 +26,7 @@ export default defineTransform({
   id: "repeated-arguments",
   kind: "required",
   summary: "Write an argument once, with the value that 0.11 gave it.",
-  why: "0.11 kept the last string or the first count, joined lists and merged maps. Later engines reject a repeat.",
+  why: "0.11 kept the last string, or the first count or connection, joined lists and merged maps. Later engines reject a repeat.",
   example: {
     before: 'output "zones" {\n  value = ["a"]\n  value = ["b"]\n}\n',
     after: 'output "zones" {\n  value = ["a", "b"]\n}\n',
@@ -57,17 +59,20 @@ export default defineTransform({
 });
 
 function keepOne(body: ObjectNode, group: readonly EntryNode[], context: Context): void {
-  const kept = (group[0]?.name === "count" ? group[0] : group.at(-1)) as EntryNode;
-  const { form } = context.analysis.slots.of(kept);
+  const { slots } = context.analysis;
+  const first = group[0] as EntryNode;
+  const isConnection = slots.of(first).field === CONNECTION;
+  const kept = first.name === "count" || isConnection ? first : (group.at(-1) as EntryNode);
+  const { form } = slots.of(kept);
   const { kind } = kept.value;
   // In a map the last value wins in every version, unless 0.11 merged them. A call's `providers` is no such map.
   if (
-    form === "block" ||
-    (form === "map-entry" && kind !== "object" && context.analysis.slots.fieldOf(body) !== STATIC)
+    (form === "block" && !isConnection) ||
+    (form === "map-entry" && kind !== "object" && slots.fieldOf(body) !== STATIC)
   )
     return;
   const dropped = group.filter((entry) => entry !== kept);
-  const isJoined = kind === "object" || (kind === "list" && body.file.role !== "variables");
+  const isJoined = (kind === "object" && !isConnection) || (kind === "list" && body.file.role !== "variables");
   const joined = isJoined ? dropped.map(({ value }) => value).filter((value) => value.kind === kind) : [];
   const { edits, moved } = kept.labels.length > 0 ? { edits: [], moved: joined } : join(joined, kept.value, context);
 
@@ -77,7 +82,7 @@ function keepOne(body: ObjectNode, group: readonly EntryNode[], context: Context
   };
   context.change(
     kept.key,
-    [...edits, ...dropped.map((entry) => removeEntry(entry, moved))],
+    [...edits, ...dropped.map((entry) => removeEntry(entry, moved)), ...removeTrailingGaps(dropped)],
     joined.length === 0 ? { note } : {},
   );
 }

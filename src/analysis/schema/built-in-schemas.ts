@@ -21,7 +21,7 @@ export const OPEN_BLOCK: Field = { type: "object", isBlock: true };
 /** The `inline` of a provisioner: the one list that 0.11 let a single string stand for. */
 export const INLINE_COMMANDS: Field = { ...STRING_LIST };
 
-const CONNECTION = block({
+export const CONNECTION: Field = block({
   port: NUMBER,
   bastion_port: NUMBER,
   agent: BOOL,
