@@ -1,6 +1,6 @@
 /** 0.11 compared `ignore_changes` with the start of each flat key in the state, such as `disk.0.size` or `tags.a.b`. */
 
-import { accessor, distinct, type Field, isIdentifier, quote } from "../../../src/edit/index.ts";
+import { accessor, distinct, type Field, fieldAt, fieldsOf, isIdentifier, quote } from "../../../src/edit/index.ts";
 
 export interface AttributePath {
   readonly text: string;
@@ -10,6 +10,7 @@ export interface AttributePath {
   readonly member?: { readonly map: string; readonly key: string };
 }
 
+const INDEX = /^~?\d+$/;
 /** No list is this long, and few hashes are shorter. */
 const HASH = /^~?\d{5,}$/;
 
@@ -23,7 +24,7 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
   for (const [index, step] of steps.entries()) {
     if (step === "%" || step === "#") return { text, widened: "size" };
     if (step === "*") return undefined;
-    const isIndex = /^~?\d+$/.test(step);
+    const isIndex = INDEX.test(step);
     const type = field?.type ?? (isIndex ? (HASH.test(step) ? "set" : "list") : isElement ? "object" : "map");
     if (type === "map" || type === "any")
       return pathInMap(
@@ -47,6 +48,22 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
     isElement = isIndex;
   }
   return { text };
+}
+
+/** A last step that names no argument, such as `load_balancer`, stood for all that start with it. */
+export function completionsOf(key: string, schema: Field | undefined): string[] {
+  const steps = key.split(".");
+  const last = steps.pop() ?? "";
+  const fields = fieldsOf(
+    fieldAt(
+      schema,
+      steps.filter((step) => !INDEX.test(step)),
+    ),
+  );
+  if (!fields || last === "" || fields.has(last)) return [];
+  return [...fields]
+    .filter(([name, { isReadOnly, isLater }]) => name.startsWith(last) && !isReadOnly && !isLater)
+    .map(([name]) => [...steps, name].join("."));
 }
 
 function pathInMap(map: string, key: string): AttributePath {

@@ -8,14 +8,13 @@ import {
   type EntryNode,
   type Expression,
   insert,
-  isIdentifier,
   literalText,
   RESOURCE_META,
   replaceItems,
   respell,
   STATIC,
 } from "../../../src/edit/index.ts";
-import { type AttributePath, pathOfFlatKey, withLongerKeys } from "./flat-keys.ts";
+import { type AttributePath, completionsOf, pathOfFlatKey, withLongerKeys } from "./flat-keys.ts";
 
 const EMPTY_KEY: ChangeDetails = {
   note: {
@@ -102,8 +101,9 @@ function pathsOf(item: Expression, resource: Declaration, { module, analysis, no
     .flatMap(({ body }) => body?.entries.flatMap(({ name }) => name ?? []) ?? [])
     .filter((name) => !RESOURCE_META.fields?.has(name));
   // As a prefix, "name" covered name_prefix too.
-  const longer =
-    item.isLegacy && isIdentifier(key) ? written.filter((name) => name !== key && name.startsWith(key)) : [];
+  const longer = item.isLegacy
+    ? [...written.filter((name) => name !== key && name.startsWith(key)), ...completionsOf(key, schema)]
+    : [];
 
   const [attribute = ""] = key.split(".");
   const field = schema?.fields?.get(attribute);
@@ -123,5 +123,5 @@ function pathsOf(item: Expression, resource: Declaration, { module, analysis, no
     const map = module.argument(resource, path.member.map)?.value;
     return withLongerKeys(path.member, [...((map && analysis.before.of(map).fields?.keys()) ?? [])]);
   }
-  return [...(path ? [path] : []), ...longer.map((text) => ({ text }))];
+  return [...(path ? [path] : []), ...longer.flatMap((each) => pathOfFlatKey(each, schema) ?? [])];
 }
