@@ -49,6 +49,9 @@ export interface Requirement extends Constraint {
 /** Arguments of the s3 backend whose successors came with Terraform 1.6. */
 const OLD_S3_ARGUMENT = /^(?:role_arn|(?:dynamodb_|iam_|sts_)?endpoint|force_path_style|shared_credentials_file)$/;
 
+/** Since 0.13 a provider's version may not start with it. */
+const VERSION_PREFIX = /(?<![\w.+-])v(?=\d)/g;
+
 export function isAlreadyModern(module: Module): boolean {
   return module.dialect.usual === "0.12";
 }
@@ -148,7 +151,8 @@ export function constraintFor(module: Module, name: string, analysis: Analysis, 
   const stated = requirementsOf(module, name).map((entry) => requirementPart(entry, "version"));
   const pins = distinct([...stated, ...moved.map(({ value }) => value)].map(literalText)).filter(Boolean);
   const pin = newPin(module, name, analysis, target);
-  return { version: withPin(pins.join(", ") || undefined, pin), moved, pin };
+  const joined = pins.join(", ").replace(VERSION_PREFIX, "");
+  return { version: withPin(joined || undefined, pin), moved, pin };
 }
 
 /** The providers that get a source. None in modern code that later engines already take as it is. */

@@ -26,6 +26,7 @@ export type TransformId =
   | "formatlist-length"
   | "heredocs"
   | "ignore-changes"
+  | "ignored-settings"
   | "instance-references"
   | "integer-division"
   | "interpolation"

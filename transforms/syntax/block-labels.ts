@@ -9,10 +9,13 @@ import {
   type Label,
   quote,
   RESERVED_VARIABLES,
+  RESOURCE_META,
   remove,
   replace,
   span,
 } from "../../src/edit/index.ts";
+
+const META_LABEL_COUNTS: Readonly<Record<string, number>> = { provisioner: 1, connection: 0, lifecycle: 0 };
 
 export default defineTransform({
   id: "block-labels",
@@ -26,7 +29,9 @@ export default defineTransform({
 
   visit: {
     entry(entry, { change, analysis }) {
-      if (entry.labels.length === 0 || !entry.isLegacy || analysis.slots.of(entry).form !== "block") return;
+      if (entry.labels.length === 0 || !entry.isLegacy) return;
+      const { form, field } = analysis.slots.of(entry);
+      if (form !== "block") return;
       const { file, name = "", labels } = entry;
       const [provider, alias, ...more] =
         name === "provider" && entry.parent === file.body ? (labels[0]?.text.split(".") ?? []) : [];
@@ -54,7 +59,11 @@ export default defineTransform({
         return;
       }
 
-      const kept = labels.slice(0, entry.parent === file.body ? LABEL_COUNTS.get(name) : undefined);
+      const isMeta = field === RESOURCE_META.fields?.get(name);
+      const kept = labels.slice(
+        0,
+        entry.parent === file.body ? LABEL_COUNTS.get(name) : isMeta ? META_LABEL_COUNTS[name] : undefined,
+      );
       if (kept.length < labels.length)
         change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
       // A label that has to be renamed gets its quotes with its new name.

@@ -3,6 +3,7 @@ import atlasBlock from "./atlas-block.ts";
 import blockLabels from "./block-labels.ts";
 import fileFormat from "./file-format.ts";
 import heredocs from "./heredocs.ts";
+import ignoredSettings from "./ignored-settings.ts";
 import layout from "./layout.ts";
 import mapKeys from "./map-keys.ts";
 import numberLiterals from "./number-literals.ts";
@@ -16,6 +17,7 @@ export const syntax: readonly Transform[] = [
   atlasBlock,
   mapKeys,
   repeatedArguments,
+  ignoredSettings,
   stringEscapes,
   heredocs,
   numberLiterals,
