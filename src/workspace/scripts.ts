@@ -41,12 +41,18 @@ export const scriptsIn: (repository: Repository) => readonly string[] = survey((
 export const passedVariableFiles: (repository: Repository) => ReadonlyMap<string, readonly string[]> = survey(
   (repository) => {
     const { disk } = repository;
-    const paths = scriptsIn(repository).flatMap((script) =>
-      namesPassedIn(disk.readIfPossible(script) ?? "", script).flatMap((name) =>
-        filesMeantBy(name, script, repository),
-      ),
-    );
-    return Map.groupBy(new Set(paths), (path) => dirname(path));
+    const paths = new Set<string>();
+    // The script may run or work elsewhere, and then only the path's end tells. Many scripts share one.
+    const endings = new Set<string>();
+    for (const script of scriptsIn(repository)) {
+      for (const name of namesPassedIn(disk.readIfPossible(script) ?? "", script)) {
+        const beside = resolve(dirname(script), name);
+        if (!name.includes(UNKNOWN_PART) && disk.isFile(beside)) paths.add(disk.realPath(beside));
+        else endings.add(name.replace(/^(?:\.\.?\/|\0\/|\/)+/, ""));
+      }
+    }
+    const found = [...endings].flatMap((ending) => variableFilesEndingIn(ending, repository));
+    return Map.groupBy(paths.union(new Set(found)), (path) => dirname(path));
   },
   declaredNames,
 );
@@ -67,15 +73,11 @@ const namesPassedIn = cacheByFile((text) => {
     .filter((name) => /[^\0/.]/.test(name) && !roleOf(basename(name)));
 });
 
-/** The path from the script's folder. Failing that, the script runs or works elsewhere, and only its end tells. */
-function filesMeantBy(name: string, script: string, { disk, folders }: Repository): string[] {
-  const beside = resolve(dirname(script), name);
-  if (!name.includes(UNKNOWN_PART) && disk.isFile(beside)) return [disk.realPath(beside)];
+function variableFilesEndingIn(ending: string, { disk, folders }: Repository): string[] {
   const setsVariable = (path: string): boolean => {
     const name = FIRST_ASSIGNED.exec(disk.readIfPossible(path) ?? "")?.[1];
     return name !== undefined && folders.some((folder) => variablesDeclaredIn(disk, folder).includes(name));
   };
-  const ending = name.replace(/^(?:\.\.?\/|\0\/|\/)+/, "");
   const [end, endOfName] = [new RegExp(`/${patternOf(ending)}$`), new RegExp(`^${patternOf(basename(ending))}$`)];
   // A name that is all unknown fits every file, but few folders have the right end.
   const endOfFolder = new RegExp(ending.includes("/") ? `(?:^|[\\\\/])${patternOf(basename(dirname(ending)))}$` : "");

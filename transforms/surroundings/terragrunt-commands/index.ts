@@ -39,11 +39,13 @@ export default defineTransform({
       const { all, families } = workspace.units;
       if (all.length === 0 && families.length === 0) return;
       const settings = families.flatMap(({ files }) => files);
-      const staying = settings.filter(({ body }) => !scope.mayChange("terragrunt", body));
+      const staying = new Set(settings.filter(({ body }) => !scope.mayChange("terragrunt", body)));
       // A script at the top may run any unit, and one in a folder those beneath it.
       const isReady = ({ path }: SourceFile): boolean => {
-        const beneath = settings.filter(({ file }) => isInside(file.path, dirname(path)));
-        return !(beneath.length > 0 ? beneath : settings).some((each) => staying.includes(each));
+        if (staying.size === 0) return true;
+        const folder = dirname(path);
+        const beneath = settings.filter(({ file }) => isInside(file.path, folder));
+        return !(beneath.length > 0 ? beneath : settings).some((each) => staying.has(each));
       };
       const around = (pattern: RegExp): SourceFile[] =>
         filesAround([...modules, ...all], context, pattern, "terragrunt").filter(isReady);
