@@ -20,11 +20,13 @@ export function timeCommand(file: string, args: readonly string[], options: Spaw
   return { milliseconds, status, output };
 }
 
+const RESULT_ON_STDERR = /Saved a series|The script leaves out|No state needs a step/;
+
 /** A run that fails or prints no result would look fast, so it ends the benchmark. */
 export function timeTflift(args: readonly string[], options: SpawnSyncOptions, nodeArgs: string[] = []): Timed {
   const timed = timeCommand(process.execPath, [...nodeArgs, TFLIFT, ...args], options);
   const [, stdout, stderr] = timed.output;
-  const hasResult = stdout || stderr?.includes("Saved a series");
+  const hasResult = stdout || RESULT_ON_STDERR.test(stderr ?? "");
   if (timed.status === null || !hasResult) throw new Error(`tflift ${args.join(" ")} gave no result:\n${stderr}`);
   if (timed.status > 1) console.error(`tflift ${args.join(" ")} exited with ${timed.status}: some code was not read.`);
   return timed;
