@@ -27,7 +27,7 @@ import type { Analysis } from "./analysis.ts";
 import { becomesCloudinit } from "./cloudinit.ts";
 import { isSurelyRoot, mayGetPins, type NewPin, newPin, withPin } from "./provider-pins.ts";
 import { configurationAliases } from "./proxy-providers.ts";
-import { templateProviderGoes } from "./templates/conversions.ts";
+import { templateProviderGoes } from "./templates/provider.ts";
 
 export interface Constraint {
   readonly version: string | undefined;

@@ -254,11 +254,10 @@ export {
   isConvertedTemplate,
   isHeredoc,
   isImpure,
-  lastTemplateGoes,
-  templateProviderGoes,
   templatesIn,
 } from "../decisions/templates/conversions.ts";
 export { NOT_A_STRING, nameOf, Obstacle, type Template, typesThatShow } from "../decisions/templates/language.ts";
+export { lastTemplateGoes, templateProviderGoes } from "../decisions/templates/provider.ts";
 export { type Read, standsAlone, withPick } from "../decisions/templates/reads.ts";
 
 // The repository around a module.

@@ -5,6 +5,7 @@ import {
   type Declaration,
   defineTransform,
   describeSource,
+  type EntryNode,
   type Expression,
   entryNamed,
   fetchedCalls,
@@ -68,10 +69,16 @@ function dropIgnoredVersion(call: Declaration, { module, analysis, change }: Con
   });
 }
 
+/** An override may point the call at a working copy, while its version still holds for everyone else. */
 function mayBeInRegistry(call: Declaration, module: Module, { workspace }: Analysis): boolean {
-  const source = literalText(module.argument(call, "source")?.value);
-  if (source === undefined) return true;
-  return !OUTSIDE_REGISTRY.test(source) && !localFolder(workspace.repository.disk, module.folder, source);
+  const sources = module.definitionsOf(call).flatMap(({ body }) => entryNamed(body, "source") ?? []);
+  const isOutside = ({ value }: EntryNode): boolean => {
+    const text = literalText(value);
+    if (text === undefined) return false;
+    const isBarePath = value.isLegacy && localFolder(workspace.repository.disk, module.folder, text) !== undefined;
+    return isBarePath || OUTSIDE_REGISTRY.test(text);
+  };
+  return sources.length === 0 || !sources.every(isOutside);
 }
 
 /** The calls that were written for 0.11 and ask for certain releases. Those that are fetched need no guess. */

@@ -1,8 +1,7 @@
 /** Decides, once, which `template_file` blocks become expressions, and why the others stay. */
 
 import { dependentsIn } from "../../analysis/names/dependencies.ts";
-import { providersUsedBy, requirementOf, staticText } from "../../analysis/names/providers.ts";
-import { modulesUnder } from "../../analysis/states/roots.ts";
+import { staticText } from "../../analysis/names/providers.ts";
 import { has, Trait } from "../../analysis/values/value.ts";
 import { distinct } from "../../support/collections.ts";
 import { memoizeWeakly } from "../../support/memoize.ts";
@@ -79,43 +78,6 @@ export function isConvertedTemplate(declaration: Declaration, analysis: Analysis
 
 export function leavesProvider(user: Declaration, analysis: Analysis): boolean {
   return isConvertedTemplate(user, analysis) || becomesCloudinit(user, analysis);
-}
-
-/** Whether this run takes away the last thing that needs the provider, its own blocks aside. */
-export function lastTemplateGoes(module: Module, analysis: Analysis): boolean {
-  const users =
-    providersUsedBy(module)
-      .get("template")
-      ?.filter(({ kind }) => kind !== "provider") ?? [];
-  return users.length > 0 && users.every((user) => leavesProvider(user, analysis));
-}
-
-/** The same, and no state or child module depends on the blocks that configure or pin the provider. */
-export const templateProviderGoes: (module: Module, analysis: Analysis) => boolean = memoizeWeakly(
-  (module, analysis) => {
-    const { workspace, scope } = analysis;
-    const blocks = module.definitions("provider.template");
-    const mayServeChildren = blocks.length > 0 || requirementOf(module, "template");
-    const below = mayServeChildren ? modulesUnder(module, analysis) : [module];
-    const users = [...below].flatMap((each) => providersUsedBy(each).get("template") ?? []);
-    const isUsed = users.some(({ kind }) => kind !== "provider");
-    const isRemovable = ({ body, entry, file }: Declaration): boolean =>
-      (!isUsed || workspace.callsTo(module).length === 0) &&
-      workspace.modulesOf(file).length === 1 &&
-      !file.isJson &&
-      !entryNamed(body, "alias") &&
-      scope.mayChange(ID, entry);
-    const goes = (user: Declaration): boolean =>
-      user.kind === "provider" ? !blocks.includes(user) || isRemovable(user) : leavesProvider(user, analysis);
-    // In later code a block may be unused because its templates were just converted, while a state still names it.
-    const wasNeverUsed = (): boolean =>
-      blocks.length > 0 && module.dialect.usual === "0.11" && [...below].every((each) => seesAllCalls(each, workspace));
-    return (isUsed || wasNeverUsed()) && users.every(goes);
-  },
-);
-
-function seesAllCalls(caller: Module, workspace: Analysis["workspace"]): boolean {
-  return caller.ofKind("module").every((declaration) => workspace.childOf({ caller, declaration }));
 }
 
 /** It gives another result each time that it is evaluated. */

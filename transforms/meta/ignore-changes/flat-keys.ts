@@ -18,6 +18,7 @@ const HASH = /^~?\d{5,}$/;
 export function pathOfFlatKey(key: string, schema: Field | undefined): AttributePath | undefined {
   const [first = "", ...steps] = key.replace(/\.$/, "").split(".");
   if (!isIdentifier(first)) return undefined;
+  const finalDot = key.endsWith(".") ? "." : "";
   let text = first;
   let field = schema?.fields?.get(first);
   let isElement = false;
@@ -26,14 +27,7 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
     if (step === "*") return undefined;
     const isIndex = INDEX.test(step);
     const type = field?.type ?? (isIndex ? (HASH.test(step) ? "set" : "list") : isElement ? "object" : "map");
-    if (type === "map" || type === "any")
-      return pathInMap(
-        text,
-        key
-          .split(".")
-          .slice(index + 1)
-          .join("."),
-      );
+    if (type === "map" || type === "any") return pathInMap(text, steps.slice(index).join(".") + finalDot);
     if (type === "set") return isIndex ? { text, widened: "hash" } : undefined;
     if (type === "list") {
       if (!isIndex) return undefined;
@@ -54,12 +48,8 @@ export function pathOfFlatKey(key: string, schema: Field | undefined): Attribute
 export function completionsOf(key: string, schema: Field | undefined): string[] {
   const steps = key.split(".");
   const last = steps.pop() ?? "";
-  const fields = fieldsOf(
-    fieldAt(
-      schema,
-      steps.filter((step) => !INDEX.test(step)),
-    ),
-  );
+  const names = steps.filter((step) => !INDEX.test(step));
+  const fields = fieldsOf(fieldAt(schema, names));
   if (!fields || last === "" || fields.has(last)) return [];
   return [...fields]
     .filter(([name, { isReadOnly, isLater }]) => name.startsWith(last) && !isReadOnly && !isLater)

@@ -50,7 +50,7 @@ const UNNAMEABLE: Readonly<Record<NonNullable<AttributePath["widened"]>, string>
 function rewriteKeys(entry: EntryNode, context: Context): void {
   const { value, file } = entry;
   // 0.11 took one string for a list of it. In JSON, later engines take "all".
-  const isLoneKey = value.isLegacy && value.kind === "template" && literalText(value) !== "all";
+  const isLoneKey = value.isLegacy && value.kind === "template" && !(file.isJson && value.literal === "all");
   const items = value.kind === "list" ? value.items : isLoneKey ? [value] : [];
   if (!items.some(({ kind }) => kind === "template") || context.analysis.slots.of(entry).field !== STATIC) return;
   const isEmptyKey = (item: Expression): boolean => item.isLegacy && literalText(item) === "";
