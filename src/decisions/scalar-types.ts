@@ -76,7 +76,7 @@ export function chooseKind(variable: Declaration, choices: readonly ScalarKind[]
   return first === "number" && second && isGivenFlags() ? second : first;
 }
 
-function takes(kind: ScalarKind, given: Value, variable: Declaration, { plainUses }: Analysis): boolean {
+function takes(kind: ScalarKind, given: Value, variable: Declaration, analysis: Analysis): boolean {
   const { texts, types } = given;
   const isComputed = has(given, Trait.computed);
   if (kind === "number") {
@@ -86,9 +86,18 @@ function takes(kind: ScalarKind, given: Value, variable: Declaration, { plainUse
   if (isComputed || !texts.every((text) => isWord(text) || isDigit(text))) return false;
   if (kind === "digit") return !texts.some(isWord);
   // A bool forgets how it was spelled, so nothing may tell the other spelling from the one that it is read as.
-  const uses = plainUses.ofDeclaration(variable);
-  if (uses & PRINTS_OR_COUNTS && texts.some(kind === "flag" ? isWord : isDigit)) return false;
+  const uses = analysis.plainUses.ofDeclaration(variable);
+  const isOnlyCounted = uses & AS_NUMBER && !(uses & Use.text);
+  const wasCounted = kind === "flag" && isOnlyCounted && getsWordsOnlyAsBools(variable, analysis);
+  if (uses & PRINTS_OR_COUNTS && !wasCounted && texts.some(kind === "flag" ? isWord : isDigit)) return false;
   return !(uses & wordTestsFailedBy(texts));
+}
+
+/** From callers that were migrated first. 0.11 could not count with a word, so such a `true` stood for 1. */
+function getsWordsOnlyAsBools(variable: Declaration, { flow, before }: Analysis): boolean {
+  return flow
+    .inputsOf(variable)
+    .every(({ value }) => (value.kind === "bool" && !value.isLegacy) || !before.of(value).texts.some(isWord));
 }
 
 /** The comparisons that these values would pass as bools, and did not as "1" and "0". */
