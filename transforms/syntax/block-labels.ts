@@ -15,7 +15,9 @@ import {
   span,
 } from "../../src/edit/index.ts";
 
-const META_LABEL_COUNTS: Readonly<Record<string, number>> = { provisioner: 1, connection: 0, lifecycle: 0 };
+const META_LABEL_COUNTS: ReadonlyMap<string, number> = new Map(
+  Object.entries({ provisioner: 1, connection: 0, lifecycle: 0 }),
+);
 
 export default defineTransform({
   id: "block-labels",
@@ -59,11 +61,8 @@ export default defineTransform({
         return;
       }
 
-      const isMeta = field === RESOURCE_META.fields?.get(name);
-      const kept = labels.slice(
-        0,
-        entry.parent === file.body ? LABEL_COUNTS.get(name) : isMeta ? META_LABEL_COUNTS[name] : undefined,
-      );
+      const metaCount = field === RESOURCE_META.fields?.get(name) ? META_LABEL_COUNTS.get(name) : undefined;
+      const kept = labels.slice(0, entry.parent === file.body ? LABEL_COUNTS.get(name) : metaCount);
       if (kept.length < labels.length)
         change(key, remove(span(file, (kept.at(-1) ?? key).end, labels.at(-1)?.end ?? 0)));
       // A label that has to be renamed gets its quotes with its new name.
